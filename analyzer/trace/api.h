@@ -1,0 +1,35 @@
+// Between the tracer and the part of shapeproof that is itself instrumented (traced/).
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum sp_callee {
+    SP_CALLEE_IGNORED, // tracing is paused
+    SP_CALLEE_TRACED,
+    SP_CALLEE_HARMLESS, // prebuilt, and known to read no layout
+    SP_CALLEE_PREBUILT,
+};
+
+// In the tracer.
+enum sp_callee sp_trace_classify(const void * callee);
+void sp_trace_vouch(const void * callee); // its next call needs no pins
+int64_t sp_trace_value(int64_t value);    // the same number with no term
+void sp_trace_pin(int64_t value, const char * reason);
+void sp_trace_pin_memory(const void * address, size_t size, const char * reason);
+void sp_trace_forget(const void * address, size_t size);
+void sp_trace_taint(void * address, size_t size, int64_t source); // the bytes also depend on `source`
+void sp_trace_note_no_contract(const char * function);
+void sp_trace_note_contract(void);
+void sp_trace_doom(void);
+void sp_trace_made(const void * object, bool is_tensor); // remembers the caller's stack
+bool sp_trace_is_tensor(const void * object);
+
+// In traced/. The instrumenter stores the arguments of each call of a ggml function, as integers, and calls these
+// around it. Bit i of `pointers` says that argument i is a pointer, and bit `count` that the result is.
+enum { SP_MAX_GGML_ARGUMENTS = 20 };
+extern int64_t sp_ggml_arguments[SP_MAX_GGML_ARGUMENTS];
+void sp_ggml_call_begin(const char * function, const void * callee, uint32_t count, uint32_t pointers);
+int64_t sp_ggml_call_end(int64_t result);
+void sp_ggml_call_crashed(void);

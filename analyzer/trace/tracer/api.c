@@ -1,0 +1,70 @@
+#include "analyzer/trace/api.h"
+
+#include "analyzer/trace/tracer/call.h"
+#include "analyzer/trace/tracer/library.h"
+#include "analyzer/trace/tracer/memory.h"
+#include "analyzer/trace/tracer/path.h"
+#include "analyzer/trace/tracer/record.h"
+#include "analyzer/trace/tracer/shadow.h"
+#include "analyzer/trace/tracer/stack.h"
+
+SP_TAKES_SHADOWS enum sp_callee sp_trace_classify(const void * callee) {
+    sp_slots_clear(1);
+    if (sp_tracer.paused) {
+        return SP_CALLEE_IGNORED;
+    }
+    return sp_is_traced(callee) ? SP_CALLEE_TRACED : sp_library_effects(callee) ? SP_CALLEE_HARMLESS : SP_CALLEE_PREBUILT;
+}
+
+SP_TAKES_SHADOWS void sp_trace_vouch(const void * callee) {
+    sp_slots_clear(1);
+    sp_call_vouch(callee);
+}
+
+SP_TAKES_SHADOWS int64_t sp_trace_value(int64_t value) {
+    sp_slots_clear(1);
+    return value;
+}
+
+SP_TAKES_SHADOWS void sp_trace_pin(int64_t value, const char * reason) {
+    (void) value;
+    sp_path_pin(sp_hook_arguments[0], reason);
+    sp_slots_clear(2);
+}
+
+SP_TAKES_SHADOWS void sp_trace_pin_memory(const void * address, size_t size, const char * reason) {
+    sp_path_pin(sp_hook_join(sp_hook_arguments[0], sp_hook_arguments[1]), reason);
+    sp_slots_clear(3);
+    sp_memory_pin((uintptr_t) address, size, reason);
+}
+
+SP_TAKES_SHADOWS void sp_trace_forget(const void * address, size_t size) {
+    sp_slots_clear(2);
+    sp_memory_forget((uintptr_t) address, size);
+}
+
+SP_TAKES_SHADOWS void sp_trace_taint(void * address, size_t size, int64_t source) {
+    (void) source;
+    sp_term term = sp_hook_arguments[2];
+    sp_slots_clear(3);
+    if (term) {
+        sp_shadow_set((uintptr_t) address, size, sp_hook_join(sp_shadow_get((uintptr_t) address) >> SP_BYTE_BITS, term));
+    }
+}
+
+SP_TAKES_SHADOWS void sp_trace_note_no_contract(const char * function) {
+    sp_slots_clear(1);
+    sp_record_note(SP_NOTE_NO_CONTRACT, function);
+}
+
+SP_TAKES_SHADOWS void sp_trace_note_contract(void) {
+    static bool noted;
+    if (!noted) {
+        sp_record_note(SP_NOTE_ASSUMED, "the prebuilt ggml follows shapeproof's contracts, as it did at each traced point");
+    }
+    noted = true;
+}
+
+SP_TAKES_SHADOWS void sp_trace_doom(void) {
+    sp_tracer.doomed = true;
+}

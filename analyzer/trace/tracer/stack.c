@@ -1,0 +1,45 @@
+#include "analyzer/trace/tracer/stack.h"
+
+#include "analyzer/instrument/hooks.h"
+
+#include <execinfo.h>
+
+extern const char traced_start[] __asm__("__start_" SP_TRACED_SECTION);
+extern const char traced_end[] __asm__("__stop_" SP_TRACED_SECTION);
+extern const char image_start[] __asm__("__executable_start");
+extern const char image_end[] __asm__("_end");
+
+struct frame {
+    const struct frame * caller;
+    const char * return_address;
+};
+
+bool sp_is_traced(const void * code) {
+    return (const char *) code >= traced_start && (const char *) code < traced_end;
+}
+
+struct sp_stack sp_stack_here(void) {
+    struct sp_stack stack = {0};
+    size_t count = 0;
+    // Only this program's own code is sure to keep frame pointers.
+    for (const struct frame * frame = __builtin_frame_address(0);
+         count < SP_MAX_FRAMES && frame->return_address > image_start && frame->return_address < image_end;
+         frame = frame->caller) {
+        if (sp_is_traced(frame->return_address)) {
+            stack.frames[count++] = (uint32_t) (frame->return_address - image_start - 1);
+        }
+    }
+    return stack;
+}
+
+struct sp_stack sp_stack_unwind(uintptr_t fault) {
+    void * addresses[4 * SP_MAX_FRAMES];
+    int depth = backtrace(addresses, 4 * SP_MAX_FRAMES);
+    struct sp_stack stack = {0};
+    for (int i = 0, count = 0; i < depth && count < SP_MAX_FRAMES; i++) {
+        if (sp_is_traced(addresses[i])) {
+            stack.frames[count++] = (uint32_t) ((const char *) addresses[i] - image_start - ((uintptr_t) addresses[i] != fault));
+        }
+    }
+    return stack;
+}

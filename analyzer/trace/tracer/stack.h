@@ -1,0 +1,9 @@
+// Where in the traced program something happened.
+#pragma once
+
+#include "analyzer/trace/protocol.h"
+
+bool sp_is_traced(const void * code);
+struct sp_stack sp_stack_here(void);
+// Slower, but passes through signal frames and libraries. `fault` is the one address that is no return address.
+struct sp_stack sp_stack_unwind(uintptr_t fault);

@@ -1,0 +1,21 @@
+// Allocation that cannot fail, and growable arrays.
+// A check is one short process: what lives as long as the check does is left for the exit to free.
+#pragma once
+
+#include <stddef.h>
+
+void * sp_allocate(size_t count, size_t size); // zeroed
+void * sp_duplicate(const void * items, size_t count, size_t size);
+void * sp_grow(void * items, size_t count, size_t * capacity, size_t size);
+
+#define SP_COUNT(array) (sizeof(array) / sizeof *(array))
+
+#define SP_LIST(type) \
+    { \
+        type * items; \
+        size_t count, capacity; \
+    }
+
+#define SP_PUSH(list, ...) \
+    ((list)->items = sp_grow((list)->items, (list)->count, &(list)->capacity, sizeof *(list)->items), \
+     (list)->items[(list)->count] = (__VA_ARGS__), (void) (list)->count++)

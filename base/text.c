@@ -1,0 +1,104 @@
+#include "base/text.h"
+
+#include <fnmatch.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char * format_list(const char * format, va_list arguments) {
+    char * text = NULL;
+    if (vasprintf(&text, format, arguments) < 0) {
+        abort();
+    }
+    return text;
+}
+
+char * sp_format(const char * format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char * text = format_list(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void sp_append(char ** text, const char * format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char * tail = format_list(format, arguments);
+    va_end(arguments);
+    char * joined = sp_format("%s%s", *text ? *text : "", tail);
+    free(tail);
+    free(*text);
+    *text = joined;
+}
+
+bool sp_fail(struct sp_error * error, const char * format, ...) {
+    if (!error->message) {
+        va_list arguments;
+        va_start(arguments, format);
+        error->message = format_list(format, arguments);
+        va_end(arguments);
+    }
+    return false;
+}
+
+bool sp_equal(const char * a, const char * b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool sp_starts_with(const char * text, const char * prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool sp_ends_with(const char * text, const char * suffix) {
+    return strlen(text) >= strlen(suffix) && sp_equal(text + strlen(text) - strlen(suffix), suffix);
+}
+
+bool sp_strings_contain(const struct sp_strings * list, const char * text) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (sp_equal(list->items[i], text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void sp_strings_add_once(struct sp_strings * list, const char * text) {
+    if (!sp_strings_contain(list, text)) {
+        SP_PUSH(list, sp_format("%s", text));
+    }
+}
+
+void sp_strings_extend(struct sp_strings * list, const struct sp_strings * more) {
+    for (size_t i = 0; i < more->count; i++) {
+        SP_PUSH(list, more->items[i]);
+    }
+}
+
+static int compare_strings(const void * a, const void * b) {
+    return strcmp(*(const char * const *) a, *(const char * const *) b);
+}
+
+void sp_strings_sort(struct sp_strings * list) {
+    if (list->count) {
+        qsort(list->items, list->count, sizeof *list->items, compare_strings);
+    }
+}
+
+char * sp_strings_join(const struct sp_strings * list, const char * separator) {
+    char * text = sp_allocate(1, 1);
+    for (size_t i = 0; i < list->count; i++) {
+        sp_append(&text, "%s%s", i ? separator : "", list->items[i]);
+    }
+    return text;
+}
+
+bool sp_strings_match(const struct sp_strings * patterns, const char * text) {
+    for (size_t i = 0; i < patterns->count; i++) {
+        if (fnmatch(patterns->items[i], text, 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}

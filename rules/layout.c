@@ -1,0 +1,69 @@
+#include "rules/node.h"
+
+// From the first byte to the last, or UINT64_MAX if that does not fit.
+static uint64_t exact_span(const struct sp_tensor * tensor) {
+    uint64_t blocks = (uint64_t) ((tensor->ne[0] - 1) / tensor->type.block) + 1;
+    uint64_t span = sp_multiply_add(blocks - 1, tensor->nb[0], tensor->type.size);
+    for (int i = 1; i < SP_DIMS; i++) {
+        span = sp_multiply_add((uint64_t) tensor->ne[i] - 1, tensor->nb[i], span);
+    }
+    return span;
+}
+
+static uint64_t exact_packed_size(const struct sp_tensor * tensor) {
+    uint64_t size = tensor->type.size;
+    for (int i = 0; i < SP_DIMS; i++) {
+        size = sp_multiply_add(size, (uint64_t) (i ? tensor->ne[i] : tensor->ne[0] / tensor->type.block), 0);
+    }
+    return size;
+}
+
+// ggml_permute passes extents and strides through 32 bits. The stride of an extent of 1 addresses nothing, so a wrap
+// there does no harm.
+static bool keeps_layout(const struct sp_tensor * result, const struct sp_tensor * source) {
+    bool kept = true;
+    for (int i = 0; i < SP_DIMS; i++) {
+        bool found = false;
+        for (int j = 0; j < SP_DIMS; j++) {
+            found |= (result->ne[j] == source->ne[i]) & ((source->ne[i] == 1) | (result->nb[j] == source->nb[i]));
+        }
+        kept &= found;
+    }
+    return kept;
+}
+
+static bool check_view(const struct sp_check * check, const struct sp_tensor * view) {
+    if (view->type.quantized &&
+        !SP_REQUIRE(check, (view->offset % view->type.size == 0) & sp_tensor_strides_align(view, 1, view->type.size),
+                    WHOLE_BLOCKS, "a view's offset or stride falls inside a quantization block", {"view", view},
+                    {"parent", view->parent})) {
+        return false;
+    }
+    return SP_REQUIRE(check, sp_multiply_add(1, view->offset, exact_span(view)) <= sp_tensor_bytes(view->parent),
+                      VIEW_BOUNDS, "a view's strides reach past the end of its parent", {"view", view},
+                      {"parent", view->parent});
+}
+
+bool sp_check_layout(const struct sp_check * check, const struct sp_tensor * tensor) {
+    bool permuted = sp_tensor_has_op(tensor, "PERMUTE");
+    if (permuted && !SP_REQUIRE(check, keeps_layout(tensor, tensor->sources[0]), SIZE_WRAP,
+                                "permute cut an extent or a stride to 32 bits", {"result", tensor},
+                                {"source", tensor->sources[0]})) {
+        return false;
+    }
+    if (permuted || sp_tensor_has_op(tensor, "TRANSPOSE")) {
+        return true; // the same bytes as its source, which is checked as well
+    }
+    if (!SP_REQUIRE(check, (tensor->ne[0] >= 0) & (tensor->ne[1] >= 0) & (tensor->ne[2] >= 0) & (tensor->ne[3] >= 0),
+                    SIZE_WRAP, "an extent is negative", {"tensor", tensor})) {
+        return false;
+    }
+    if (sp_tensor_is_empty(tensor)) {
+        return true;
+    }
+    return SP_REQUIRE(check, tensor->ne[0] % tensor->type.block == 0, WHOLE_BLOCKS,
+                      "a row is not a whole number of quantization blocks", {"tensor", tensor}) &&
+           SP_REQUIRE(check, exact_packed_size(tensor) <= INT64_MAX, SIZE_WRAP,
+                      "the size in bytes does not fit in 63 bits", {"tensor", tensor}) &&
+           (!tensor->parent || check_view(check, tensor));
+}

@@ -1,0 +1,101 @@
+#include "rules/tensor.h"
+
+#include <string.h>
+
+const struct sp_type sp_f32 = {"f32", 4, 1, false};
+const struct sp_type sp_f16 = {"f16", 2, 1, false};
+const struct sp_type sp_i32 = {"i32", 4, 1, false};
+
+bool sp_tensor_has_type(const struct sp_tensor * tensor, const char * name) {
+    return strcmp(tensor->type.name, name) == 0;
+}
+
+bool sp_tensor_has_op(const struct sp_tensor * tensor, const char * name) {
+    return strcmp(tensor->op, name) == 0;
+}
+
+uint64_t sp_row_size(struct sp_type type, int64_t elements) {
+    return type.size * (uint64_t) elements / (uint64_t) type.block;
+}
+
+int64_t sp_tensor_elements(const struct sp_tensor * tensor) {
+    uint64_t count = 1;
+    for (int i = 0; i < SP_DIMS; i++) {
+        count *= (uint64_t) tensor->ne[i];
+    }
+    return (int64_t) count;
+}
+
+uint64_t sp_tensor_bytes(const struct sp_tensor * tensor) {
+    uint64_t first_row = (uint64_t) tensor->ne[0];
+    uint64_t bytes = tensor->type.block == 1 ? tensor->type.size + (first_row - 1) * tensor->nb[0]
+                                             : first_row * tensor->nb[0] / (uint64_t) tensor->type.block;
+    for (int i = 0; i < SP_DIMS; i++) {
+        if (tensor->ne[i] <= 0) {
+            return 0;
+        }
+        bytes += i ? (uint64_t) (tensor->ne[i] - 1) * tensor->nb[i] : 0;
+    }
+    return bytes;
+}
+
+bool sp_tensor_is_empty(const struct sp_tensor * tensor) {
+    return (tensor->ne[0] == 0) | (tensor->ne[1] == 0) | (tensor->ne[2] == 0) | (tensor->ne[3] == 0);
+}
+
+bool sp_tensor_has_rank(const struct sp_tensor * tensor, int rank) {
+    bool holds = true;
+    for (int i = rank; i < SP_DIMS; i++) {
+        holds &= tensor->ne[i] == 1;
+    }
+    return holds;
+}
+
+bool sp_tensor_has_contiguous_rows(const struct sp_tensor * tensor) {
+    return (tensor->ne[0] == tensor->type.block) | (tensor->nb[0] == tensor->type.size);
+}
+
+bool sp_tensor_is_packed(const struct sp_tensor * tensor, int free, int end) {
+    bool packed = sp_tensor_has_contiguous_rows(tensor);
+    uint64_t stride = tensor->type.size * (uint64_t) (tensor->ne[0] / tensor->type.block);
+    for (int i = 1; i < end; i++) {
+        if (i > free) {
+            packed &= (tensor->ne[i] == 1) | (tensor->nb[i] == stride);
+        } else {
+            stride = tensor->nb[i];
+        }
+        stride *= (uint64_t) tensor->ne[i];
+    }
+    return packed;
+}
+
+bool sp_tensor_is_contiguous(const struct sp_tensor * tensor) {
+    return sp_tensor_is_packed(tensor, 0, SP_DIMS);
+}
+
+bool sp_tensor_is_contiguously_allocated(const struct sp_tensor * tensor) {
+    return sp_tensor_bytes(tensor) == sp_row_size(tensor->type, sp_tensor_elements(tensor));
+}
+
+bool sp_tensor_same_shape(const struct sp_tensor * a, const struct sp_tensor * b) {
+    return (a->ne[0] == b->ne[0]) & (a->ne[1] == b->ne[1]) & (a->ne[2] == b->ne[2]) & (a->ne[3] == b->ne[3]);
+}
+
+bool sp_tensor_can_repeat(const struct sp_tensor * small, const struct sp_tensor * large) {
+    if (sp_tensor_is_empty(small)) {
+        return sp_tensor_is_empty(large);
+    }
+    bool repeats = true;
+    for (int i = 0; i < SP_DIMS; i++) {
+        repeats &= sp_divides(small->ne[i], large->ne[i]);
+    }
+    return repeats;
+}
+
+bool sp_tensor_strides_align(const struct sp_tensor * tensor, int first, uint64_t unit) {
+    bool aligned = true;
+    for (int i = first; i < SP_DIMS; i++) {
+        aligned &= (tensor->ne[i] == 1) | (tensor->nb[i] % unit == 0);
+    }
+    return aligned;
+}

@@ -1,0 +1,69 @@
+// A tensor's layout, free of any one version of ggml: types and operations go by name.
+//
+// The prover traces this folder like the user's own code, so every branch on a size splits a region. Conditions are
+// therefore joined with & and |, and a branch is used only where it nearly always goes one way.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define SP_PURE __attribute__((pure))
+
+enum { SP_DIMS = 4, SP_MAX_SOURCES = 10, SP_OP_PARAMS = 2 };
+
+struct sp_type {
+    const char * name; // as ggml_type_name gives it
+    uint64_t size;     // bytes in a block
+    int64_t block;     // elements in a block
+    bool quantized;
+};
+
+struct sp_tensor {
+    const char * name;
+    const char * op; // as ggml_op_name gives it
+    struct sp_type type;
+    int64_t ne[SP_DIMS];
+    uint64_t nb[SP_DIMS];
+    int32_t op_params[SP_OP_PARAMS];
+    const struct sp_tensor * parent; // the tensor that owns a view's bytes
+    uint64_t offset;                 // of a view, from its parent's start
+    const struct sp_tensor * sources[SP_MAX_SOURCES];
+    const void * origin; // what this was read from
+};
+
+extern const struct sp_type sp_f32, sp_f16, sp_i32;
+
+SP_PURE bool sp_tensor_has_type(const struct sp_tensor * tensor, const char * name);
+SP_PURE bool sp_tensor_has_op(const struct sp_tensor * tensor, const char * name);
+
+// These copy ggml's arithmetic, wrapping included.
+SP_PURE uint64_t sp_row_size(struct sp_type type, int64_t elements);
+SP_PURE int64_t sp_tensor_elements(const struct sp_tensor * tensor);
+SP_PURE uint64_t sp_tensor_bytes(const struct sp_tensor * tensor);
+SP_PURE bool sp_tensor_is_empty(const struct sp_tensor * tensor);
+SP_PURE bool sp_tensor_has_rank(const struct sp_tensor * tensor, int rank); // all later extents are 1
+// Dimensions 1..free may have any stride, and only those below `end` are tested.
+SP_PURE bool sp_tensor_is_packed(const struct sp_tensor * tensor, int free, int end);
+SP_PURE bool sp_tensor_is_contiguous(const struct sp_tensor * tensor);
+SP_PURE bool sp_tensor_has_contiguous_rows(const struct sp_tensor * tensor);
+SP_PURE bool sp_tensor_is_contiguously_allocated(const struct sp_tensor * tensor);
+SP_PURE bool sp_tensor_same_shape(const struct sp_tensor * a, const struct sp_tensor * b);
+SP_PURE bool sp_tensor_can_repeat(const struct sp_tensor * small, const struct sp_tensor * large);
+
+// Whether every stride from dimension `first` on that addresses anything is a multiple of `unit`.
+SP_PURE bool sp_tensor_strides_align(const struct sp_tensor * tensor, int first, uint64_t unit);
+
+// False for a divisor of 0, where ggml traps.
+static inline SP_PURE bool sp_divides(int64_t divisor, int64_t value) {
+    return divisor != 0 && value % divisor == 0;
+}
+
+static inline SP_PURE bool sp_implies(bool premise, bool conclusion) {
+    return !premise | conclusion;
+}
+
+// a * b + c, or UINT64_MAX if that does not fit: a rule's own arithmetic must not wrap.
+static inline SP_PURE uint64_t sp_multiply_add(uint64_t a, uint64_t b, uint64_t c) {
+    uint64_t result;
+    return __builtin_mul_overflow(a, b, &result) || __builtin_add_overflow(result, c, &result) ? UINT64_MAX : result;
+}

@@ -1,0 +1,10 @@
+// What the graph checker needs from the program around it: the tracer, or the native runtime.
+#pragma once
+
+#include "rules/rule.h"
+
+const struct sp_target * sp_host_target(void);
+void sp_host_note_graph(void);
+void sp_host_note_operation(const char * op);
+// `node` is the ggml tensor whose maker is to blame, or NULL to blame the caller.
+void sp_host_report(const struct sp_violation * violation, void * node);

@@ -1,0 +1,26 @@
+// What a harness uses to declare the settings that shapeproof explores.
+// Built natively, a harness runs the one point named by SHAPEPROOF_POINT, such as "n_ubatch=512,pooling=mean".
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// A parameter; both ends are included. Asking for a name again gives the same value.
+int64_t sp_range(const char * name, int64_t lo, int64_t hi);
+
+// An index into a NULL-ended list.
+int sp_choice(const char * name, const char * const * labels);
+
+// Leaves out the points where the condition is false.
+void sp_assume(bool condition);
+
+// Ends the run and leaves its points undecided: for a harness that cannot set up what it was asked to check.
+__attribute__((noreturn)) void sp_undecided(const char * reason);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,6 @@
+// How a natively built harness is told its point, and how it answers.
+#pragma once
+
+#define SP_POINT_VARIABLE "SHAPEPROOF_POINT"
+// A broken rule prints this, its id and "]" on standard error. The run goes on, and exits with 1.
+#define SP_VIOLATION_PREFIX "shapeproof: broken rule ["
