@@ -41,8 +41,8 @@ bool sp_file_write(const char * path, const void * data, size_t size, struct sp_
     FILE * file = fopen(draft, "wbe");
     bool written = file && fwrite(data, 1, size, file) == size;
     written = file && fclose(file) == 0 && written;
-    written = written ? sp_file_publish(draft, path, error)
-                      : sp_fail(error, "cannot write %s: %s", path, strerror(errno));
+    written =
+        written ? sp_file_publish(draft, path, error) : sp_fail(error, "cannot write %s: %s", path, strerror(errno));
     unlink(draft);
     free(draft);
     return written;

@@ -10,12 +10,12 @@ void * sp_grow(void * items, size_t count, size_t * capacity, size_t size);
 
 #define SP_COUNT(array) (sizeof(array) / sizeof *(array))
 
-#define SP_LIST(type) \
-    { \
-        type * items; \
-        size_t count, capacity; \
+#define SP_LIST(type)                                                                                                  \
+    {                                                                                                                  \
+        type * items;                                                                                                  \
+        size_t count, capacity;                                                                                        \
     }
 
-#define SP_PUSH(list, ...) \
-    ((list)->items = sp_grow((list)->items, (list)->count, &(list)->capacity, sizeof *(list)->items), \
+#define SP_PUSH(list, ...)                                                                                             \
+    ((list)->items = sp_grow((list)->items, (list)->count, &(list)->capacity, sizeof *(list)->items),                  \
      (list)->items[(list)->count] = (__VA_ARGS__), (void) (list)->count++)

@@ -37,10 +37,10 @@ void sp_map_put(struct sp_map * map, uint64_t key, void * value) {
     }
     struct sp_map_entry * entry = find(map, key);
     map->count += !entry->key;
-    *entry = (struct sp_map_entry){key, value};
+    *entry = (struct sp_map_entry) {key, value};
 }
 
 void sp_map_clear(struct sp_map * map) {
     free(map->entries);
-    *map = (struct sp_map){0};
+    *map = (struct sp_map) {0};
 }

@@ -86,7 +86,8 @@ bool sp_process_run(const struct sp_strings * arguments, const char * directory,
         return false;
     }
     struct sp_descriptor streams[] = {{ends[1], STDOUT_FILENO}, {ends[1], STDERR_FILENO}};
-    struct sp_command command = {.arguments = arguments, .directory = directory, .descriptors = streams, .n_descriptors = 2};
+    struct sp_command command = {
+        .arguments = arguments, .directory = directory, .descriptors = streams, .n_descriptors = 2};
     struct sp_error error = {0};
     pid_t process = sp_process_start(&command, &error);
     close(ends[1]);

@@ -31,6 +31,6 @@ char * sp_strings_join(const struct sp_strings * list, const char * separator);
 // Whether any of the shell patterns matches; `*` crosses slashes.
 bool sp_strings_match(const struct sp_strings * patterns, const char * text);
 
-#define SP_STRINGS(...) \
-    (&(const struct sp_strings){.items = (const char *[]){__VA_ARGS__}, \
-                                .count = SP_COUNT(((const char *[]){__VA_ARGS__}))})
+#define SP_STRINGS(...)                                                                                                \
+    (&(const struct sp_strings) {.items = (const char *[]) {__VA_ARGS__},                                              \
+                                 .count = SP_COUNT(((const char *[]) {__VA_ARGS__}))})

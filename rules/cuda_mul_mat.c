@@ -17,7 +17,7 @@ static bool has_one_of(const struct sp_tensor * tensor, const char * const * nam
     return *names != NULL;
 }
 
-#define TYPE_IS(tensor, ...) has_one_of(tensor, (const char * const[]){__VA_ARGS__, NULL})
+#define TYPE_IS(tensor, ...) has_one_of(tensor, (const char * const[]) {__VA_ARGS__, NULL})
 
 static bool is_float(const struct sp_tensor * tensor) {
     return TYPE_IS(tensor, "f32", "f16", "bf16");
@@ -66,9 +66,9 @@ static struct paths dispatch(int arch, const struct sp_tensor * a, const struct 
     if (is_float(a)) {
         paths.mmvf = take(&undecided, fits_mmvf(arch, a, columns));
         if (TYPE_IS(a, "f32")) {
-            paths.mmvf_swapped = take(&undecided, (a->ne[1] == 1) & (columns > 8) & sp_tensor_has_rank(b, 2) &
-                                                      sp_tensor_is_contiguous(a) & sp_tensor_is_contiguous(b) &
-                                                      fits_mmvf(arch, b, 1));
+            paths.mmvf_swapped =
+                take(&undecided, (a->ne[1] == 1) & (columns > 8) & sp_tensor_has_rank(b, 2) &
+                                     sp_tensor_is_contiguous(a) & sp_tensor_is_contiguous(b) & fits_mmvf(arch, b, 1));
         }
         paths.mmf = take(&undecided, fits_mmf(arch, a, columns));
     } else {
@@ -92,23 +92,26 @@ static bool check_mmvf(const struct sp_check * check, bool runs, const struct sp
                       {"matrix", matrix}, {"vector", vector});
 }
 
-static bool check_mmf(const struct sp_check * check, bool runs, const struct sp_tensor * a, const struct sp_tensor * b) {
+static bool check_mmf(const struct sp_check * check, bool runs, const struct sp_tensor * a,
+                      const struct sp_tensor * b) {
     bool aligned = b->nb[1] % 8 == 0;
     if (a->type.size == 2) {
         // The stride is halved with rounding down, so one stray element goes unnoticed while there is one column.
         aligned = (a->nb[1] % 8 == 0) & ((b->nb[1] % 16 == 0) | ((b->nb[1] % 16 == 4) & (b->ne[1] == 1)));
     }
-    return SP_REQUIRE(check, sp_implies(runs, aligned), CUDA_MMF_STRIDE,
-                      "CUDA's small-batch kernel needs row strides that are multiples of 8 bytes (16 for b with a 16-bit a)",
-                      {"a", a}, {"b", b});
+    return SP_REQUIRE(
+        check, sp_implies(runs, aligned), CUDA_MMF_STRIDE,
+        "CUDA's small-batch kernel needs row strides that are multiples of 8 bytes (16 for b with a 16-bit a)",
+        {"a", a}, {"b", b});
 }
 
 static bool check_quantized(const struct sp_check * check, struct paths paths, const struct sp_tensor * a,
                             const struct sp_tensor * b) {
     bool few_batches = sp_multiply_add((uint64_t) b->ne[2], (uint64_t) b->ne[3], 0) <= SP_CUDA_GRID_LIMIT;
     return SP_REQUIRE(check, sp_implies(paths.mmq, (b->offset % 16 == 0) & sp_tensor_strides_align(b, 1, 16)),
-                      CUDA_MMQ_STRIDE, "CUDA's quantized kernel needs b's offset and strides to be multiples of 16 bytes",
-                      {"a", a}, {"b", b}) &&
+                      CUDA_MMQ_STRIDE,
+                      "CUDA's quantized kernel needs b's offset and strides to be multiples of 16 bytes", {"a", a},
+                      {"b", b}) &&
            SP_REQUIRE(check, sp_implies(paths.mmvq | paths.mmq, few_batches), CUDA_GRID_LIMIT,
                       "ne2 * ne3 of b becomes a CUDA grid axis, which ends at 65535", {"a", a}, {"b", b});
 }
@@ -133,7 +136,8 @@ static bool check_cublas_operand(const struct sp_check * check, bool runs, const
     bool fits = (operand->ne[0] <= INT32_MAX) & (operand->ne[1] <= INT32_MAX) & (gathered | (leading <= INT32_MAX));
     return SP_REQUIRE(check, sp_implies(runs & gathered, can_gather), CUBLAS_CONVERSION,
                       "ggml cannot convert a view with gaps of this type for cuBLAS", {"a", a}, {"b", b}) &&
-           SP_REQUIRE(check, sp_implies(runs & !gathered, leading >= (uint64_t) operand->ne[0]), CUBLAS_LEADING_DIMENSION,
+           SP_REQUIRE(check, sp_implies(runs & !gathered, leading >= (uint64_t) operand->ne[0]),
+                      CUBLAS_LEADING_DIMENSION,
                       index ? "b's row stride gives cuBLAS a leading dimension below k"
                             : "a's row stride gives cuBLAS a leading dimension below k",
                       {"a", a}, {"b", b}) &&

@@ -40,5 +40,5 @@ const char * sp_rule_id(enum sp_rule rule);
 bool sp_violate(const struct sp_check * check, const struct sp_violation * violation); // returns false
 
 // Evaluates to `holds`. The last arguments are the tensors to show, as {"role", tensor}.
-#define SP_REQUIRE(check, holds, rule, message, ...) \
-    ((holds) ? true : sp_violate(check, &(struct sp_violation){SP_RULE_##rule, message, {__VA_ARGS__}}))
+#define SP_REQUIRE(check, holds, rule, message, ...)                                                                   \
+    ((holds) ? true : sp_violate(check, &(struct sp_violation) {SP_RULE_##rule, message, {__VA_ARGS__}}))

@@ -1,18 +1,18 @@
 #include "runtime/adapter.h"
 
 struct sp_type sp_read_type(enum ggml_type type) {
-    return (struct sp_type){ggml_type_name(type), ggml_type_size(type), ggml_blck_size(type), ggml_is_quantized(type)};
+    return (struct sp_type) {ggml_type_name(type), ggml_type_size(type), ggml_blck_size(type), ggml_is_quantized(type)};
 }
 
 static struct sp_tensor * read_tensor(const struct ggml_tensor * from, struct sp_tensor * to) {
-    *to = (struct sp_tensor){.name = from->name,
-                             .op = ggml_op_name(from->op),
-                             .type = sp_read_type(from->type),
-                             .ne = {from->ne[0], from->ne[1], from->ne[2], from->ne[3]},
-                             .nb = {from->nb[0], from->nb[1], from->nb[2], from->nb[3]},
-                             .op_params = {from->op_params[0], from->op_params[1]},
-                             .offset = from->view_offs,
-                             .origin = from};
+    *to = (struct sp_tensor) {.name = from->name,
+                              .op = ggml_op_name(from->op),
+                              .type = sp_read_type(from->type),
+                              .ne = {from->ne[0], from->ne[1], from->ne[2], from->ne[3]},
+                              .nb = {from->nb[0], from->nb[1], from->nb[2], from->nb[3]},
+                              .op_params = {from->op_params[0], from->op_params[1]},
+                              .offset = from->view_offs,
+                              .origin = from};
     return to;
 }
 

@@ -19,7 +19,7 @@ static struct word trimmed(const char * start, const char * end) {
     while (start < end && isspace((unsigned char) end[-1])) {
         end--;
     }
-    return (struct word){start, (int) (end - start)};
+    return (struct word) {start, (int) (end - start)};
 }
 
 static bool spells(struct word word, const char * text) {
@@ -42,7 +42,7 @@ static int likeness(struct word word, const char * label) {
     if (spells(word, label)) {
         return strncmp(word.start, label, (size_t) word.length) == 0 ? 3 : 2;
     }
-    return truth_of(word) >= 0 && truth_of(word) == truth_of((struct word){label, (int) strlen(label)});
+    return truth_of(word) >= 0 && truth_of(word) == truth_of((struct word) {label, (int) strlen(label)});
 }
 
 static bool parse_label(struct word word, const char * const * labels, int64_t * value, char * problem) {
@@ -54,7 +54,8 @@ static bool parse_label(struct word word, const char * const * labels, int64_t *
             *value = i;
         }
         if (length < SP_DOMAIN_PROBLEM_SIZE) {
-            length += snprintf(problem + length, (size_t) (SP_DOMAIN_PROBLEM_SIZE - length), "%s %s", i ? "," : "", labels[i]);
+            length += snprintf(problem + length, (size_t) (SP_DOMAIN_PROBLEM_SIZE - length), "%s %s", i ? "," : "",
+                               labels[i]);
         }
     }
     return best > 0;
@@ -79,7 +80,8 @@ static bool parse_span(struct word word, const char * const * labels, struct sp_
         span->hi = span->lo;
         return parsed;
     }
-    if (!parse_number(trimmed(word.start, dots), &span->lo, problem) || !parse_number(trimmed(dots + 2, end), &span->hi, problem)) {
+    if (!parse_number(trimmed(word.start, dots), &span->lo, problem) ||
+        !parse_number(trimmed(dots + 2, end), &span->hi, problem)) {
         return false;
     }
     snprintf(problem, SP_DOMAIN_PROBLEM_SIZE, "the range %.*s is empty", word.length, word.start);
@@ -115,12 +117,13 @@ bool sp_domain_parse(const char * text, const char * const * labels, struct sp_d
             return false;
         }
         struct sp_span * span = &domain->spans[domain->count++];
-        *span = (struct sp_span){0};
+        *span = (struct sp_span) {0};
         if (!parse_span(trimmed(start, end), labels, span, problem)) {
             return false;
         }
         // Read as a list, 1..8,192 would quietly prove far less than was meant.
-        if (!labels && domain->count > 1 && strspn(start, "0123456789") == 3 && (span[-1].lo < span[-1].hi || *start == '0')) {
+        if (!labels && domain->count > 1 && strspn(start, "0123456789") == 3 &&
+            (span[-1].lo < span[-1].hi || *start == '0')) {
             snprintf(problem, SP_DOMAIN_PROBLEM_SIZE,
                      "'%s' may have a thousands separator; drop the comma, or put a space after it for a list", text);
             return false;

@@ -28,7 +28,7 @@ static void spoil(const struct sp_tensor * tensor) {
 }
 
 static struct sp_check check_for(const struct sp_tensor * tensor) {
-    return (struct sp_check){sp_host_target(), sp_host_report, (void *) tensor->origin};
+    return (struct sp_check) {sp_host_target(), sp_host_report, (void *) tensor->origin};
 }
 
 static bool has_valid_layout(const struct sp_tensor * tensor) {

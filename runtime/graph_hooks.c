@@ -5,8 +5,8 @@
 #include <dlfcn.h>
 
 #ifdef SP_WRAP_GGML
-#define HOOK(result, name, ...) \
-    __attribute__((weak)) result __real_##name(__VA_ARGS__); \
+#define HOOK(result, name, ...)                                                                                        \
+    __attribute__((weak)) result __real_##name(__VA_ARGS__);                                                           \
     result __wrap_##name(__VA_ARGS__)
 #define REAL(name) __real_##name
 #else
@@ -26,7 +26,8 @@ HOOK(void, ggml_build_forward_order, struct ggml_cgraph * cgraph, struct ggml_te
     sp_graph_check(cgraph, first, tensor);
 }
 
-HOOK(struct ggml_tensor *, ggml_build_forward_select, struct ggml_cgraph * cgraph, struct ggml_tensor ** tensors, int n_tensors, int idx) {
+HOOK(struct ggml_tensor *, ggml_build_forward_select, struct ggml_cgraph * cgraph, struct ggml_tensor ** tensors,
+     int n_tensors, int idx) {
     int first = ggml_graph_n_nodes(cgraph);
     struct ggml_tensor * selected = REAL(ggml_build_forward_select)(cgraph, tensors, n_tensors, idx);
     for (int i = 0; i < n_tensors; i++) {
@@ -35,7 +36,8 @@ HOOK(struct ggml_tensor *, ggml_build_forward_select, struct ggml_cgraph * cgrap
     return selected;
 }
 
-HOOK(void, ggml_build_backward_expand, struct ggml_context * ctx, struct ggml_cgraph * cgraph, struct ggml_tensor ** grad_accs) {
+HOOK(void, ggml_build_backward_expand, struct ggml_context * ctx, struct ggml_cgraph * cgraph,
+     struct ggml_tensor ** grad_accs) {
     int first = ggml_graph_n_nodes(cgraph);
     REAL(ggml_build_backward_expand)(ctx, cgraph, grad_accs);
     sp_graph_check(cgraph, first, NULL);

@@ -61,7 +61,8 @@ static int64_t read_value(const char * name, const char * const * labels, int64_
     bool parsed = sp_domain_parse(text, labels, &domain, problem);
     free(text);
     if (!parsed || domain.spans[0].lo != domain.spans[0].hi) {
-        fprintf(stderr, "shapeproof: error: " SP_POINT_VARIABLE ": %s: %s\n", name, parsed ? "give one value" : problem);
+        fprintf(stderr, "shapeproof: error: " SP_POINT_VARIABLE ": %s: %s\n", name,
+                parsed ? "give one value" : problem);
         _Exit(EXIT_BAD_POINT);
     }
     return domain.spans[0].lo;
@@ -78,7 +79,7 @@ static int64_t value_of(const char * name, const char * const * labels, int64_t 
         if (!answer) {
             abort();
         }
-        *answer = (struct answer){strdup(name), read_value(name, labels, fallback), answers};
+        *answer = (struct answer) {strdup(name), read_value(name, labels, fallback), answers};
         answers = answer;
     }
     pthread_mutex_unlock(&answers_lock);

@@ -44,7 +44,7 @@ enum sp_access { SP_ACCESS_INTEGER, SP_ACCESS_POINTER, SP_ACCESS_OTHER };
 // A caller stores one slot for each scalar of its arguments, and the callee clears those that it reads: a callback
 // from code that is not instrumented therefore finds zeros.
 extern sp_term sp_hook_arguments[SP_MAX_SLOTS], sp_hook_results[SP_MAX_SLOTS];
-extern uint64_t sp_hook_values[SP_MAX_SLOTS];       // of the arguments, where the callee may not be instrumented
+extern uint64_t sp_hook_values[SP_MAX_SLOTS];        // of the arguments, where the callee may not be instrumented
 extern const void * sp_hook_originals[SP_MAX_SLOTS]; // of structs that are passed by value
 
 sp_term sp_hook_operate(uint32_t code, sp_term a, sp_term b, uint64_t x, uint64_t y);

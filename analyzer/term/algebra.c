@@ -17,7 +17,7 @@ static void divide_coefficients(struct sp_sum * sum, sp_int divisor) {
 
 struct sp_affine sp_term_affine(struct sp_terms * terms, sp_term term) {
     if (terms->nodes[term].kind != SP_TERM_SUM) {
-        return (struct sp_affine){1, 0, term};
+        return (struct sp_affine) {1, 0, term};
     }
     struct sp_sum sum;
     sp_term_expand(terms, term, &sum);
@@ -29,7 +29,7 @@ struct sp_affine sp_term_affine(struct sp_terms * terms, sp_term term) {
     divide_coefficients(&sum, affine.factor);
     sum.constant = 0;
     affine.primitive = sp_term_from_sum(terms, &sum);
-    return affine.primitive ? affine : (struct sp_affine){1, 0, term};
+    return affine.primitive ? affine : (struct sp_affine) {1, 0, term};
 }
 
 size_t sp_term_atoms(const struct sp_terms * terms, sp_term term, sp_term atoms[SP_MAX_ATOMS]) {
@@ -144,7 +144,8 @@ bool sp_term_find_remainder(struct sp_terms * terms, sp_term term, struct sp_rem
         sp_term ratio = sp_term_divide_exactly(terms, sp_term_combine(terms, term, -1, without), multiple);
         if (sp_term_is_constant(terms, ratio)) {
             sp_int factor = terms->nodes[ratio].constant;
-            *remainder = (struct sp_remainder){-factor, atoms[i], sp_term_combine(terms, without, factor, node->operands[0])};
+            *remainder =
+                (struct sp_remainder) {-factor, atoms[i], sp_term_combine(terms, without, factor, node->operands[0])};
             return remainder->rest != 0;
         }
     }

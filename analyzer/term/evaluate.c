@@ -6,7 +6,7 @@ struct sp_memo {
 };
 
 void sp_evaluator_init(struct sp_evaluator * evaluator, const struct sp_terms * terms) {
-    *evaluator = (struct sp_evaluator){.terms = terms, .memos = sp_reserve(SP_MAX_TERMS, sizeof(struct sp_memo))};
+    *evaluator = (struct sp_evaluator) {.terms = terms, .memos = sp_reserve(SP_MAX_TERMS, sizeof(struct sp_memo))};
 }
 
 void sp_evaluator_move(struct sp_evaluator * evaluator, const struct sp_point * point) {
@@ -33,7 +33,8 @@ static sp_int compute(struct sp_evaluator * evaluator, const struct sp_node * no
     case SP_TERM_SUM: {
         sp_int total = node->constant;
         for (size_t i = 0; i < node->n_addends; i++) {
-            total = multiply_add(node->addends[i].coefficient, sp_evaluate(evaluator, node->addends[i].monomial), total);
+            total =
+                multiply_add(node->addends[i].coefficient, sp_evaluate(evaluator, node->addends[i].monomial), total);
         }
         return total;
     }
@@ -62,7 +63,8 @@ static sp_int compute(struct sp_evaluator * evaluator, const struct sp_node * no
 sp_int sp_evaluate(struct sp_evaluator * evaluator, sp_term term) {
     struct sp_memo * memo = &evaluator->memos[term];
     if (memo->epoch != evaluator->epoch) {
-        *memo = (struct sp_memo){term ? compute(evaluator, &evaluator->terms->nodes[term]) : SP_INFINITY, evaluator->epoch};
+        *memo = (struct sp_memo) {term ? compute(evaluator, &evaluator->terms->nodes[term]) : SP_INFINITY,
+                                  evaluator->epoch};
     }
     return memo->value;
 }

@@ -13,7 +13,7 @@ struct sp_fact {
 static struct sp_interval bounds(struct sp_facts * facts, sp_term term);
 
 void sp_facts_init(struct sp_facts * facts, struct sp_terms * terms) {
-    *facts = (struct sp_facts){.terms = terms, .facts = sp_reserve(SP_MAX_TERMS, sizeof(struct sp_fact))};
+    *facts = (struct sp_facts) {.terms = terms, .facts = sp_reserve(SP_MAX_TERMS, sizeof(struct sp_fact))};
     sp_facts_reset(facts);
 }
 
@@ -46,7 +46,7 @@ static void narrow(struct sp_facts * facts, struct sp_fact * fact, struct sp_int
 }
 
 static struct sp_interval truth_of(bool may_be_false, bool may_be_true) {
-    return (struct sp_interval){!may_be_false, may_be_true};
+    return (struct sp_interval) {!may_be_false, may_be_true};
 }
 
 static bool is_zero(struct sp_interval a) {
@@ -58,9 +58,11 @@ static struct sp_interval quotient_bounds(struct sp_facts * facts, const struct 
     if (y.lo <= 0) {
         return sp_interval_hull(x, sp_interval_at(0));
     }
-    struct sp_interval result = {sp_int_floor(x.lo, x.lo < 0 ? y.lo : y.hi), sp_int_floor(x.hi, x.hi < 0 ? y.hi : y.lo)};
+    struct sp_interval result = {sp_int_floor(x.lo, x.lo < 0 ? y.lo : y.hi),
+                                 sp_int_floor(x.hi, x.hi < 0 ? y.hi : y.lo)};
     if (y.lo < y.hi && result.lo <= 0 && result.hi >= 1) {
-        struct sp_interval excess = bounds(facts, sp_term_combine(facts->terms, node->operands[0], -1, node->operands[1]));
+        struct sp_interval excess =
+            bounds(facts, sp_term_combine(facts->terms, node->operands[0], -1, node->operands[1]));
         result.lo = excess.lo >= 0 ? 1 : result.lo;
         result.hi = excess.hi < 0 && result.lo <= 0 ? 0 : result.hi;
     }
@@ -83,9 +85,9 @@ static struct sp_interval bounds_from_operands(struct sp_facts * facts, const st
     case SP_TERM_QUOTIENT:
         return quotient_bounds(facts, node, x, y);
     case SP_TERM_MIN:
-        return (struct sp_interval){sp_int_min(x.lo, y.lo), sp_int_min(x.hi, y.hi)};
+        return (struct sp_interval) {sp_int_min(x.lo, y.lo), sp_int_min(x.hi, y.hi)};
     case SP_TERM_MAX:
-        return (struct sp_interval){sp_int_max(x.lo, y.lo), sp_int_max(x.hi, y.hi)};
+        return (struct sp_interval) {sp_int_max(x.lo, y.lo), sp_int_max(x.hi, y.hi)};
     case SP_TERM_CHOOSE: {
         struct sp_interval z = bounds(facts, node->operands[2]);
         return is_zero(x) ? z : sp_interval_has(x, 0) ? sp_interval_hull(y, z) : y;
@@ -128,7 +130,8 @@ static void narrow_by_rewriting(struct sp_facts * facts, sp_term term, struct sp
     for (size_t i = 0; i < count; i++) {
         struct sp_interval range = bounds(facts, atoms[i]);
         if (range.lo == range.hi) {
-            narrow(facts, fact, bounds(facts, sp_term_substitute(terms, term, atoms[i], sp_term_constant(terms, range.lo))));
+            narrow(facts, fact,
+                   bounds(facts, sp_term_substitute(terms, term, atoms[i], sp_term_constant(terms, range.lo))));
             break;
         }
     }
@@ -136,7 +139,7 @@ static void narrow_by_rewriting(struct sp_facts * facts, sp_term term, struct sp
     if (sp_term_find_remainder(terms, term, &remainder)) {
         struct sp_interval divisor = bounds(facts, terms->nodes[remainder.quotient].operands[1]);
         if (divisor.lo > 0 && sp_int_is_finite(divisor.hi)) {
-            struct sp_interval part = sp_interval_scale((struct sp_interval){0, divisor.hi - 1}, remainder.factor, 0);
+            struct sp_interval part = sp_interval_scale((struct sp_interval) {0, divisor.hi - 1}, remainder.factor, 0);
             narrow(facts, fact, sp_interval_add(part, bounds(facts, remainder.rest)));
         }
     }
@@ -172,11 +175,13 @@ static struct sp_interval bounds(struct sp_facts * facts, sp_term term) {
     }
     fact->epoch = facts->epoch;
     if (fact->affine.primitive != term) {
-        narrow(facts, fact, sp_interval_scale(bounds(facts, fact->affine.primitive), fact->affine.factor, fact->affine.offset));
+        narrow(facts, fact,
+               sp_interval_scale(bounds(facts, fact->affine.primitive), fact->affine.factor, fact->affine.offset));
         return fact->known;
     }
     narrow(facts, fact, bounds_from_operands(facts, node));
-    if ((node->kind == SP_TERM_SUM || node->kind == SP_TERM_PRODUCT) && fact->known.lo < fact->known.hi && facts->effort) {
+    if ((node->kind == SP_TERM_SUM || node->kind == SP_TERM_PRODUCT) && fact->known.lo < fact->known.hi &&
+        facts->effort) {
         facts->effort--;
         narrow_by_rewriting(facts, term, fact);
     }
@@ -190,7 +195,8 @@ struct sp_interval sp_facts_bounds(struct sp_facts * facts, sp_term term) {
 
 static void confine(struct sp_facts * facts, sp_term term, struct sp_interval range, unsigned depth);
 
-static void confine_addends(struct sp_facts * facts, const struct sp_node * node, struct sp_interval range, unsigned depth) {
+static void confine_addends(struct sp_facts * facts, const struct sp_node * node, struct sp_interval range,
+                            unsigned depth) {
     for (size_t i = 0; i < node->n_addends; i++) {
         struct sp_interval left = sp_interval_add(range, sp_interval_at(-node->constant));
         for (size_t j = 0; j < node->n_addends; j++) {
@@ -208,13 +214,14 @@ static struct sp_interval operand_range(enum sp_term_kind kind, struct sp_interv
     switch (kind) {
     case SP_TERM_PRODUCT:
         if (other.lo >= 0 && other.hi > 0 && range.lo > 0) {
-            return (struct sp_interval){sp_int_ceil(range.lo, other.hi), sp_int_floor(range.hi, sp_int_max(other.lo, 1))};
+            return (struct sp_interval) {sp_int_ceil(range.lo, other.hi),
+                                         sp_int_floor(range.hi, sp_int_max(other.lo, 1))};
         }
         return SP_EVERYTHING;
     case SP_TERM_MIN:
-        return (struct sp_interval){range.lo, other.lo > range.hi ? range.hi : SP_INFINITY};
+        return (struct sp_interval) {range.lo, other.lo > range.hi ? range.hi : SP_INFINITY};
     case SP_TERM_MAX:
-        return (struct sp_interval){other.hi < range.lo ? range.lo : -SP_INFINITY, range.hi};
+        return (struct sp_interval) {other.hi < range.lo ? range.lo : -SP_INFINITY, range.hi};
     default:
         return SP_EVERYTHING;
     }
@@ -237,7 +244,8 @@ static void confine(struct sp_facts * facts, sp_term term, struct sp_interval ra
         return;
     }
     if (fact->affine.primitive != term) {
-        confine(facts, fact->affine.primitive, sp_interval_unscale(fact->known, fact->affine.factor, fact->affine.offset), depth);
+        confine(facts, fact->affine.primitive,
+                sp_interval_unscale(fact->known, fact->affine.factor, fact->affine.offset), depth);
     } else if (node->kind == SP_TERM_SUM) {
         confine_addends(facts, node, fact->known, depth);
     } else if (node->operands[1]) {
@@ -252,10 +260,10 @@ struct sp_literal sp_facts_sharpen(struct sp_facts * facts, struct sp_literal li
     if (literal.outside) {
         struct sp_interval range = sp_facts_bounds(facts, literal.term);
         if (range.lo >= literal.range.lo) {
-            return (struct sp_literal){{literal.range.hi + 1, SP_INFINITY}, literal.term, false};
+            return (struct sp_literal) {{literal.range.hi + 1, SP_INFINITY}, literal.term, false};
         }
         if (range.hi <= literal.range.hi) {
-            return (struct sp_literal){{-SP_INFINITY, literal.range.lo - 1}, literal.term, false};
+            return (struct sp_literal) {{-SP_INFINITY, literal.range.lo - 1}, literal.term, false};
         }
     }
     return literal;

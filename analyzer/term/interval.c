@@ -36,7 +36,7 @@ const char * sp_int_print(sp_int value, char buffer[SP_INT_DIGITS]) {
 
 // A lower end is never plus infinity, nor an upper end minus infinity.
 static struct sp_interval proper(sp_int lo, sp_int hi) {
-    return (struct sp_interval){sp_int_min(lo, SP_INFINITY - 1), sp_int_max(hi, 1 - SP_INFINITY)};
+    return (struct sp_interval) {sp_int_min(lo, SP_INFINITY - 1), sp_int_max(hi, 1 - SP_INFINITY)};
 }
 
 static sp_int add_ends(sp_int a, sp_int b, sp_int unbounded) {
@@ -46,7 +46,7 @@ static sp_int add_ends(sp_int a, sp_int b, sp_int unbounded) {
 }
 
 struct sp_interval sp_interval_add(struct sp_interval a, struct sp_interval b) {
-    return (struct sp_interval){add_ends(a.lo, b.lo, -SP_INFINITY), add_ends(a.hi, b.hi, SP_INFINITY)};
+    return (struct sp_interval) {add_ends(a.lo, b.lo, -SP_INFINITY), add_ends(a.hi, b.hi, SP_INFINITY)};
 }
 
 static sp_int multiply_ends(sp_int a, sp_int b) {
@@ -70,7 +70,7 @@ struct sp_interval sp_interval_scale(struct sp_interval a, sp_int factor, sp_int
 struct sp_interval sp_interval_unscale(struct sp_interval a, sp_int factor, sp_int offset) {
     a = sp_interval_add(a, sp_interval_at(-offset));
     if (factor < 0) {
-        a = (struct sp_interval){-a.hi, -a.lo};
+        a = (struct sp_interval) {-a.hi, -a.lo};
     }
-    return (struct sp_interval){sp_int_ceil(a.lo, sp_int_abs(factor)), sp_int_floor(a.hi, sp_int_abs(factor))};
+    return (struct sp_interval) {sp_int_ceil(a.lo, sp_int_abs(factor)), sp_int_floor(a.hi, sp_int_abs(factor))};
 }

@@ -7,7 +7,7 @@ typedef __int128 sp_int;
 
 // As an end of an interval, plus or minus this means that there is no bound.
 #define SP_INFINITY ((sp_int) (~(unsigned __int128) 0 >> 1))
-#define SP_EVERYTHING ((struct sp_interval){-SP_INFINITY, SP_INFINITY})
+#define SP_EVERYTHING ((struct sp_interval) {-SP_INFINITY, SP_INFINITY})
 
 struct sp_interval {
     sp_int lo, hi;
@@ -42,15 +42,15 @@ static inline bool sp_interval_covers(struct sp_interval outer, struct sp_interv
 }
 
 static inline struct sp_interval sp_interval_at(sp_int value) {
-    return (struct sp_interval){value, value};
+    return (struct sp_interval) {value, value};
 }
 
 static inline struct sp_interval sp_interval_meet(struct sp_interval a, struct sp_interval b) {
-    return (struct sp_interval){sp_int_max(a.lo, b.lo), sp_int_min(a.hi, b.hi)};
+    return (struct sp_interval) {sp_int_max(a.lo, b.lo), sp_int_min(a.hi, b.hi)};
 }
 
 static inline struct sp_interval sp_interval_hull(struct sp_interval a, struct sp_interval b) {
-    return (struct sp_interval){sp_int_min(a.lo, b.lo), sp_int_max(a.hi, b.hi)};
+    return (struct sp_interval) {sp_int_min(a.lo, b.lo), sp_int_max(a.hi, b.hi)};
 }
 
 sp_int sp_int_gcd(sp_int a, sp_int b);

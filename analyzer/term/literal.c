@@ -4,15 +4,15 @@
 
 static struct sp_literal oriented(sp_term term, struct sp_interval range, bool outside) {
     if (outside && sp_int_is_finite(range.lo) != sp_int_is_finite(range.hi)) {
-        range = sp_int_is_finite(range.lo) ? (struct sp_interval){-SP_INFINITY, range.lo - 1}
-                                           : (struct sp_interval){range.hi + 1, SP_INFINITY};
+        range = sp_int_is_finite(range.lo) ? (struct sp_interval) {-SP_INFINITY, range.lo - 1}
+                                           : (struct sp_interval) {range.hi + 1, SP_INFINITY};
         outside = false;
     }
-    return (struct sp_literal){range, term, outside};
+    return (struct sp_literal) {range, term, outside};
 }
 
 static struct sp_literal settled(struct sp_terms * terms, bool truth) {
-    return (struct sp_literal){sp_interval_at(1), sp_term_constant(terms, truth), false};
+    return (struct sp_literal) {sp_interval_at(1), sp_term_constant(terms, truth), false};
 }
 
 // Ends this small cannot overflow when a quotient's range is turned into its dividend's.
@@ -24,7 +24,7 @@ static bool is_modest(struct sp_interval range, sp_int divisor) {
 
 struct sp_literal sp_literal_make(struct sp_terms * terms, sp_term term, struct sp_interval range, bool outside) {
     if (!term) {
-        return (struct sp_literal){0};
+        return (struct sp_literal) {0};
     }
     struct sp_affine affine = sp_term_affine(terms, term);
     if (!affine.primitive) {
@@ -41,13 +41,13 @@ struct sp_literal sp_literal_make(struct sp_terms * terms, sp_term term, struct 
         if (if_true == (sp_interval_has(range, 0) != outside)) {
             return settled(terms, if_true);
         }
-        return node->kind == SP_TERM_AND ? (struct sp_literal){sp_interval_at(if_true), affine.primitive, false}
+        return node->kind == SP_TERM_AND ? (struct sp_literal) {sp_interval_at(if_true), affine.primitive, false}
                                          : sp_literal_make(terms, node->operands[0], node->range, !if_true);
     }
     if (node->kind == SP_TERM_QUOTIENT && sp_term_is_constant(terms, node->operands[1])) {
         sp_int divisor = terms->nodes[node->operands[1]].constant;
         if (is_modest(range, divisor)) {
-            range = sp_interval_add(sp_interval_scale(range, divisor, 0), (struct sp_interval){0, divisor - 1});
+            range = sp_interval_add(sp_interval_scale(range, divisor, 0), (struct sp_interval) {0, divisor - 1});
             return sp_literal_make(terms, node->operands[0], range, outside);
         }
     }

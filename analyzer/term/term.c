@@ -18,10 +18,10 @@ void * sp_reserve(size_t count, size_t size) {
 }
 
 void sp_terms_init(struct sp_terms * terms) {
-    *terms = (struct sp_terms){.nodes = sp_reserve(SP_MAX_TERMS, sizeof(struct sp_node)),
-                               .addends = sp_reserve(MAX_STORED_ADDENDS, sizeof(struct sp_addend)),
-                               .buckets = sp_reserve(N_BUCKETS, sizeof(sp_term)),
-                               .count = 1};
+    *terms = (struct sp_terms) {.nodes = sp_reserve(SP_MAX_TERMS, sizeof(struct sp_node)),
+                                .addends = sp_reserve(MAX_STORED_ADDENDS, sizeof(struct sp_addend)),
+                                .buckets = sp_reserve(N_BUCKETS, sizeof(sp_term)),
+                                .count = 1};
 }
 
 static uint64_t mix(uint64_t hash, sp_int value) {
@@ -44,8 +44,8 @@ static bool same_node(const struct sp_node * a, const struct sp_node * b) {
                 a->range.hi == b->range.hi && a->n_addends == b->n_addends &&
                 memcmp(a->operands, b->operands, sizeof a->operands) == 0;
     for (size_t i = 0; same && i < a->n_addends; i++) {
-        same = a->addends[i].monomial == b->addends[i].monomial &&
-               a->addends[i].coefficient == b->addends[i].coefficient;
+        same =
+            a->addends[i].monomial == b->addends[i].monomial && a->addends[i].coefficient == b->addends[i].coefficient;
     }
     return same;
 }
@@ -86,11 +86,11 @@ static sp_term intern(struct sp_terms * terms, struct sp_node node) {
 }
 
 sp_term sp_term_constant(struct sp_terms * terms, sp_int value) {
-    return sp_int_is_finite(value) ? intern(terms, (struct sp_node){.kind = SP_TERM_SUM, .constant = value}) : 0;
+    return sp_int_is_finite(value) ? intern(terms, (struct sp_node) {.kind = SP_TERM_SUM, .constant = value}) : 0;
 }
 
 sp_term sp_term_parameter(struct sp_terms * terms, unsigned index) {
-    return intern(terms, (struct sp_node){.kind = SP_TERM_PARAMETER, .constant = index, .parameters = 1ULL << index});
+    return intern(terms, (struct sp_node) {.kind = SP_TERM_PARAMETER, .constant = index, .parameters = 1ULL << index});
 }
 
 sp_term sp_term_atom(struct sp_terms * terms, enum sp_term_kind kind, sp_term a, sp_term b, sp_term c) {
@@ -98,13 +98,14 @@ sp_term sp_term_atom(struct sp_terms * terms, enum sp_term_kind kind, sp_term a,
         return 0;
     }
     bool swap = a > b && (kind == SP_TERM_MIN || kind == SP_TERM_MAX || kind == SP_TERM_AND);
-    return intern(terms, (struct sp_node){.kind = (uint16_t) kind,
-                                          .operands = {swap ? b : a, swap ? a : b, c},
-                                          .parameters = a || b ? 0 : UINT64_MAX});
+    return intern(terms, (struct sp_node) {.kind = (uint16_t) kind,
+                                           .operands = {swap ? b : a, swap ? a : b, c},
+                                           .parameters = a || b ? 0 : UINT64_MAX});
 }
 
 sp_term sp_term_within(struct sp_terms * terms, sp_term operand, struct sp_interval range) {
-    return operand ? intern(terms, (struct sp_node){.kind = SP_TERM_WITHIN, .operands = {operand}, .range = range}) : 0;
+    return operand ? intern(terms, (struct sp_node) {.kind = SP_TERM_WITHIN, .operands = {operand}, .range = range})
+                   : 0;
 }
 
 static void clear(struct sp_sum * sum, sp_int constant) {
@@ -123,7 +124,7 @@ void sp_term_expand(const struct sp_terms * terms, sp_term term, struct sp_sum *
         sum->count = node->n_addends;
         memcpy(sum->addends, node->addends, node->n_addends * sizeof *node->addends);
     } else {
-        sum->addends[sum->count++] = (struct sp_addend){1, term};
+        sum->addends[sum->count++] = (struct sp_addend) {1, term};
     }
 }
 
@@ -147,7 +148,7 @@ void sp_sum_add(struct sp_sum * sum, sp_int coefficient, sp_term monomial) {
             return;
         }
         memmove(slot + 1, slot, (sum->count++ - at) * sizeof *slot);
-        *slot = (struct sp_addend){0, monomial};
+        *slot = (struct sp_addend) {0, monomial};
     }
     accumulate(sum, &slot->coefficient, coefficient);
     if (!slot->coefficient) {
@@ -168,7 +169,9 @@ sp_term sp_term_from_sum(struct sp_terms * terms, const struct sp_sum * sum) {
     if (sum->count == 1 && sum->constant == 0 && sum->addends[0].coefficient == 1) {
         return sum->addends[0].monomial;
     }
-    return intern(terms, (struct sp_node){.kind = SP_TERM_SUM, .constant = sum->constant, .addends = sum->addends, .n_addends = sum->count});
+    return intern(
+        terms, (struct sp_node) {
+                   .kind = SP_TERM_SUM, .constant = sum->constant, .addends = sum->addends, .n_addends = sum->count});
 }
 
 static sp_term add_scaled(struct sp_terms * terms, struct sp_sum * sum, sp_int factor, sp_term term) {
@@ -221,7 +224,7 @@ sp_term sp_monomial_from_factors(struct sp_terms * terms, sp_term * factors, siz
 }
 
 static struct sp_addend addend_or_constant(const struct sp_sum * sum, size_t index) {
-    return index < sum->count ? sum->addends[index] : (struct sp_addend){sum->constant, 0};
+    return index < sum->count ? sum->addends[index] : (struct sp_addend) {sum->constant, 0};
 }
 
 sp_term sp_term_multiply(struct sp_terms * terms, sp_term a, sp_term b) {

@@ -2,8 +2,10 @@
 #include "rules/contracts/building.h"
 
 // Returns non-NULL if the operands fit; `refused` tells otherwise.
-static const struct sp_tensor * multiplies(struct sp_call * call, const struct sp_tensor * a, const struct sp_tensor * b) {
-    SP_ASSERT(call, a->ne[0] == b->ne[0], MUL_MAT_INNER, "mul_mat operands disagree in dimension 0", {"a", a}, {"b", b});
+static const struct sp_tensor * multiplies(struct sp_call * call, const struct sp_tensor * a,
+                                           const struct sp_tensor * b) {
+    SP_ASSERT(call, a->ne[0] == b->ne[0], MUL_MAT_INNER, "mul_mat operands disagree in dimension 0", {"a", a},
+              {"b", b});
     SP_ASSERT(call, sp_divides(a->ne[2], b->ne[2]) & sp_divides(a->ne[3], b->ne[3]), MUL_MAT_BROADCAST,
               "b's dimensions 2 and 3 are not multiples of a's", {"a", a}, {"b", b});
     return a;
@@ -24,17 +26,21 @@ static struct sp_tensor * mul_mat(struct sp_call * call) {
 
 static struct sp_tensor * mul_mat_id(struct sp_call * call) {
     const struct sp_tensor *experts = call->tensors[0], *b = call->tensors[1], *ids = call->tensors[2];
-    SP_ASSERT(call, experts->nb[0] <= experts->nb[1], MUL_MAT_TRANSPOSED, "the experts are transposed", {"experts", experts});
+    SP_ASSERT(call, experts->nb[0] <= experts->nb[1], MUL_MAT_TRANSPOSED, "the experts are transposed",
+              {"experts", experts});
     SP_ASSERT(call, sp_tensor_has_type(ids, "i32"), OPERAND_TYPE, "ids must be i32", {"ids", ids});
     SP_ASSERT(call, experts->ne[0] == b->ne[0], MUL_MAT_INNER, "mul_mat_id operands disagree in dimension 0",
               {"experts", experts}, {"b", b});
-    SP_ASSERT(call, sp_tensor_has_rank(experts, 3) & sp_tensor_has_rank(b, 3) & sp_tensor_has_rank(ids, 2) &
-                        (ids->ne[1] == b->ne[2]) & sp_divides(b->ne[1], ids->ne[0]),
-              OPERAND_SHAPE, "mul_mat_id needs one list of experts for each token", {"experts", experts}, {"b", b}, {"ids", ids});
+    SP_ASSERT(call,
+              sp_tensor_has_rank(experts, 3) & sp_tensor_has_rank(b, 3) & sp_tensor_has_rank(ids, 2) &
+                  (ids->ne[1] == b->ne[2]) & sp_divides(b->ne[1], ids->ne[0]),
+              OPERAND_SHAPE, "mul_mat_id needs one list of experts for each token", {"experts", experts}, {"b", b},
+              {"ids", ids});
     return sp_make_tensor(call, sp_f32, SP_SHAPE(experts->ne[1], ids->ne[0], b->ne[2], 1));
 }
 
-static const struct sp_tensor * masks(struct sp_call * call, const struct sp_tensor * a, const struct sp_tensor * mask) {
+static const struct sp_tensor * masks(struct sp_call * call, const struct sp_tensor * a,
+                                      const struct sp_tensor * mask) {
     if (!mask) {
         SP_ASSERT(call, !(call->floats[1] > 0), ARGUMENT, "an ALiBi bias needs a mask", {"input", a});
         return a;
@@ -58,7 +64,8 @@ static struct sp_tensor * soft_max(struct sp_call * call) {
 }
 
 static struct sp_tensor * flash_attention(struct sp_call * call) {
-    const struct sp_tensor *q = call->tensors[0], *k = call->tensors[1], *v = call->tensors[2], *mask = call->tensors[3];
+    const struct sp_tensor *q = call->tensors[0], *k = call->tensors[1], *v = call->tensors[2],
+                           *mask = call->tensors[3];
     multiplies(call, k, q);
     SP_ASSERT(call, (q->ne[3] == k->ne[3]) & (q->ne[3] == v->ne[3]), OPERAND_SHAPE,
               "q, k and v differ in their number of streams", {"q", q}, {"k", k}, {"v", v});
@@ -80,11 +87,14 @@ static struct sp_tensor * rope(struct sp_call * call) {
     const struct sp_tensor *a = call->tensors[0], *positions = call->tensors[1], *factors = call->tensors[2];
     int64_t n_dims = call->integers[0], mode = call->integers[1];
     SP_ASSERT(call, !(mode & RETIRED_MODE), ARGUMENT, "rope mode 1 is not supported", {"a", a});
-    SP_ASSERT(call, sp_tensor_has_type(positions, "i32") && (!factors || sp_tensor_has_type(factors, "f32")), OPERAND_TYPE,
-              "rope needs i32 positions and f32 factors", {"positions", positions}, {"factors", factors});
-    SP_ASSERT(call, sp_tensor_has_rank(positions, 1) & (positions->ne[0] == a->ne[2] * (mode & MULTI_SECTION_MODE ? 4 : 1)),
-              OPERAND_SHAPE, "rope needs one position for each token, or four with sections", {"a", a}, {"positions", positions});
-    SP_ASSERT(call, !factors || factors->ne[0] >= n_dims / 2, OPERAND_SHAPE, "rope has too few frequency factors", {"factors", factors});
+    SP_ASSERT(call, sp_tensor_has_type(positions, "i32") && (!factors || sp_tensor_has_type(factors, "f32")),
+              OPERAND_TYPE, "rope needs i32 positions and f32 factors", {"positions", positions}, {"factors", factors});
+    SP_ASSERT(call,
+              sp_tensor_has_rank(positions, 1) & (positions->ne[0] == a->ne[2] * (mode & MULTI_SECTION_MODE ? 4 : 1)),
+              OPERAND_SHAPE, "rope needs one position for each token, or four with sections", {"a", a},
+              {"positions", positions});
+    SP_ASSERT(call, !factors || factors->ne[0] >= n_dims / 2, OPERAND_SHAPE, "rope has too few frequency factors",
+              {"factors", factors});
     return sp_make_like(call, a);
 }
 

@@ -9,7 +9,7 @@ static uint64_t packed_size(const struct sp_tensor * tensor) {
 
 static struct sp_tensor * lay_out(struct sp_call * call, struct sp_type type, const int64_t ne[SP_DIMS]) {
     struct sp_tensor * tensor = &call->made[call->n_made++];
-    *tensor = (struct sp_tensor){.name = "", .op = "NONE", .type = type, .ne = {ne[0], ne[1], ne[2], ne[3]}};
+    *tensor = (struct sp_tensor) {.name = "", .op = "NONE", .type = type, .ne = {ne[0], ne[1], ne[2], ne[3]}};
     tensor->nb[0] = type.size;
     tensor->nb[1] = type.size * (uint64_t) (ne[0] / type.block);
     tensor->nb[2] = tensor->nb[1] * (uint64_t) ne[1];

@@ -4,15 +4,15 @@
 #include "rules/contracts/contract.h"
 
 // Ends the contract, as ggml's assertion would end the program.
-#define SP_ASSERT(call, holds, ...) \
-    do { \
-        if ((call)->refused || !SP_REQUIRE((call)->check, holds, __VA_ARGS__)) { \
-            (call)->refused = true; \
-            return NULL; \
-        } \
+#define SP_ASSERT(call, holds, ...)                                                                                    \
+    do {                                                                                                               \
+        if ((call)->refused || !SP_REQUIRE((call)->check, holds, __VA_ARGS__)) {                                       \
+            (call)->refused = true;                                                                                    \
+            return NULL;                                                                                               \
+        }                                                                                                              \
     } while (0)
 
-#define SP_SHAPE(...) ((const int64_t[SP_DIMS]){__VA_ARGS__})
+#define SP_SHAPE(...) ((const int64_t[SP_DIMS]) {__VA_ARGS__})
 
 struct sp_tensor * sp_make_tensor(struct sp_call * call, struct sp_type type, const int64_t ne[SP_DIMS]);
 // With packed strides.

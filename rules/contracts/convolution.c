@@ -6,15 +6,16 @@ struct window {
 };
 
 static struct window window_1d(int64_t stride, int64_t padding, int64_t dilation) {
-    return (struct window){{stride}, {padding}, {dilation}};
+    return (struct window) {{stride}, {padding}, {dilation}};
 }
 
 static struct window window_2d(const int64_t * n) {
-    return (struct window){{n[0], n[1]}, {n[2], n[3]}, {n[4], n[5]}};
+    return (struct window) {{n[0], n[1]}, {n[2], n[3]}, {n[4], n[5]}};
 }
 
-static struct sp_tensor * make_columns(struct sp_call * call, const struct sp_tensor * kernel, const struct sp_tensor * image,
-                                       struct window window, int rank, struct sp_type type) {
+static struct sp_tensor * make_columns(struct sp_call * call, const struct sp_tensor * kernel,
+                                       const struct sp_tensor * image, struct window window, int rank,
+                                       struct sp_type type) {
     SP_ASSERT(call, (kernel->ne[rank] == image->ne[rank]) & ((rank == 2) | (image->ne[3] == 1)), OPERAND_SHAPE,
               "the kernel and the input differ in their channels", {"kernel", kernel}, {"input", image});
     int64_t ne[SP_DIMS] = {kernel->ne[rank], 1, image->ne[2], rank == 2 ? image->ne[3] : 1};
@@ -23,13 +24,15 @@ static struct sp_tensor * make_columns(struct sp_call * call, const struct sp_te
         int64_t both_sides = (int32_t) (2 * window.padding[i]);
         ne[0] *= kernel->ne[i];
         ne[i + 1] = (image->ne[i] + both_sides - window.dilation[i] * (kernel->ne[i] - 1) - 1) / window.stride[i] + 1;
-        SP_ASSERT(call, ne[i + 1] > 0, OPERAND_SHAPE, "the input is smaller than the kernel", {"kernel", kernel}, {"input", image});
+        SP_ASSERT(call, ne[i + 1] > 0, OPERAND_SHAPE, "the input is smaller than the kernel", {"kernel", kernel},
+                  {"input", image});
     }
     return sp_with_source(sp_with_source(sp_make_tensor(call, type, ne), 0, kernel), 1, image);
 }
 
 static struct sp_tensor * im2col(struct sp_call * call) {
-    return make_columns(call, call->tensors[0], call->tensors[1], window_2d(call->integers), call->integers[6] ? 2 : 1, call->type);
+    return make_columns(call, call->tensors[0], call->tensors[1], window_2d(call->integers), call->integers[6] ? 2 : 1,
+                        call->type);
 }
 
 static struct sp_tensor * multiply_columns(struct sp_call * call, const struct sp_tensor * columns, int rank) {
@@ -47,17 +50,20 @@ static struct window requested_window_1d(const struct sp_call * call) {
 
 static struct sp_tensor * conv_1d(struct sp_call * call) {
     const struct sp_tensor * kernel = call->tensors[0];
-    const struct sp_tensor * columns = make_columns(call, kernel, call->tensors[1], requested_window_1d(call), 1, sp_f16);
+    const struct sp_tensor * columns =
+        make_columns(call, kernel, call->tensors[1], requested_window_1d(call), 1, sp_f16);
     if (!columns) {
         return NULL;
     }
-    return sp_make_reshape(call, multiply_columns(call, columns, 1), SP_SHAPE(columns->ne[1], kernel->ne[2], columns->ne[2], 1));
+    return sp_make_reshape(call, multiply_columns(call, columns, 1),
+                           SP_SHAPE(columns->ne[1], kernel->ne[2], columns->ne[2], 1));
 }
 
 static struct sp_tensor * conv_1d_depthwise(struct sp_call * call) {
     const struct sp_tensor *kernel = call->tensors[0], *input = call->tensors[1];
     input = sp_make_reshape(call, input, SP_SHAPE(input->ne[0], 1, input->ne[1], input->ne[2]));
-    const struct sp_tensor * product = sp_make_mul_mat(call, make_columns(call, kernel, input, requested_window_1d(call), 1, sp_f16), kernel);
+    const struct sp_tensor * product =
+        sp_make_mul_mat(call, make_columns(call, kernel, input, requested_window_1d(call), 1, sp_f16), kernel);
     return product ? sp_make_reshape(call, product, SP_SHAPE(product->ne[0], product->ne[2], 1, 1)) : NULL;
 }
 
@@ -67,26 +73,28 @@ static struct sp_tensor * conv_2d(struct sp_call * call) {
     const struct sp_tensor * kernel = call->tensors[0];
     struct window window = window_2d(call->integers);
     if (call->variant == WINDOW_TILES) {
-        window = (struct window){{(int32_t) kernel->ne[0], (int32_t) kernel->ne[1]}, {0, 0}, {1, 1}};
+        window = (struct window) {{(int32_t) kernel->ne[0], (int32_t) kernel->ne[1]}, {0, 0}, {1, 1}};
     } else if (call->variant == WINDOW_HALF_PADDED) {
-        window = (struct window){{1, 1}, {(int32_t) (kernel->ne[0] / 2), (int32_t) (kernel->ne[1] / 2)}, {1, 1}};
+        window = (struct window) {{1, 1}, {(int32_t) (kernel->ne[0] / 2), (int32_t) (kernel->ne[1] / 2)}, {1, 1}};
     }
     const struct sp_tensor * columns = make_columns(call, kernel, call->tensors[1], window, 2, kernel->type);
     if (!columns) {
         return NULL;
     }
-    const struct sp_tensor * result = sp_make_reshape(call, multiply_columns(call, columns, 2),
-                                                      SP_SHAPE(columns->ne[1], columns->ne[2], columns->ne[3], kernel->ne[3]));
+    const struct sp_tensor * result =
+        sp_make_reshape(call, multiply_columns(call, columns, 2),
+                        SP_SHAPE(columns->ne[1], columns->ne[2], columns->ne[3], kernel->ne[3]));
     return sp_make_cont(call, sp_make_permute(call, result, SP_SHAPE(0, 1, 3, 2)));
 }
 
 static struct sp_tensor * conv_transpose_1d(struct sp_call * call) {
     const struct sp_tensor *kernel = call->tensors[0], *input = call->tensors[1];
-    SP_ASSERT(call, sp_tensor_has_rank(input, 2) & sp_tensor_has_rank(kernel, 3) & (kernel->ne[2] == input->ne[1]), OPERAND_SHAPE,
-              "the kernel and the input differ in their channels", {"kernel", kernel}, {"input", input});
+    SP_ASSERT(call, sp_tensor_has_rank(input, 2) & sp_tensor_has_rank(kernel, 3) & (kernel->ne[2] == input->ne[1]),
+              OPERAND_SHAPE, "the kernel and the input differ in their channels", {"kernel", kernel}, {"input", input});
     SP_ASSERT(call, (call->integers[1] == 0) & (call->integers[2] == 1), ARGUMENT,
               "a transposed convolution takes no padding or dilation", {"input", input});
-    return sp_make_tensor(call, sp_f32, SP_SHAPE((input->ne[0] - 1) * call->integers[0] + kernel->ne[0], kernel->ne[1], 1, 1));
+    return sp_make_tensor(call, sp_f32,
+                          SP_SHAPE((input->ne[0] - 1) * call->integers[0] + kernel->ne[0], kernel->ne[1], 1, 1));
 }
 
 const struct sp_contract sp_convolution_contracts[] = {

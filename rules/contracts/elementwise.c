@@ -32,8 +32,9 @@ static struct sp_tensor * add_id(struct sp_call * call) {
 
 static struct sp_tensor * scale(struct sp_call * call) {
     const struct sp_tensor * a = call->tensors[0];
-    SP_ASSERT(call, (a->nb[0] == a->type.size) & (a->nb[2] == a->nb[1] * (uint64_t) a->ne[1]) &
-                        (a->nb[3] == a->nb[2] * (uint64_t) a->ne[2]),
+    SP_ASSERT(call,
+              (a->nb[0] == a->type.size) & (a->nb[2] == a->nb[1] * (uint64_t) a->ne[1]) &
+                  (a->nb[3] == a->nb[2] * (uint64_t) a->ne[2]),
               OPERAND_LAYOUT, "scale allows gaps between rows only", {"a", a});
     return like(call);
 }
@@ -61,8 +62,10 @@ static struct sp_tensor * glu(struct sp_call * call) {
     if (!b) {
         return sp_make_tensor(call, a->type, SP_SHAPE(a->ne[0] / 2, a->ne[1], a->ne[2], a->ne[3]));
     }
-    SP_ASSERT(call, sp_tensor_same_shape(a, b), OPERAND_SHAPE, "a gate and its input differ in shape", {"a", a}, {"b", b});
-    SP_ASSERT(call, sp_tensor_has_type(a, b->type.name), OPERAND_TYPE, "a gate and its input differ in type", {"a", a}, {"b", b});
+    SP_ASSERT(call, sp_tensor_same_shape(a, b), OPERAND_SHAPE, "a gate and its input differ in shape", {"a", a},
+              {"b", b});
+    SP_ASSERT(call, sp_tensor_has_type(a, b->type.name), OPERAND_TYPE, "a gate and its input differ in type", {"a", a},
+              {"b", b});
     return like(call);
 }
 

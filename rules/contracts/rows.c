@@ -6,18 +6,21 @@ static struct sp_tensor * get_rows(struct sp_call * call) {
     SP_ASSERT(call, (a->ne[2] == ids->ne[1]) & (a->ne[3] == ids->ne[2]) & (ids->ne[3] == 1), OPERAND_SHAPE,
               "get_rows needs one list of ids for each matrix", {"a", a}, {"ids", ids});
     SP_ASSERT(call, sp_tensor_has_type(ids, "i32"), OPERAND_TYPE, "ids must be i32", {"ids", ids});
-    return sp_make_tensor(call, sp_tensor_has_type(a, "i32") ? sp_i32 : sp_f32, SP_SHAPE(a->ne[0], ids->ne[0], ids->ne[1], ids->ne[2]));
+    return sp_make_tensor(call, sp_tensor_has_type(a, "i32") ? sp_i32 : sp_f32,
+                          SP_SHAPE(a->ne[0], ids->ne[0], ids->ne[1], ids->ne[2]));
 }
 
 static struct sp_tensor * set_rows(struct sp_call * call) {
     const struct sp_tensor *to = call->tensors[0], *rows = call->tensors[1], *ids = call->tensors[2];
     SP_ASSERT(call, (to->ne[0] == rows->ne[0]) & (to->ne[2] == rows->ne[2]) & (to->ne[3] == rows->ne[3]), OPERAND_SHAPE,
               "set_rows operands disagree outside dimension 1", {"destination", to}, {"rows", rows});
-    SP_ASSERT(call, (rows->ne[1] == ids->ne[0]) & sp_divides(ids->ne[1], rows->ne[2]) &
-                        sp_divides(ids->ne[2], rows->ne[3]) & (ids->ne[3] == 1),
+    SP_ASSERT(call,
+              (rows->ne[1] == ids->ne[0]) & sp_divides(ids->ne[1], rows->ne[2]) & sp_divides(ids->ne[2], rows->ne[3]) &
+                  (ids->ne[3] == 1),
               OPERAND_SHAPE, "set_rows needs one id for each row", {"rows", rows}, {"ids", ids});
-    SP_ASSERT(call, (sp_tensor_has_type(rows, "f32") | sp_tensor_has_type(rows, "f16")) &
-                        (sp_tensor_has_type(ids, "i32") | sp_tensor_has_type(ids, "i64")),
+    SP_ASSERT(call,
+              (sp_tensor_has_type(rows, "f32") | sp_tensor_has_type(rows, "f16")) &
+                  (sp_tensor_has_type(ids, "i32") | sp_tensor_has_type(ids, "i64")),
               OPERAND_TYPE, "set_rows needs float rows and integer ids", {"rows", rows}, {"ids", ids});
     SP_ASSERT(call, sp_tensor_has_contiguous_rows(to) & sp_tensor_has_contiguous_rows(rows), OPERAND_LAYOUT,
               "set_rows needs contiguous rows", {"destination", to}, {"rows", rows});
@@ -28,7 +31,8 @@ static struct sp_tensor * concat(struct sp_call * call) {
     const struct sp_tensor *a = call->tensors[0], *b = call->tensors[1];
     int64_t dimension = call->integers[0], ne[SP_DIMS];
     SP_ASSERT(call, dimension >= 0 && dimension < SP_DIMS, ARGUMENT, "concat's dimension must be 0 to 3", {0});
-    SP_ASSERT(call, sp_tensor_has_type(a, b->type.name), OPERAND_TYPE, "concat operands differ in type", {"a", a}, {"b", b});
+    SP_ASSERT(call, sp_tensor_has_type(a, b->type.name), OPERAND_TYPE, "concat operands differ in type", {"a", a},
+              {"b", b});
     for (int i = 0; i < SP_DIMS; i++) {
         SP_ASSERT(call, i == dimension || a->ne[i] == b->ne[i], OPERAND_SHAPE,
                   "concat operands disagree in a dimension that is not joined", {"a", a}, {"b", b});
@@ -87,16 +91,10 @@ static struct sp_tensor * top_k(struct sp_call * call) {
 }
 
 const struct sp_contract sp_row_contracts[] = {
-    {"get_rows", "ctt", get_rows, 0},
-    {"set_rows", "cttt", set_rows, 0},
-    {"concat", "ctti", concat, 0},
-    {"pad", "ctiiii", pad, 1},
-    {"pad_ext", "ctiiiiiiii", pad, 2},
-    {"sum", "ct", sum, 0},
-    {"sum_rows", "ct", sum_rows, 0},
-    {"mean", "ct", mean, 0},
-    {"argsort", "cti", argsort, 0},
-    {"top_k", "cti", top_k, 0},
-    {"argsort_top_k", "cti", top_k, 1},
-    {0},
+    {"get_rows", "ctt", get_rows, 0},   {"set_rows", "cttt", set_rows, 0},
+    {"concat", "ctti", concat, 0},      {"pad", "ctiiii", pad, 1},
+    {"pad_ext", "ctiiiiiiii", pad, 2},  {"sum", "ct", sum, 0},
+    {"sum_rows", "ct", sum_rows, 0},    {"mean", "ct", mean, 0},
+    {"argsort", "cti", argsort, 0},     {"top_k", "cti", top_k, 0},
+    {"argsort_top_k", "cti", top_k, 1}, {0},
 };

@@ -14,7 +14,8 @@ static struct sp_tensor * new_tensor(struct sp_call * call) {
 }
 
 static struct sp_tensor * new_tensor_from_array(struct sp_call * call) {
-    SP_ASSERT(call, call->integers[0] >= 1 && call->integers[0] <= SP_DIMS, ARGUMENT, "a tensor has 1 to 4 dimensions", {0});
+    SP_ASSERT(call, call->integers[0] >= 1 && call->integers[0] <= SP_DIMS, ARGUMENT, "a tensor has 1 to 4 dimensions",
+              {0});
     int64_t ne[SP_DIMS] = {1, 1, 1, 1};
     for (int i = 0; i < call->integers[0]; i++) {
         ne[i] = call->integers[i + 1];
@@ -29,7 +30,8 @@ static struct sp_tensor * alias(struct sp_call * call) {
 static struct sp_tensor * view(struct sp_call * call) {
     int rank = call->variant;
     const int64_t * strides = call->integers + rank - 1; // strides[i] is nb[i]; the offset follows
-    struct sp_tensor * result = sp_make_view(call, call->tensors[0], requested_shape(call, call->type).ne, (uint64_t) strides[rank]);
+    struct sp_tensor * result =
+        sp_make_view(call, call->tensors[0], requested_shape(call, call->type).ne, (uint64_t) strides[rank]);
     for (int i = 1; result && rank > 1 && i < SP_DIMS; i++) {
         result->nb[i] = i < rank ? (uint64_t) strides[i] : result->nb[i - 1] * (uint64_t) result->ne[i - 1];
     }
@@ -38,7 +40,7 @@ static struct sp_tensor * view(struct sp_call * call) {
 
 static struct sp_tensor * same_count(struct sp_call * call, const struct sp_tensor * a, const int64_t ne[SP_DIMS]) {
     struct sp_tensor * wanted = &call->made[SP_MAX_MADE - 1]; // outlives the contract, for the report
-    *wanted = (struct sp_tensor){.name = "", .op = "NONE", .type = a->type, .ne = {ne[0], ne[1], ne[2], ne[3]}};
+    *wanted = (struct sp_tensor) {.name = "", .op = "NONE", .type = a->type, .ne = {ne[0], ne[1], ne[2], ne[3]}};
     SP_ASSERT(call, sp_tensor_elements(a) == sp_tensor_elements(wanted), ELEMENT_COUNT,
               "the new shape has another number of elements", {"source", a}, {"result", wanted});
     return wanted;
@@ -50,7 +52,8 @@ struct sp_tensor * sp_make_reshape(struct sp_call * call, const struct sp_tensor
 }
 
 static struct sp_tensor * reshape(struct sp_call * call) {
-    return sp_make_reshape(call, call->tensors[0], call->variant ? requested_shape(call, call->type).ne : call->tensors[1]->ne);
+    return sp_make_reshape(call, call->tensors[0],
+                           call->variant ? requested_shape(call, call->type).ne : call->tensors[1]->ne);
 }
 
 struct sp_tensor * sp_make_cont(struct sp_call * call, const struct sp_tensor * a) {
@@ -77,7 +80,8 @@ static struct sp_tensor * cast(struct sp_call * call) {
 struct sp_tensor * sp_make_permute(struct sp_call * call, const struct sp_tensor * a, const int64_t axes[SP_DIMS]) {
     bool seen[SP_DIMS] = {false};
     for (int i = 0; i < SP_DIMS; i++) {
-        SP_ASSERT(call, axes[i] >= 0 && axes[i] < SP_DIMS && !seen[axes[i]], ARGUMENT, "permute needs each axis once", {"source", a});
+        SP_ASSERT(call, axes[i] >= 0 && axes[i] < SP_DIMS && !seen[axes[i]], ARGUMENT, "permute needs each axis once",
+                  {"source", a});
         seen[axes[i]] = true;
     }
     struct sp_tensor * result = sp_make_alias(call, a);

@@ -48,10 +48,11 @@ static enum role role_of(const char * name) {
     static const struct {
         const char * prefix;
         enum role role;
-    } roles[] = {{"ggml_used_mem", POOL_QUERY}, {"ggml_get_mem_size", POOL_QUERY}, {"ggml_get_tensor", GETTER},
-                 {"ggml_get_first_tensor", GETTER}, {"ggml_get_next_tensor", GETTER}, {"ggml_get_mem_buffer", GETTER},
-                 {"ggml_get_data", GETTER}, {"ggml_graph_node", GETTER}, {"ggml_graph_get_", GETTER},
-                 {"ggml_build_forward_select", GETTER}};
+    } roles[] = {{"ggml_used_mem", POOL_QUERY},    {"ggml_get_mem_size", POOL_QUERY},
+                 {"ggml_get_tensor", GETTER},      {"ggml_get_first_tensor", GETTER},
+                 {"ggml_get_next_tensor", GETTER}, {"ggml_get_mem_buffer", GETTER},
+                 {"ggml_get_data", GETTER},        {"ggml_graph_node", GETTER},
+                 {"ggml_graph_get_", GETTER},      {"ggml_build_forward_select", GETTER}};
     for (size_t i = 0; i < sizeof roles / sizeof *roles; i++) {
         if (strncmp(name, roles[i].prefix, strlen(roles[i].prefix)) == 0) {
             return roles[i].role;
@@ -64,7 +65,8 @@ static const struct function * look_up(const char * name, uint32_t count) {
     static struct function known[N_FUNCTIONS];
     struct function * function = &known[(uintptr_t) name % N_FUNCTIONS];
     if (function->name != name) {
-        *function = (struct function){.name = name, .role = role_of(name), .makes_tensor = !strstr(name, "graph") && !strstr(name, "buffer")};
+        *function = (struct function) {
+            .name = name, .role = role_of(name), .makes_tensor = !strstr(name, "graph") && !strstr(name, "buffer")};
         function->contract = sp_contract_find(name, count, &function->in_place);
     }
     return function;
@@ -117,7 +119,8 @@ static uint64_t pool_size_for(const struct ggml_init_params * parameters) {
     if (parameters->mem_size > INT64_MAX) {
         sp_trace_pin((int64_t) parameters->mem_size, "it is the size of a memory pool");
     }
-    return parameters->mem_buffer ? parameters->mem_size : (parameters->mem_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    return parameters->mem_buffer ? parameters->mem_size
+                                  : (parameters->mem_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
 // A call that stays WATCHED is not vouched for, so the tracer pins every parameter.
@@ -137,7 +140,8 @@ static enum handling begin_prebuilt(void) {
         sp_predict(&prediction, contract, current.function.in_place, current.pool);
         return PREDICTED;
     }
-    if (current.pool && is_pointer(current.count) && strncmp(current.function.name, "ggml_backend", strlen("ggml_backend")) != 0 && takes_only_tensors()) {
+    if (current.pool && is_pointer(current.count) &&
+        strncmp(current.function.name, "ggml_backend", strlen("ggml_backend")) != 0 && takes_only_tensors()) {
         if (current.function.makes_tensor) {
             sp_trace_note_no_contract(current.function.name);
         }
@@ -191,7 +195,8 @@ static void note_maker(const struct ggml_tensor * result) {
 
 static void give_up(const char * problem) {
     char reason[256];
-    snprintf(reason, sizeof reason, "%s in the prebuilt ggml %s; check it from source with -p", current.function.name, problem);
+    snprintf(reason, sizeof reason, "%s in the prebuilt ggml %s; check it from source with -p", current.function.name,
+             problem);
     sp_undecided(reason);
 }
 
@@ -200,8 +205,9 @@ static int64_t end_predicted(int64_t result, size_t used) {
     if (call->refused) {
         give_up("accepts what its contract refuses");
     }
-    bool agree = prediction.result ? sp_prediction_adopt(prediction.result, (struct ggml_tensor *) result, current.count)
-                                   : sp_trace_value(call->answer) == result;
+    bool agree = prediction.result
+                     ? sp_prediction_adopt(prediction.result, (struct ggml_tensor *) result, current.count)
+                     : sp_trace_value(call->answer) == result;
     if (!agree || (current.pool && (size_t) sp_trace_value((int64_t) call->pool_used) != used)) {
         give_up("gives another result than its contract");
     }
@@ -219,7 +225,8 @@ int64_t sp_ggml_call_end(int64_t result) {
     current.handling = IDLE;
     size_t used = current.pool ? ggml_used_mem(current.pool->context) : 0;
     if (used > current.used_before) {
-        sp_trace_forget((char *) ggml_get_mem_buffer(current.pool->context) + current.used_before, used - current.used_before);
+        sp_trace_forget((char *) ggml_get_mem_buffer(current.pool->context) + current.used_before,
+                        used - current.used_before);
     }
     if (is_pointer(current.count)) {
         note_maker((const struct ggml_tensor *) result);
@@ -252,6 +259,7 @@ void sp_ggml_call_crashed(void) {
             pin_operands();
         }
         pin_pool();
-        sp_trace_pin(current.handling == OPENING ? (int64_t) current.new_pool_size : 0, "it is the size of a memory pool");
+        sp_trace_pin(current.handling == OPENING ? (int64_t) current.new_pool_size : 0,
+                     "it is the size of a memory pool");
     }
 }

@@ -21,7 +21,7 @@ bool sp_pool_add(struct ggml_context * context, uint64_t size) {
     if (!pool && n_pools == MAX_POOLS) {
         return false;
     }
-    *(pool ? pool : &pools[n_pools++]) = (struct sp_pool){context, size, 0};
+    *(pool ? pool : &pools[n_pools++]) = (struct sp_pool) {context, size, 0};
     return true;
 }
 

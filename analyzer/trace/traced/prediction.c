@@ -23,10 +23,11 @@ static void read_context(struct sp_call * call, struct ggml_context * context, c
     call->pool_used = ggml_used_mem(context) + (pool ? pool->slack : 0);
 }
 
-void sp_predict(struct sp_prediction * prediction, const struct sp_contract * contract, bool in_place, const struct sp_pool * pool) {
+void sp_predict(struct sp_prediction * prediction, const struct sp_contract * contract, bool in_place,
+                const struct sp_pool * pool) {
     struct sp_call * call = &prediction->call;
     memset(call, 0, offsetof(struct sp_call, made));
-    prediction->check = (struct sp_check){sp_host_target(), keep_violation, prediction};
+    prediction->check = (struct sp_check) {sp_host_target(), keep_violation, prediction};
     call->check = &prediction->check;
     call->in_place = in_place;
     call->variant = contract->variant;
@@ -39,7 +40,8 @@ void sp_predict(struct sp_prediction * prediction, const struct sp_contract * co
             break;
         case 't':
         case 'o':
-            call->tensors[n_tensors] = argument ? sp_read_node((const void *) argument, &prediction->operands[n_tensors]) : NULL;
+            call->tensors[n_tensors] =
+                argument ? sp_read_node((const void *) argument, &prediction->operands[n_tensors]) : NULL;
             n_tensors++;
             break;
         case 'i':
@@ -57,7 +59,8 @@ void sp_predict(struct sp_prediction * prediction, const struct sp_contract * co
             }
             break;
         default:
-            sp_trace_pin_memory((const void *) argument, argument ? 4 * sizeof(int) : 0, "ggml keeps it as an operation's parameter");
+            sp_trace_pin_memory((const void *) argument, argument ? 4 * sizeof(int) : 0,
+                                "ggml keeps it as an operation's parameter");
         }
     }
     prediction->result = contract->apply(call);

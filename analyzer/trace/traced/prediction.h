@@ -14,6 +14,7 @@ struct sp_prediction {
 };
 
 // `pool` is NULL where the context's own numbers carry their terms, or are pinned.
-void sp_predict(struct sp_prediction * prediction, const struct sp_contract * contract, bool in_place, const struct sp_pool * pool);
+void sp_predict(struct sp_prediction * prediction, const struct sp_contract * contract, bool in_place,
+                const struct sp_pool * pool);
 // Gives the real tensor, and those made with it, the terms of the expected ones. False if their values differ.
 bool sp_prediction_adopt(const struct sp_tensor * expected, struct ggml_tensor * real, uint32_t n_arguments);

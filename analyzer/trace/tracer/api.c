@@ -13,7 +13,9 @@ SP_TAKES_SHADOWS enum sp_callee sp_trace_classify(const void * callee) {
     if (sp_tracer.paused) {
         return SP_CALLEE_IGNORED;
     }
-    return sp_is_traced(callee) ? SP_CALLEE_TRACED : sp_library_effects(callee) ? SP_CALLEE_HARMLESS : SP_CALLEE_PREBUILT;
+    return sp_is_traced(callee)         ? SP_CALLEE_TRACED
+           : sp_library_effects(callee) ? SP_CALLEE_HARMLESS
+                                        : SP_CALLEE_PREBUILT;
 }
 
 SP_TAKES_SHADOWS void sp_trace_vouch(const void * callee) {
@@ -48,7 +50,8 @@ SP_TAKES_SHADOWS void sp_trace_taint(void * address, size_t size, int64_t source
     sp_term term = sp_hook_arguments[2];
     sp_slots_clear(3);
     if (term) {
-        sp_shadow_set((uintptr_t) address, size, sp_hook_join(sp_shadow_get((uintptr_t) address) >> SP_BYTE_BITS, term));
+        sp_shadow_set((uintptr_t) address, size,
+                      sp_hook_join(sp_shadow_get((uintptr_t) address) >> SP_BYTE_BITS, term));
     }
 }
 
@@ -60,7 +63,8 @@ SP_TAKES_SHADOWS void sp_trace_note_no_contract(const char * function) {
 SP_TAKES_SHADOWS void sp_trace_note_contract(void) {
     static bool noted;
     if (!noted) {
-        sp_record_note(SP_NOTE_ASSUMED, "the prebuilt ggml follows shapeproof's contracts, as it did at each traced point");
+        sp_record_note(SP_NOTE_ASSUMED,
+                       "the prebuilt ggml follows shapeproof's contracts, as it did at each traced point");
     }
     noted = true;
 }

@@ -32,7 +32,7 @@ static sp_term wrapping(struct operation o) {
 }
 
 static int sign_of(sp_term term) {
-    return sp_path_test(term, (struct sp_interval){0, SP_INFINITY}) ? 1 : -1;
+    return sp_path_test(term, (struct sp_interval) {0, SP_INFINITY}) ? 1 : -1;
 }
 
 // Whether it traps is part of the region, even if nothing uses the result.
@@ -71,7 +71,7 @@ static sp_term shift(struct operation o, uint64_t bits) {
 
 static sp_term equality(struct operation o) {
     sp_int reach = sp_word_range(o.width, false).hi;
-    if (!sp_interval_covers((struct sp_interval){-reach, reach}, sp_bounds_of(sp_term_combine(terms, o.a, -1, o.b)))) {
+    if (!sp_interval_covers((struct sp_interval) {-reach, reach}, sp_bounds_of(sp_term_combine(terms, o.a, -1, o.b)))) {
         o.is_signed = true;
         fit_operands(&o);
     }
@@ -91,7 +91,8 @@ static sp_term on_exact_values(struct operation o) {
     switch (o.op) {
     case SP_LESS:
     case SP_LESS_OR_EQUAL:
-        return sp_word_condition(sp_term_combine(terms, o.b, -1, o.a), (struct sp_interval){o.op == SP_LESS, SP_INFINITY}, false);
+        return sp_word_condition(sp_term_combine(terms, o.b, -1, o.a),
+                                 (struct sp_interval) {o.op == SP_LESS, SP_INFINITY}, false);
     case SP_MIN:
     case SP_MAX:
         return extreme(o.op, o.a, o.b);
@@ -100,7 +101,8 @@ static sp_term on_exact_values(struct operation o) {
     case SP_EXTEND:
         return o.a;
     default:
-        return sp_word_condition(ring_operation(SP_ADD + (o.op - SP_ADD_OVERFLOWS), o.a, o.b), sp_word_range(o.width, o.is_signed), true);
+        return sp_word_condition(ring_operation(SP_ADD + (o.op - SP_ADD_OVERFLOWS), o.a, o.b),
+                                 sp_word_range(o.width, o.is_signed), true);
     }
 }
 
@@ -149,7 +151,8 @@ sp_term sp_hook_operate(uint32_t code, sp_term a, sp_term b, uint64_t x, uint64_
     return sp_word_shadow(operate(o, y), a, b);
 }
 
-sp_term sp_hook_select(uint32_t code, sp_term condition, sp_term a, sp_term b, uint64_t chosen, uint64_t x, uint64_t y) {
+sp_term sp_hook_select(uint32_t code, sp_term condition, sp_term a, sp_term b, uint64_t chosen, uint64_t x,
+                       uint64_t y) {
     if (sp_tracer.paused) {
         return 0;
     }
@@ -162,8 +165,9 @@ sp_term sp_hook_select(uint32_t code, sp_term condition, sp_term a, sp_term b, u
         sp_term test = sp_word_fit(sp_word_term(condition, chosen, 1), 1, false);
         sp_term first = sp_word_term(a, x, code >> SP_WIDTH_SHIFT), second = sp_word_term(b, y, code >> SP_WIDTH_SHIFT);
         sp_term difference = sp_term_combine(terms, first, -1, second);
-        result = sp_term_is_constant(terms, difference) ? sp_term_combine(terms, second, terms->nodes[difference].constant, test)
-                                                        : sp_term_atom(terms, SP_TERM_CHOOSE, test, first, second);
+        result = sp_term_is_constant(terms, difference)
+                     ? sp_term_combine(terms, second, terms->nodes[difference].constant, test)
+                     : sp_term_atom(terms, SP_TERM_CHOOSE, test, first, second);
     }
     return sp_word_shadow(result, condition, sp_hook_join(a, b));
 }
@@ -176,7 +180,8 @@ sp_term sp_hook_index(sp_term pointer, sp_term index, uint64_t value, uint32_t w
         return sp_hook_join(pointer, index);
     }
     sp_term steps = sp_word_fit(sp_word_term(index, value, width), width, true);
-    return sp_word_shadow(sp_term_combine(terms, pointer ? pointer : sp_term_constant(terms, 0), stride, steps), pointer, index);
+    return sp_word_shadow(sp_term_combine(terms, pointer ? pointer : sp_term_constant(terms, 0), stride, steps),
+                          pointer, index);
 }
 
 sp_term sp_hook_exact(sp_term pointer, uint64_t value) {

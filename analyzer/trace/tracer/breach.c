@@ -37,7 +37,7 @@ static struct made * slot_of(const void * object) {
 
 SP_TAKES_SHADOWS void sp_trace_made(const void * object, bool is_tensor) {
     sp_slots_clear(2);
-    *slot_of(object) = (struct made){object, is_tensor, sp_stack_here()};
+    *slot_of(object) = (struct made) {object, is_tensor, sp_stack_here()};
 }
 
 SP_TAKES_SHADOWS bool sp_trace_is_tensor(const void * object) {
@@ -46,7 +46,7 @@ SP_TAKES_SHADOWS bool sp_trace_is_tensor(const void * object) {
 }
 
 static struct sp_stack made_at(const void * object) {
-    return object && slot_of(object)->object == object ? slot_of(object)->stack : (struct sp_stack){0};
+    return object && slot_of(object)->object == object ? slot_of(object)->stack : (struct sp_stack) {0};
 }
 
 SP_TAKES_SHADOWS const struct sp_target * sp_host_target(void) {
@@ -80,13 +80,13 @@ static struct sp_recorded_number read_number(const void * address) {
 static void add_tensor(struct sp_recorded_breach * breach, struct sp_role role) {
     const struct sp_tensor * from = role.tensor;
     struct sp_recorded_tensor * to = &breach->tensors[breach->n_tensors++];
-    *to = (struct sp_recorded_tensor){.role = sp_record_text(role.name),
-                                      .name = sp_record_text(from->name),
-                                      .op = sp_record_text(from->op),
-                                      .type = sp_record_text(from->type.name),
-                                      .is_view = from->parent != NULL,
-                                      .offset = read_number(&from->offset),
-                                      .made_at = made_at(from->origin)};
+    *to = (struct sp_recorded_tensor) {.role = sp_record_text(role.name),
+                                       .name = sp_record_text(from->name),
+                                       .op = sp_record_text(from->op),
+                                       .type = sp_record_text(from->type.name),
+                                       .is_view = from->parent != NULL,
+                                       .offset = read_number(&from->offset),
+                                       .made_at = made_at(from->origin)};
     for (size_t i = 0; i < SP_DIMS; i++) {
         to->ne[i] = read_number(&from->ne[i]);
         to->nb[i] = read_number(&from->nb[i]);

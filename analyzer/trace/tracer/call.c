@@ -191,7 +191,7 @@ static void apply(struct library_call * call, const void * callee, char effect, 
 }
 
 static void apply_all(struct library_call * call, const void * callee, const char * effects) {
-    allocation = (struct allocation){.size = 1};
+    allocation = (struct allocation) {.size = 1};
     if (*effects == '>') {
         call->understood &= is_standard_stream(stdout);
         call->result = SP_DEPENDENT;
@@ -219,7 +219,8 @@ static void pin_for_unknown(const void * callee) {
         Dl_info symbol = {0};
         char reason[256];
         dladdr(callee, &symbol);
-        snprintf(reason, sizeof reason, "it calls %.200s, which is not traced", symbol.dli_sname ? symbol.dli_sname : "a function");
+        snprintf(reason, sizeof reason, "it calls %.200s, which is not traced",
+                 symbol.dli_sname ? symbol.dli_sname : "a function");
         sp_path_pin_all(reason);
     }
 }

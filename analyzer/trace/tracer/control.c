@@ -34,7 +34,7 @@ void sp_hook_switch(sp_term term, uint64_t value, uint32_t width, const uint64_t
 }
 
 void sp_hook_exit_status(sp_term status, uint64_t value) {
-    sp_hook_switch(status, value, 8, &(uint64_t){0}, 1);
+    sp_hook_switch(status, value, 8, &(uint64_t) {0}, 1);
 }
 
 void sp_hook_pin(sp_term term) {

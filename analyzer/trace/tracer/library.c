@@ -7,8 +7,8 @@
 #define MATH_1(name) {name, "l"}, {name "f", "l"}
 #define MATH_2(name) {name, "l l"}, {name "f", "l l"}
 #define STRING "NSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE"
-#define EXCEPTION(name) \
-    {"_ZNSt" name "C1EPKc", "v s"}, {"_ZNSt" name "C2EPKc", "v s"}, {"_ZNSt" name "C1ERK" STRING, "v S"}, \
+#define EXCEPTION(name)                                                                                                \
+    {"_ZNSt" name "C1EPKc", "v s"}, {"_ZNSt" name "C2EPKc", "v s"}, {"_ZNSt" name "C1ERK" STRING, "v S"},              \
         {"_ZNSt" name "C2ERK" STRING, "v S"}, {"_ZNSt" name "D1Ev", "v"}, {"_ZNSt" name "D2Ev", "v"}
 
 // clang-format off
@@ -97,7 +97,7 @@ void sp_library_init(void) {
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
         const void * function = dlsym(RTLD_NEXT, functions[i].symbol);
         if (function) {
-            *slot_of(function) = (struct slot){function, functions[i].effects};
+            *slot_of(function) = (struct slot) {function, functions[i].effects};
         }
     }
     dlerror();

@@ -72,10 +72,12 @@ static sp_term assemble(uintptr_t address, unsigned size, uint64_t value) {
             return 0;
         }
         length = 1;
-        while (at + length < size && byte + length < sizeof value && sp_shadow_get(address + at + length) == (first ? first + length : 0)) {
+        while (at + length < size && byte + length < sizeof value &&
+               sp_shadow_get(address + at + length) == (first ? first + length : 0)) {
             length++;
         }
-        sp_term part = first ? sp_word_shift_right(first >> SP_BYTE_BITS, 8 * byte) : sp_word_term(0, value >> 8 * at, 8 * length);
+        sp_term part =
+            first ? sp_word_shift_right(first >> SP_BYTE_BITS, 8 * byte) : sp_word_term(0, value >> 8 * at, 8 * length);
         if (at + length < size) {
             part = sp_word_fit(part, 8 * length, false);
         }

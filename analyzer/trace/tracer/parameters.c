@@ -28,7 +28,8 @@ struct declaration {
 static int find_parameter(const char * name, bool is_choice) {
     const struct sp_record * record = sp_tracer.record;
     if (!name || !*name || strlen(name) > SP_MAX_NAME || strpbrk(name, ",= ")) {
-        sp_record_error("'%.80s' cannot name a parameter: use 1 to %d characters, and no space, ',' or '='", name ? name : "", SP_MAX_NAME);
+        sp_record_error("'%.80s' cannot name a parameter: use 1 to %d characters, and no space, ',' or '='",
+                        name ? name : "", SP_MAX_NAME);
     }
     for (uint32_t i = 0; i < record->n_parameters; i++) {
         if (strcmp(record->text + record->parameters[i].name, name) == 0) {
@@ -56,21 +57,24 @@ static int64_t within_64_bits(sp_int value) {
 }
 
 static struct sp_span widest_span(const struct declaration * declared) {
-    return (struct sp_span){declared->lo ? within_64_bits(sp_bounds_of(declared->lo).lo) : declared->span.lo,
-                            declared->hi ? within_64_bits(sp_bounds_of(declared->hi).hi) : declared->span.hi};
+    return (struct sp_span) {declared->lo ? within_64_bits(sp_bounds_of(declared->lo).lo) : declared->span.lo,
+                             declared->hi ? within_64_bits(sp_bounds_of(declared->hi).hi) : declared->span.hi};
 }
 
-static void constrain(unsigned index, const struct declaration * declared, const struct sp_domain * domain, bool replaced) {
+static void constrain(unsigned index, const struct declaration * declared, const struct sp_domain * domain,
+                      bool replaced) {
     sp_term parameter = sp_term_parameter(terms, index);
     const struct sp_recorded_parameter * recorded = &sp_tracer.record->parameters[index];
     struct sp_interval range = {recorded->lo, recorded->hi};
-    sp_path_declare((struct sp_literal){range, parameter, false});
+    sp_path_declare((struct sp_literal) {range, parameter, false});
     for (size_t i = 1; i < domain->count; i++) {
-        sp_path_declare((struct sp_literal){{domain->spans[i - 1].hi + 1, domain->spans[i].lo - 1}, parameter, true});
+        sp_path_declare((struct sp_literal) {{domain->spans[i - 1].hi + 1, domain->spans[i].lo - 1}, parameter, true});
     }
     // Simplifying by the harness's own range keeps the names of narrowed parameters in formulas and conditions.
     struct sp_span own = widest_span(declared);
-    sp_facts_learn(&sp_tracer.facts, (struct sp_literal){sp_interval_hull(range, (struct sp_interval){own.lo, own.hi}), parameter, false});
+    sp_facts_learn(
+        &sp_tracer.facts,
+        (struct sp_literal) {sp_interval_hull(range, (struct sp_interval) {own.lo, own.hi}), parameter, false});
     if (declared->lo && !replaced) {
         const struct sp_interval natural = {0, SP_INFINITY};
         sp_path_assume(sp_literal_make(terms, sp_term_combine(terms, parameter, -1, declared->lo), natural, false));
@@ -81,11 +85,12 @@ static void constrain(unsigned index, const struct declaration * declared, const
 static void require_some_value(const struct declaration * declared) {
     sp_term width = sp_term_combine(terms, declared->hi, -1, declared->lo);
     bool varies = width && !sp_term_is_constant(terms, width);
-    if (varies && !sp_path_test(width, (struct sp_interval){0, SP_INFINITY})) {
+    if (varies && !sp_path_test(width, (struct sp_interval) {0, SP_INFINITY})) {
         sp_record_finish(SP_OUTCOME_EXCLUDED, 0, NULL);
     }
     if (declared->span.lo > declared->span.hi) {
-        sp_record_error("%s: the range %" PRId64 "..%" PRId64 " is empty", declared->name, declared->span.lo, declared->span.hi);
+        sp_record_error("%s: the range %" PRId64 "..%" PRId64 " is empty", declared->name, declared->span.lo,
+                        declared->span.hi);
     }
 }
 
@@ -95,14 +100,16 @@ static int add_parameter(const struct declaration * declared) {
     struct sp_span span = widest_span(declared);
     if (*requested.range) {
         parse(declared, requested.range, &domain);
-        span = (struct sp_span){domain.spans[0].lo, domain.spans[domain.count - 1].hi};
+        span = (struct sp_span) {domain.spans[0].lo, domain.spans[domain.count - 1].hi};
     } else {
         require_some_value(declared);
     }
     if (*requested.usual) {
         parse(declared, requested.usual, &usual);
     }
-    struct sp_recorded_parameter parameter = {.name = sp_record_text(declared->name), .lo = span.lo, .hi = span.hi,
+    struct sp_recorded_parameter parameter = {.name = sp_record_text(declared->name),
+                                              .lo = span.lo,
+                                              .hi = span.hi,
                                               .usual = sp_domain_nearest(&domain, usual.spans[0].lo)};
     parameter.value = *requested.value ? strtoll(requested.value, NULL, 10) : parameter.usual;
     if (sp_domain_nearest(&domain, parameter.value) != parameter.value) {
@@ -151,7 +158,8 @@ SP_TAKES_SHADOWS int64_t sp_range(const char * name, int64_t lo, int64_t hi) {
     sp_tracer.has_ranges = true;
     int index = find_parameter(name, false);
     if (index < 0) {
-        index = add_parameter(&(struct declaration){name, NULL, {lo, hi}, end_of_range(lo_shadow, lo), end_of_range(hi_shadow, hi)});
+        index = add_parameter(
+            &(struct declaration) {name, NULL, {lo, hi}, end_of_range(lo_shadow, lo), end_of_range(hi_shadow, hi)});
     }
     // A caller that is not traced cannot take the shadow.
     if (!sp_is_traced(__builtin_return_address(0))) {
@@ -177,7 +185,7 @@ SP_TAKES_SHADOWS int sp_choice(const char * name, const char * const * labels) {
         if (!count) {
             sp_record_error("%s: the choice has no labels", name);
         }
-        index = add_parameter(&(struct declaration){.name = name, .labels = labels, .span = {0, count - 1}});
+        index = add_parameter(&(struct declaration) {.name = name, .labels = labels, .span = {0, count - 1}});
     }
     pthread_mutex_unlock(&asking);
     return (int) sp_tracer.point.values[index];
@@ -193,7 +201,7 @@ static void note_assume_call(void) {
     }
     uint32_t index = record->n_assume_calls;
     if (index < SP_MAX_ASSUMPTIONS) {
-        record->assume_calls[index] = (struct sp_stack){{stack.frames[0], stack.frames[1]}};
+        record->assume_calls[index] = (struct sp_stack) {{stack.frames[0], stack.frames[1]}};
         record->n_assume_calls = index + 1;
     }
 }

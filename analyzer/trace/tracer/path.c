@@ -39,7 +39,8 @@ static void add(struct sp_literal literal, bool assumed, const char * pin) {
     if (sp_tracer.paused || sp_tracer.doomed || (literal.term && !(node->parameters & sp_tracer.unpinned))) {
         return;
     }
-    if (!sp_evaluate_literal(&sp_tracer.evaluator, literal) || sp_tracer.record->n_steps >= SP_MAX_STEPS - SPARE_STEPS) {
+    if (!sp_evaluate_literal(&sp_tracer.evaluator, literal) ||
+        sp_tracer.record->n_steps >= SP_MAX_STEPS - SPARE_STEPS) {
         sp_path_pin_all(too_complex);
     } else if (node->kind == SP_TERM_AND && literal.range.lo == 1) {
         add(sp_literal_of_condition(terms, node->operands[0], true), assumed, pin);
@@ -70,7 +71,8 @@ bool sp_path_test(sp_term term, struct sp_interval range) {
 }
 
 void sp_path_pin_parameter(unsigned index, const char * reason) {
-    struct sp_literal literal = {sp_interval_at(sp_tracer.point.values[index]), sp_term_parameter(&sp_tracer.terms, index), false};
+    struct sp_literal literal = {sp_interval_at(sp_tracer.point.values[index]),
+                                 sp_term_parameter(&sp_tracer.terms, index), false};
     sp_tracer.unpinned &= ~(1ULL << index);
     append(literal, false, reason);
     sp_facts_learn(&sp_tracer.facts, literal);

@@ -56,7 +56,8 @@ void sp_pause_set_threaded(bool threaded) {
 }
 
 // These two are found before the C library's, whichever library starts the thread.
-int start_posix_thread(pthread_t * thread, const pthread_attr_t * attributes, void * (*run)(void *), void * argument) __asm__("pthread_create");
+int start_posix_thread(pthread_t * thread, const pthread_attr_t * attributes, void * (*run)(void *),
+                       void * argument) __asm__("pthread_create");
 int start_c11_thread(thrd_t * thread, thrd_start_t run, void * argument) __asm__("thrd_create");
 
 int start_posix_thread(pthread_t * thread, const pthread_attr_t * attributes, void * (*run)(void *), void * argument) {

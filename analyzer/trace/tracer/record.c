@@ -71,7 +71,7 @@ void sp_record_note(enum sp_note_kind kind, const char * text) {
     }
     uint32_t index = record->n_notes;
     if (index < SP_MAX_NOTES) {
-        record->notes[index] = (struct sp_recorded_note){kind, sp_record_text(text)};
+        record->notes[index] = (struct sp_recorded_note) {kind, sp_record_text(text)};
         record->n_notes = index + 1;
     }
 }

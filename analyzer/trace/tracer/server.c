@@ -77,7 +77,7 @@ static struct sp_requested find(const struct request * request, const char * nam
         }
         entry = after(found.value);
     }
-    return (struct sp_requested){"", "", ""};
+    return (struct sp_requested) {"", "", ""};
 }
 
 struct sp_requested sp_server_request_for(const char * name) {
@@ -88,7 +88,8 @@ static bool fits_choices_made(void) {
     const struct sp_record * record = sp_tracer.record;
     for (uint32_t i = 0; i < record->n_parameters; i++) {
         const struct sp_recorded_parameter * made = &record->parameters[i];
-        struct sp_requested then = find(&first, record->text + made->name), now = find(&current, record->text + made->name);
+        struct sp_requested then = find(&first, record->text + made->name),
+                            now = find(&current, record->text + made->name);
         bool same_value = *now.value ? strtoll(now.value, NULL, 10) == made->value : made->value == made->usual;
         if (!same_value || strcmp(then.range, now.range) != 0) {
             return false;

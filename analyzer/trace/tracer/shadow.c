@@ -106,7 +106,8 @@ void sp_shadow_copy(uintptr_t to, uintptr_t from, size_t size) {
     }
 }
 
-void sp_shadow_each(uintptr_t address, size_t size, void (*visit)(sp_shadow_byte * byte, void * context), void * context) {
+void sp_shadow_each(uintptr_t address, size_t size, void (*visit)(sp_shadow_byte * byte, void * context),
+                    void * context) {
     for (size_t part; size; address += part, size -= part) {
         part = part_in_page(address, size);
         sp_shadow_byte * bytes = find(address);

@@ -13,7 +13,8 @@ sp_shadow_byte sp_shadow_get(uintptr_t address);
 void sp_shadow_set(uintptr_t address, size_t size, sp_term term); // each byte is byte 0 of the term
 void sp_shadow_set_word(uintptr_t address, size_t size, sp_term term);
 void sp_shadow_copy(uintptr_t to, uintptr_t from, size_t size);
-void sp_shadow_each(uintptr_t address, size_t size, void (*visit)(sp_shadow_byte * byte, void * context), void * context);
+void sp_shadow_each(uintptr_t address, size_t size, void (*visit)(sp_shadow_byte * byte, void * context),
+                    void * context);
 
 bool sp_shadow_is_stack(uintptr_t address);
 // What lies below a new frame is dead, and calls may write there unseen.

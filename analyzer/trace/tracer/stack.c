@@ -38,7 +38,8 @@ struct sp_stack sp_stack_unwind(uintptr_t fault) {
     struct sp_stack stack = {0};
     for (int i = 0, count = 0; i < depth && count < SP_MAX_FRAMES; i++) {
         if (sp_is_traced(addresses[i])) {
-            stack.frames[count++] = (uint32_t) ((const char *) addresses[i] - image_start - ((uintptr_t) addresses[i] != fault));
+            stack.frames[count++] =
+                (uint32_t) ((const char *) addresses[i] - image_start - ((uintptr_t) addresses[i] != fault));
         }
     }
     return stack;

@@ -49,14 +49,14 @@ static void on_exit_status(int status, void * argument) {
 }
 
 static void catch_endings(void) {
-    sigaltstack(&(stack_t){.ss_sp = sp_reserve(1, SIGNAL_STACK_BYTES), .ss_size = SIGNAL_STACK_BYTES}, NULL);
+    sigaltstack(&(stack_t) {.ss_sp = sp_reserve(1, SIGNAL_STACK_BYTES), .ss_size = SIGNAL_STACK_BYTES}, NULL);
     static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGALRM};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         int flags = SA_SIGINFO | SA_NODEFER | (signals[i] == SIGSEGV ? SA_ONSTACK : 0);
-        sigaction(signals[i], &(struct sigaction){.sa_sigaction = on_crash, .sa_flags = flags}, NULL);
+        sigaction(signals[i], &(struct sigaction) {.sa_sigaction = on_crash, .sa_flags = flags}, NULL);
     }
     on_exit(on_exit_status, NULL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    setrlimit(RLIMIT_CORE, &(struct rlimit) {0});
     sp_stack_unwind(0); // loads the unwinder, which a signal handler could not
 }
 

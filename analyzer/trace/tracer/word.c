@@ -56,7 +56,7 @@ sp_term sp_word_shadow(sp_term result, sp_term a, sp_term b) {
 
 struct sp_interval sp_word_range(unsigned width, bool is_signed) {
     sp_int lo = is_signed ? -power_of_two(width - 1) : 0;
-    return (struct sp_interval){lo, lo + power_of_two(width) - 1};
+    return (struct sp_interval) {lo, lo + power_of_two(width) - 1};
 }
 
 sp_term sp_word_fit(sp_term term, unsigned width, bool is_signed) {
@@ -104,11 +104,11 @@ static sp_term settle(sp_term condition) {
 }
 
 sp_term sp_word_condition(sp_term term, struct sp_interval range, bool outside) {
-    return settle(sp_literal_term(terms, (struct sp_literal){range, term, outside}));
+    return settle(sp_literal_term(terms, (struct sp_literal) {range, term, outside}));
 }
 
 static bool is_boolean(sp_term term) {
-    return sp_interval_covers((struct sp_interval){0, 1}, sp_bounds_of(term));
+    return sp_interval_covers((struct sp_interval) {0, 1}, sp_bounds_of(term));
 }
 
 static sp_term negate(sp_term condition) {
@@ -141,7 +141,7 @@ static sp_term apply_mask(sp_term term, sp_int mask, unsigned width) {
 static bool lies_below_bits_of(sp_term low, sp_term high) {
     struct sp_affine affine = sp_term_affine(terms, high);
     sp_int bits = affine.factor | affine.offset;
-    return sp_interval_covers((struct sp_interval){0, (bits & -bits) - 1}, sp_bounds_of(low));
+    return sp_interval_covers((struct sp_interval) {0, (bits & -bits) - 1}, sp_bounds_of(low));
 }
 
 sp_term sp_word_bitwise(enum sp_operator op, sp_term a, sp_term b, unsigned width) {
@@ -163,7 +163,8 @@ sp_term sp_word_bitwise(enum sp_operator op, sp_term a, sp_term b, unsigned widt
     } else if (a && b && (lies_below_bits_of(a, b) || lies_below_bits_of(b, a))) {
         common = sp_term_constant(terms, 0);
     }
-    return op == SP_AND ? common : sp_term_combine(terms, sp_term_combine(terms, a, 1, b), op == SP_OR ? -1 : -2, common);
+    return op == SP_AND ? common
+                        : sp_term_combine(terms, sp_term_combine(terms, a, 1, b), op == SP_OR ? -1 : -2, common);
 }
 
 static struct rounding {
@@ -198,6 +199,6 @@ void sp_word_note_rounding(sp_term term) {
     struct sp_stack earlier;
     sp_term quotient = newest_quotient(term);
     if (quotient && n_roundings < MAX_ROUNDINGS && !sp_word_find_rounding(quotient, &earlier)) {
-        roundings[n_roundings++] = (struct rounding){quotient, sp_stack_here()};
+        roundings[n_roundings++] = (struct rounding) {quotient, sp_stack_here()};
     }
 }

@@ -1,0 +1,42 @@
+// What to check: the contents of a .shapeproof.yaml, or of a profile. docs/configuration.md has the format.
+#pragma once
+
+#include "analyzer/instrument/assumption.h"
+
+#define SP_CONFIG_FILE ".shapeproof.yaml"
+
+enum { SP_CONFIG_VERSION = 1, SP_MAX_CONFIG_BYTES = 1 << 20, SP_MAX_CONFIG_DEPTH = 8 };
+
+struct sp_binding {
+    const char * name;
+    const char * text; // as runtime/domain.h reads it
+};
+
+struct sp_bindings SP_LIST(struct sp_binding);
+struct sp_settings SP_LIST(struct sp_bindings);
+
+// Paths and patterns are absolute.
+struct sp_config {
+    struct sp_strings harness;
+    const char * build;
+    const char * flags_from;
+    struct sp_strings compile_flags, link_flags;
+    struct sp_strings sources, exclude, group;
+    struct sp_bindings ranges, defaults, full;
+    struct sp_settings settings;
+    struct sp_assumptions assumptions;
+    double timeout; // 0 if not given
+};
+
+// Adds to `config`: lists of patterns, flags and assumptions grow, and all else is replaced.
+// `name` is for messages, and relative paths start at `folder`.
+bool sp_config_parse(const char * text, size_t size, const char * name, const char * folder, struct sp_config * config,
+                     struct sp_error * error);
+bool sp_config_read(const char * path, struct sp_config * config, struct sp_error * error);
+
+// NULL if the name is not bound.
+const char * sp_bindings_get(const struct sp_bindings * bindings, const char * name);
+void sp_bindings_set(struct sp_bindings * bindings, const char * name, const char * text);
+void sp_bindings_overlay(struct sp_bindings * bindings, const struct sp_bindings * more);
+// False unless the text is a positive number.
+bool sp_parse_seconds(const char * text, double * seconds);

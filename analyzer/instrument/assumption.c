@@ -1,0 +1,43 @@
+#include "analyzer/instrument/assumption.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+char * demangle(const char * symbol, char * buffer, size_t * size, int * status) __asm__("__cxa_demangle");
+
+char * sp_plain_function_name(const char * demangled) {
+    char * plain = sp_allocate(strlen(demangled) + 1, 1);
+    size_t length = 0;
+    int depth = 0;
+    bool seen_parameters = false;
+    for (const char * c = demangled; *c; c++) {
+        if (strchr("<([", *c)) {
+            seen_parameters |= !depth && *c == '(' && !sp_starts_with(c, "(anonymous");
+            depth++;
+        } else if (strchr(">)]", *c) && depth) {
+            depth--;
+        } else if (!depth && *c == ' ') {
+            length = seen_parameters ? length : 0; // what came before was the result's type
+            c += seen_parameters ? strspn(c + 1, "constvolatile&") : 0;
+        } else if (!depth && (length || !strchr(":*&", *c))) {
+            plain[length++] = *c;
+        }
+    }
+    plain[length] = '\0';
+    return plain;
+}
+
+int sp_assumption_find(const struct sp_assumptions * assumptions, const char * symbol) {
+    if (!assumptions || !assumptions->count) {
+        return -1;
+    }
+    char * demangled = sp_starts_with(symbol, "_Z") ? demangle(symbol, NULL, NULL, NULL) : NULL;
+    char * name = sp_plain_function_name(demangled ? demangled : symbol);
+    size_t index = 0;
+    while (index < assumptions->count && !sp_strings_match(&assumptions->items[index].functions, name)) {
+        index++;
+    }
+    free(name);
+    free(demangled);
+    return index < assumptions->count ? (int) index : -1;
+}

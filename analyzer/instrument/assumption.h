@@ -1,0 +1,24 @@
+// Code that is run but not traced, on the word of whoever wrote the assumption.
+#pragma once
+
+#include "base/text.h"
+
+enum sp_scope {
+    SP_SCOPE_CALL,  // the whole call
+    SP_SCOPE_LOOPS, // the function's loops that have one way out
+    SP_SCOPE_FILL,  // the whole call, where an argument depends on a parameter; a returned end keeps its formula
+};
+
+struct sp_assumption {
+    struct sp_strings functions; // patterns over qualified names, without template arguments or parameters
+    enum sp_scope scope;
+    bool independent; // what it returns and writes is the same at every point
+    const char * reason;
+};
+
+struct sp_assumptions SP_LIST(struct sp_assumption);
+
+// The index of the first assumption that names the function with this symbol, or -1.
+int sp_assumption_find(const struct sp_assumptions * assumptions, const char * symbol);
+// "ns::f" for "int ns::f<int>(char) const". The caller frees it.
+char * sp_plain_function_name(const char * demangled);

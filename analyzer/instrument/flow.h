@@ -1,0 +1,22 @@
+// A function's control flow: the order of its blocks, and its loops.
+#pragma once
+
+#include "base/list.h"
+#include "base/map.h"
+
+#include <llvm-c/Core.h>
+
+struct sp_blocks SP_LIST(LLVMBasicBlockRef);
+
+// An outermost loop with one way in and one way out, exceptions and aborts aside.
+struct sp_loop {
+    struct sp_map members;
+    LLVMBasicBlockRef before, after;
+};
+
+struct sp_loops SP_LIST(struct sp_loop);
+
+// The reachable blocks, each after those that dominate it.
+struct sp_blocks sp_blocks_in_order(LLVMValueRef function);
+// Critical edges must be split.
+struct sp_loops sp_find_simple_loops(const struct sp_blocks * blocks);

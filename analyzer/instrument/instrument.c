@@ -1,0 +1,109 @@
+#include "analyzer/instrument/instrument.h"
+
+#include "analyzer/instrument/passes.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+#include <pthread.h>
+
+static void start_llvm(void) {
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+    LLVMInitializeNativeAsmParser();
+}
+
+// Without a handler, LLVM exits with 1, which means a finding.
+static void keep_error(LLVMDiagnosticInfoRef diagnostic, void * error) {
+    if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError) {
+        sp_fail(error, "LLVM: %s", LLVMGetDiagInfoDescription(diagnostic));
+    }
+}
+
+static LLVMModuleRef read_module(LLVMContextRef context, const char * path, struct sp_error * error) {
+    LLVMMemoryBufferRef buffer = NULL;
+    LLVMModuleRef module = NULL;
+    char * message = NULL;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message)) {
+        sp_fail(error, "cannot read %s: %s", path, message);
+        return NULL;
+    }
+    bool failed = LLVMParseBitcodeInContext2(context, buffer, &module);
+    LLVMDisposeMemoryBuffer(buffer);
+    return failed ? NULL : module;
+}
+
+static LLVMTargetMachineRef machine_for(LLVMModuleRef module, struct sp_error * error) {
+    LLVMTargetRef target = NULL;
+    char * message = NULL;
+    if (LLVMGetTargetFromTriple(LLVMGetTarget(module), &target, &message)) {
+        sp_fail(error, "LLVM: %s", message);
+        return NULL;
+    }
+    return LLVMCreateTargetMachine(target, LLVMGetTarget(module), "", "", LLVMCodeGenLevelNone, LLVMRelocPIC,
+                                   LLVMCodeModelDefault);
+}
+
+static void each_function(struct sp_rewriter * rewriter, void (*pass)(struct sp_rewriter *, LLVMValueRef)) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(rewriter->module); function;
+         function = LLVMGetNextFunction(function)) {
+        if (sp_is_defined_here(function)) {
+            pass(rewriter, function);
+        }
+    }
+}
+
+// Any further optimisation could remove an overflow or an assertion.
+static bool promote_variables(LLVMModuleRef module, LLVMTargetMachineRef machine, struct sp_error * error) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef failure = LLVMRunPasses(module, "function(sroa,break-crit-edges)", machine, options);
+    LLVMDisposePassBuilderOptions(options);
+    return !failure || sp_fail(error, "LLVM: %s", LLVMGetErrorMessage(failure));
+}
+
+static bool rewrite(struct sp_rewriter * rewriter, LLVMTargetMachineRef machine, struct sp_error * error) {
+    each_function(rewriter, sp_keep_divisions);
+    if (!rewriter->options->traced) {
+        return promote_variables(rewriter->module, machine, error);
+    }
+    each_function(rewriter, sp_replace_std_extremes);
+    if (!promote_variables(rewriter->module, machine, error)) {
+        return false;
+    }
+    each_function(rewriter, sp_remove_trivial_phis);
+    if (rewriter->options->calls_ggml) {
+        each_function(rewriter, sp_mark_ggml_calls);
+    }
+    each_function(rewriter, sp_shadow_function);
+    char * message = NULL;
+    bool broken = LLVMVerifyModule(rewriter->module, LLVMReturnStatusAction, &message);
+    if (broken) {
+        sp_fail(error, "instrumenting gave invalid code: %.1000s", message);
+    }
+    LLVMDisposeMessage(message);
+    return !broken;
+}
+
+bool sp_instrument(const char * bitcode_path, const struct sp_instrumentation * options, const char * object_path,
+                   struct sp_error * error) {
+    static pthread_once_t started = PTHREAD_ONCE_INIT;
+    pthread_once(&started, start_llvm);
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(context, keep_error, error);
+    LLVMModuleRef module = read_module(context, bitcode_path, error);
+    LLVMTargetMachineRef machine = module ? machine_for(module, error) : NULL;
+    bool done = false;
+    if (machine) {
+        struct sp_rewriter rewriter = sp_rewriter_make(module, options);
+        char * message = NULL;
+        done = rewrite(&rewriter, machine, error) &&
+               (!LLVMTargetMachineEmitToFile(machine, module, object_path, LLVMObjectFile, &message) ||
+                sp_fail(error, "cannot write %s: %s", object_path, message));
+        LLVMDisposeBuilder(rewriter.builder);
+        LLVMDisposeTargetMachine(machine);
+    }
+    LLVMContextDispose(context);
+    return done && !error->message;
+}

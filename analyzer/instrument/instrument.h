@@ -1,0 +1,14 @@
+// Turns one unit's bitcode into an object file, with or without shadows.
+#pragma once
+
+#include "analyzer/instrument/assumption.h"
+
+struct sp_instrumentation {
+    bool traced;     // else the object is native, for replaying witnesses
+    bool calls_ggml; // the unit is a user of ggml, not a part of it or of shapeproof
+    const struct sp_assumptions * assumptions;
+};
+
+// Safe to call from several threads.
+bool sp_instrument(const char * bitcode_path, const struct sp_instrumentation * options, const char * object_path,
+                   struct sp_error * error);

@@ -1,0 +1,13 @@
+// The passes over one function, in the order in which they run.
+#pragma once
+
+#include "analyzer/instrument/rewriter.h"
+
+// Code generation would drop a division whose result is unused, and its trap with it.
+void sp_keep_divisions(struct sp_rewriter * rewriter, LLVMValueRef function);
+void sp_replace_std_extremes(struct sp_rewriter * rewriter, LLVMValueRef function);
+// So that code can go after an invoke, ahead of every use of its result.
+void sp_remove_trivial_phis(struct sp_rewriter * rewriter, LLVMValueRef function);
+// Surrounds each call of ggml with the calls in analyzer/trace/api.h.
+void sp_mark_ggml_calls(struct sp_rewriter * rewriter, LLVMValueRef function);
+void sp_shadow_function(struct sp_rewriter * rewriter, LLVMValueRef function);

@@ -1,0 +1,62 @@
+// Small rewrites that keep a function's meaning.
+#include "analyzer/instrument/passes.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+void sp_keep_divisions(struct sp_rewriter * rewriter, LLVMValueRef function) {
+    struct sp_values instructions = sp_instructions_of(function);
+    for (size_t i = 0; i < instructions.count; i++) {
+        LLVMValueRef instruction = instructions.items[i];
+        LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+        if (opcode != LLVMSDiv && opcode != LLVMUDiv && opcode != LLVMSRem && opcode != LLVMURem) {
+            continue;
+        }
+        LLVMValueRef divisor = LLVMGetOperand(instruction, 1);
+        if (!LLVMIsAConstantInt(divisor) || LLVMIsNull(divisor)) {
+            sp_insert_at_start(rewriter, LLVMGetEntryBasicBlock(function));
+            LLVMValueRef sink = LLVMBuildAlloca(rewriter->builder, LLVMTypeOf(instruction), "");
+            sp_insert_after(rewriter, instruction);
+            LLVMSetVolatile(LLVMBuildStore(rewriter->builder, instruction, sink), true);
+        }
+    }
+    free(instructions.items);
+}
+
+static bool is_only_loaded_next(LLVMValueRef call) {
+    LLVMValueRef next =
+        LLVMIsAInvokeInst(call) ? LLVMGetFirstInstruction(LLVMGetNormalDest(call)) : LLVMGetNextInstruction(call);
+    LLVMUseRef use = LLVMGetFirstUse(call);
+    return use && !LLVMGetNextUse(use) && LLVMGetUser(use) == next && LLVMIsALoadInst(next);
+}
+
+void sp_replace_std_extremes(struct sp_rewriter * rewriter, LLVMValueRef function) {
+    struct sp_values instructions = sp_instructions_of(function);
+    for (size_t i = 0; i < instructions.count; i++) {
+        LLVMValueRef call = instructions.items[i];
+        const char * name = sp_callee_name(call);
+        bool is_extreme = sp_starts_with(name, "_ZSt3minI") || sp_starts_with(name, "_ZSt3maxI");
+        if (is_extreme && fnmatch("_ZSt3m??I[ijlmxy]ERKT_S2_S2_", name, 0) == 0 && is_only_loaded_next(call)) {
+            char * selection = sp_format("sp_select_%.3s_%c", name + strlen("_ZSt3"), name[strlen("_ZSt3minI")]);
+            LLVMValueRef callee = LLVMGetNamedFunction(rewriter->module, selection);
+            callee = callee ? callee : LLVMAddFunction(rewriter->module, selection, LLVMGetCalledFunctionType(call));
+            LLVMSetOperand(call, (unsigned) LLVMGetNumOperands(call) - 1, callee);
+            free(selection);
+        }
+    }
+    free(instructions.items);
+}
+
+void sp_remove_trivial_phis(struct sp_rewriter * rewriter, LLVMValueRef function) {
+    (void) rewriter;
+    struct sp_values instructions = sp_instructions_of(function);
+    for (size_t i = 0; i < instructions.count; i++) {
+        LLVMValueRef phi = instructions.items[i];
+        if (LLVMIsAPHINode(phi) && LLVMCountIncoming(phi) == 1 && LLVMGetIncomingValue(phi, 0) != phi) {
+            LLVMReplaceAllUsesWith(phi, LLVMGetIncomingValue(phi, 0));
+            LLVMInstructionEraseFromParent(phi);
+        }
+    }
+    free(instructions.items);
+}

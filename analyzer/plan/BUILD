@@ -1,0 +1,15 @@
+package(default_visibility = ["//cli:__pkg__"])
+
+cc_library(
+    name = "plan",
+    srcs = glob(["*.c"]),
+    hdrs = glob(["*.h"]),
+    deps = [
+        "//analyzer/config",
+        "//analyzer/prove",
+        "//analyzer/source",
+        "//base",
+        "//profiles",
+        "//runtime:settings",
+    ],
+)

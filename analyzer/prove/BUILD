@@ -1,0 +1,17 @@
+package(default_visibility = ["//analyzer/plan:__pkg__", "//analyzer/report:__pkg__", "//tests:__subpackages__"])
+
+cc_library(
+    name = "prove",
+    srcs = glob(["*.c"]),
+    hdrs = glob(["*.h"]),
+    linkopts = ["-lm"],
+    deps = [
+        "//analyzer/config",
+        "//analyzer/term",
+        "//analyzer/trace",
+        "//base",
+        "//rules",
+        "//runtime:settings",
+        "@deps//:z3",
+    ],
+)

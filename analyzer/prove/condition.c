@@ -1,0 +1,312 @@
+#include "analyzer/prove/condition.h"
+
+#include "analyzer/prove/formula.h"
+#include "base/process.h"
+
+#include <stdlib.h>
+
+enum { MAX_ALTERNATIVES = 4, MAX_ATTEMPTS = 12 };
+#define SECONDS 5.0
+
+struct obstacle {
+    struct sp_literals literals;
+    struct sp_point point; // in it, if `point.given`
+    bool crashes;          // of something else: a condition may overlap it, but is not widened into it
+};
+
+struct sketch {
+    struct sp_space * space;
+    struct sp_searcher * searcher;
+    struct SP_LIST(struct obstacle) obstacles;
+};
+
+static void find_obstacles(struct sketch * sketch, const struct sp_covering * covering,
+                           const struct sp_occurrences * occurrences) {
+    struct sp_map failing = {0};
+    for (size_t i = 0; i < occurrences->count; i++) {
+        sp_map_put(&failing, (uintptr_t) occurrences->items[i].region, &failing);
+    }
+    for (size_t i = 0; i < covering->regions.count; i++) {
+        const struct sp_region * region = covering->regions.items[i];
+        if (region->outcome != SP_OUTCOME_EXCLUDED && !sp_map_get(&failing, (uintptr_t) region)) {
+            SP_PUSH(&sketch->obstacles, (struct obstacle) {sp_constraints_list(region->constraints), region->point,
+                                                           region->outcome == SP_OUTCOME_CRASHED});
+        }
+    }
+    for (size_t i = 0; i < covering->gaps.count; i++) {
+        SP_PUSH(&sketch->obstacles,
+                (struct obstacle) {sp_constraints_list(covering->gaps.items[i].constraints), {0}, false});
+    }
+    sp_map_clear(&failing);
+}
+
+// `point` comes in as a hint.
+static enum sp_answer find_in_both(struct sketch * sketch, const struct sp_literals * a, const struct sp_literals * b,
+                                   struct sp_point * point) {
+    struct sp_literals both = {sp_duplicate(a->items, a->count, sizeof *a->items), a->count, a->count};
+    struct sp_interval box[SP_MAX_PARAMETERS];
+    uint64_t bounded = sp_literals_box(sketch->space, a, box),
+             unbounded = sp_literals_box(sketch->space, b, box) & ~bounded;
+    SP_EACH_BIT(index, unbounded) {
+        SP_PUSH(&both, (struct sp_literal) {sketch->space->parameters[index].range,
+                                            sp_term_parameter(&sketch->space->terms, index), false});
+    }
+    for (size_t i = 0; i < b->count; i++) {
+        SP_PUSH(&both, b->items[i]);
+    }
+    enum sp_answer answer = sp_search(sketch->searcher, &both, point);
+    free(both.items);
+    return answer;
+}
+
+static bool is_clear(struct sketch * sketch, const struct sp_literals * alternative, bool of_crashes) {
+    for (int pass = 0; pass < 2; pass++) { // the known points first, which is quick
+        for (size_t i = 0; i < sketch->obstacles.count; i++) {
+            struct obstacle * obstacle = &sketch->obstacles.items[i];
+            struct sp_point point = obstacle->point;
+            if ((of_crashes || !obstacle->crashes) &&
+                (pass ? find_in_both(sketch, &obstacle->literals, alternative, &point) != SP_ANSWER_NONE
+                      : point.given && sp_literals_hold(&sketch->searcher->evaluator, alternative, &point))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// One literal for each parameter's bounds, then the others.
+static struct sp_literals candidates_of(struct sketch * sketch, const struct sp_region * region) {
+    struct sp_literals all = sp_constraints_list(region->constraints), candidates = {0};
+    struct sp_interval box[SP_MAX_PARAMETERS];
+    uint64_t mentioned = sp_literals_box(sketch->space, &all, box);
+    SP_EACH_BIT(index, mentioned) {
+        SP_PUSH(&candidates, (struct sp_literal) {box[index], sp_term_parameter(&sketch->space->terms, index), false});
+    }
+    for (size_t i = all.count; i-- > 0;) {
+        if (sp_literal_parameter(sketch->space, all.items[i]) < 0) {
+            SP_PUSH(&candidates, all.items[i]);
+        }
+    }
+    free(all.items);
+    return candidates;
+}
+
+// Of the candidates that are false at `point`, the one that rules out most obstacles that are still in the way.
+static struct sp_literal best_cut(struct sketch * sketch, const struct sp_literals * candidates,
+                                  const struct sp_literals * alternative, const struct sp_point * point) {
+    struct sp_evaluator * evaluator = &sketch->searcher->evaluator;
+    size_t * scores = sp_allocate(candidates->count, sizeof *scores);
+    for (size_t i = 0; i < sketch->obstacles.count; i++) {
+        const struct obstacle * obstacle = &sketch->obstacles.items[i];
+        bool in_the_way =
+            !obstacle->crashes && obstacle->point.given && sp_literals_hold(evaluator, alternative, &obstacle->point);
+        for (size_t j = 0; in_the_way && j < candidates->count; j++) {
+            scores[j] += !sp_evaluate_literal(evaluator, candidates->items[j]);
+        }
+    }
+    sp_evaluator_move(evaluator, point);
+    size_t best = candidates->count;
+    for (size_t j = 0; j < candidates->count; j++) {
+        bool has_values = !(sketch->space->terms.nodes[candidates->items[j].term].parameters & ~point->given);
+        if (has_values && !sp_evaluate_literal(evaluator, candidates->items[j]) &&
+            (best == candidates->count || scores[j] > scores[best])) {
+            best = j;
+        }
+    }
+    free(scores);
+    return best < candidates->count ? candidates->items[best] : (struct sp_literal) {0};
+}
+
+// False if it gives up.
+static bool cut_off_obstacles(struct sketch * sketch, const struct sp_literals * candidates,
+                              struct sp_literals * alternative) {
+    for (size_t i = 0; i < sketch->obstacles.count; i++) {
+        struct obstacle * obstacle = &sketch->obstacles.items[i];
+        while (!obstacle->crashes) {
+            struct sp_point point = obstacle->point;
+            enum sp_answer answer = find_in_both(sketch, &obstacle->literals, alternative, &point);
+            if (answer == SP_ANSWER_NONE) {
+                break;
+            }
+            struct sp_literal cut =
+                answer == SP_ANSWER_FOUND ? best_cut(sketch, candidates, alternative, &point) : (struct sp_literal) {0};
+            if (!cut.term) {
+                return false;
+            }
+            SP_PUSH(alternative, cut);
+        }
+    }
+    return true;
+}
+
+static void prune(struct sketch * sketch, struct sp_literals * alternative) {
+    for (size_t i = alternative->count; i-- > 0;) {
+        struct sp_literal removed = alternative->items[i];
+        alternative->items[i] = alternative->items[--alternative->count];
+        if (!is_clear(sketch, alternative, false)) {
+            alternative->items[alternative->count++] = alternative->items[i];
+            alternative->items[i] = removed;
+        }
+    }
+}
+
+static void widen(struct sketch * sketch, struct sp_literals * alternative) {
+    for (size_t i = 0; i < alternative->count; i++) {
+        struct sp_literal * literal = &alternative->items[i];
+        int index = sp_literal_parameter(sketch->space, *literal);
+        if (literal->outside || (index >= 0 && sketch->space->parameters[index].labels.count)) {
+            continue;
+        }
+        struct sp_interval narrow = literal->range, wider[] = {{narrow.lo, SP_INFINITY}, {-SP_INFINITY, narrow.hi}};
+        bool is_open = !sp_int_is_finite(narrow.lo) || !sp_int_is_finite(narrow.hi);
+        for (size_t side = 0; side < 2 && !is_open && (index >= 0 || narrow.lo < narrow.hi); side++) {
+            literal->range = wider[side];
+            is_open = is_clear(sketch, alternative, true);
+            literal->range = is_open ? literal->range : narrow;
+        }
+    }
+}
+
+static bool has_number(const struct sp_space * space, const struct sp_literals * literals) {
+    for (size_t i = 0; i < literals->count; i++) {
+        int index = sp_literal_parameter(space, literals->items[i]);
+        if (index < 0 || !space->parameters[index].labels.count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int compare_literals(const void * a, const void * b) {
+    sp_term x = ((const struct sp_literal *) a)->term, y = ((const struct sp_literal *) b)->term;
+    return (x > y) - (x < y);
+}
+
+static bool is_implied(struct sketch * sketch, const struct sp_literals * literals, const struct sp_point * hint,
+                       const struct sp_literals * alternative) {
+    for (size_t i = 0; i < alternative->count; i++) {
+        struct sp_literal opposite = sp_literal_negate(alternative->items[i]);
+        struct sp_point point = *hint;
+        if (find_in_both(sketch, literals, &(struct sp_literals) {&opposite, 1, 1}, &point) != SP_ANSWER_NONE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static struct sp_literals describe_region(struct sketch * sketch, struct sp_occurrence occurrence) {
+    struct sp_literals candidates = candidates_of(sketch, occurrence.region), alternative = {0};
+    struct sp_literals cause = {&occurrence.cause, 1, 1};
+    bool has_cause = sketch->space->terms.nodes[occurrence.cause.term].parameters &&
+                     is_implied(sketch, &candidates, &occurrence.region->point, &cause);
+    if (has_cause) {
+        SP_PUSH(&alternative, occurrence.cause);
+    }
+    if (!cut_off_obstacles(sketch, &candidates, &alternative)) {
+        free(alternative.items);
+        return candidates;
+    }
+    prune(sketch, &alternative);
+    widen(sketch, &alternative);
+    // Where the ranges are so narrow that nothing passes, the cause still says more than "always".
+    if (has_cause && !has_number(sketch->space, &alternative)) {
+        SP_PUSH(&alternative, occurrence.cause);
+    }
+    if (alternative.count) {
+        qsort(alternative.items, alternative.count, sizeof *alternative.items, compare_literals);
+    }
+    free(candidates.items);
+    return alternative;
+}
+
+static bool is_described(struct sketch * sketch, const struct sp_condition * condition,
+                         const struct sp_region * region) {
+    struct sp_literals literals = sp_constraints_list(region->constraints);
+    bool described = false;
+    for (size_t i = 0; !described && i < condition->alternatives.count; i++) {
+        const struct sp_literals * alternative = &condition->alternatives.items[i];
+        described = sp_literals_hold(&sketch->searcher->evaluator, alternative, &region->point) &&
+                    is_implied(sketch, &literals, &region->point, alternative);
+    }
+    free(literals.items);
+    return described;
+}
+
+static void add_alternative(struct sketch * sketch, struct sp_condition * condition, struct sp_literals alternative) {
+    size_t kept = 0;
+    for (size_t i = 0; i < condition->alternatives.count; i++) {
+        struct sp_literals older = condition->alternatives.items[i], bounded = {0};
+        for (unsigned index = 0; index < sketch->space->n_parameters; index++) {
+            SP_PUSH(&bounded, (struct sp_literal) {sketch->space->parameters[index].range,
+                                                   sp_term_parameter(&sketch->space->terms, index), false});
+        }
+        for (size_t j = 0; j < older.count; j++) {
+            SP_PUSH(&bounded, older.items[j]);
+        }
+        if (!is_implied(sketch, &bounded, &(struct sp_point) {0}, &alternative)) {
+            condition->alternatives.items[kept++] = older;
+        }
+        free(bounded.items);
+    }
+    condition->alternatives.count = kept;
+    SP_PUSH(&condition->alternatives, alternative);
+}
+
+// Simple causes first; then in the order of the points, so that one widened bound covers those after it.
+static int compare_occurrences(const void * a, const void * b, void * terms) {
+    const struct sp_occurrence *x = a, *y = b;
+    const struct sp_node * nodes = ((const struct sp_terms *) terms)->nodes;
+    int order = nodes[x->cause.term].depth - nodes[y->cause.term].depth;
+    for (size_t i = 0; !order && i < SP_MAX_PARAMETERS; i++) {
+        order = (x->region->point.values[i] > y->region->point.values[i]) -
+                (x->region->point.values[i] < y->region->point.values[i]);
+    }
+    return order;
+}
+
+struct sp_condition sp_condition_find(struct sp_covering * covering, struct sp_searcher * searcher,
+                                      const struct sp_occurrences * occurrences) {
+    struct sketch sketch = {.space = &covering->space, .searcher = searcher};
+    searcher->deadline = sp_seconds() + SECONDS;
+    find_obstacles(&sketch, covering, occurrences);
+    qsort_r(occurrences->items, occurrences->count, sizeof *occurrences->items, compare_occurrences,
+            &covering->space.terms);
+    struct sp_condition condition = {.is_complete = true};
+    for (size_t i = 0, attempts = 0; condition.is_complete && i < occurrences->count; i++) {
+        if (!is_described(&sketch, &condition, occurrences->items[i].region)) {
+            condition.is_complete = attempts++ < MAX_ATTEMPTS && (!i || sp_seconds() < searcher->deadline);
+            if (condition.is_complete) {
+                add_alternative(&sketch, &condition, describe_region(&sketch, occurrences->items[i]));
+            }
+        }
+    }
+    if (condition.alternatives.count > MAX_ALTERNATIVES) {
+        condition.alternatives.count = MAX_ALTERNATIVES;
+        condition.is_complete = false;
+    }
+    for (size_t i = 0; i < sketch.obstacles.count; i++) {
+        free(sketch.obstacles.items[i].literals.items);
+    }
+    free(sketch.obstacles.items);
+    return condition;
+}
+
+bool sp_condition_holds(const struct sp_condition * condition, struct sp_evaluator * evaluator,
+                        const struct sp_point * point) {
+    for (size_t i = 0; i < condition->alternatives.count; i++) {
+        if (sp_literals_hold(evaluator, &condition->alternatives.items[i], point)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+char * sp_condition_text(struct sp_space * space, const struct sp_condition * condition) {
+    struct sp_strings parts = {0};
+    for (size_t i = 0; i < condition->alternatives.count; i++) {
+        const struct sp_literals * alternative = &condition->alternatives.items[i];
+        bool bracket = condition->alternatives.count > 1 && alternative->count > 1;
+        sp_strings_add_once(&parts, sp_format(bracket ? "(%s)" : "%s", sp_formula_of_all(space, alternative)));
+    }
+    return sp_format("%s%s", sp_strings_join(&parts, " or "), condition->is_complete ? "" : ", and at other points");
+}

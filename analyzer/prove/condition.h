@@ -1,0 +1,21 @@
+// A short description of where a finding happens.
+//
+// Each alternative is part of one failing region's constraints, cut down for as long as it meets no region that
+// passes and no undecided one. So it speaks of the ranges that were checked, and not of points outside them.
+#pragma once
+
+#include "analyzer/prove/cover.h"
+#include "analyzer/prove/search.h"
+
+struct sp_occurrences SP_LIST(struct sp_occurrence);
+
+struct sp_condition {
+    struct SP_LIST(struct sp_literals) alternatives;
+    bool is_complete; // else the finding happens at other points too
+};
+
+struct sp_condition sp_condition_find(struct sp_covering * covering, struct sp_searcher * searcher,
+                                      const struct sp_occurrences * occurrences);
+bool sp_condition_holds(const struct sp_condition * condition, struct sp_evaluator * evaluator,
+                        const struct sp_point * point);
+char * sp_condition_text(struct sp_space * space, const struct sp_condition * condition);

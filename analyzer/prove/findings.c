@@ -1,0 +1,301 @@
+#include "analyzer/prove/findings.h"
+
+#include "analyzer/prove/formula.h"
+#include "analyzer/prove/witness.h"
+#include "analyzer/trace/replay.h"
+#include "runtime/domain.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_REPLAYS = 3, MAX_NEIGHBOURS = 12 };
+
+struct group {
+    const struct sp_fault * first;
+    struct sp_place place;
+    struct sp_occurrences occurrences;
+};
+
+struct groups SP_LIST(struct group);
+
+struct inquiry {
+    struct sp_covering * covering;
+    const struct sp_task * task;
+    struct sp_atlas * atlas;
+    struct sp_searcher searcher;
+    struct sp_runner runner;
+    struct sp_program native;
+    struct sp_error * error;
+};
+
+static const char * rule_of(const struct sp_fault * fault) {
+    return fault->rule                ? fault->rule
+           : fault->signal == SIGABRT ? "abort"
+           : fault->signal == SIGFPE  ? "division"
+                                      : "crash";
+}
+
+static int compare_places(struct sp_place a, struct sp_place b) {
+    int order = strcmp(a.file ? a.file : "", b.file ? b.file : "");
+    return order ? order : a.line - b.line;
+}
+
+static int compare_groups(const void * a, const void * b) {
+    const struct group *x = a, *y = b;
+    int order = compare_places(x->place, y->place);
+    order = order ? order : strcmp(rule_of(x->first), rule_of(y->first));
+    return order ? order : x->first->signal - y->first->signal;
+}
+
+static struct groups group_faults(const struct sp_covering * covering, struct sp_atlas * atlas) {
+    struct groups groups = {0};
+    for (size_t i = 0; i < covering->faults.count; i++) {
+        sp_atlas_want(atlas, &covering->faults.items[i].stack);
+    }
+    for (size_t i = 0; i < covering->faults.count; i++) {
+        const struct sp_fault * fault = &covering->faults.items[i];
+        struct group group = {fault, sp_atlas_place(atlas, &fault->stack), {0}};
+        size_t at = 0;
+        while (at < groups.count && compare_groups(&groups.items[at], &group) != 0) {
+            at++;
+        }
+        if (at == groups.count) {
+            SP_PUSH(&groups, group);
+        }
+        for (size_t j = 0; j < fault->occurrences.count; j++) {
+            SP_PUSH(&groups.items[at].occurrences, fault->occurrences.items[j]);
+        }
+    }
+    qsort(groups.items, groups.count, sizeof *groups.items, compare_groups);
+    return groups;
+}
+
+static int64_t usual_value(const struct sp_parameter * parameter, const char * range) {
+    struct sp_strings labels = {0};
+    sp_strings_extend(&labels, &parameter->labels);
+    SP_PUSH(&labels, NULL);
+    struct sp_domain domain = {1, {{(int64_t) parameter->range.lo, (int64_t) parameter->range.hi}}};
+    char problem[SP_DOMAIN_PROBLEM_SIZE];
+    bool parsed = !range || sp_domain_parse(range, parameter->labels.count ? labels.items : NULL, &domain, problem);
+    free((void *) labels.items);
+    return parsed ? sp_domain_nearest(&domain, parameter->usual) : parameter->usual;
+}
+
+static bool assigns(const struct sp_assignment * assignment, const char * name) {
+    for (size_t i = 0; i < assignment->count; i++) {
+        if (sp_equal(assignment->items[i].name, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct sp_value value_of(const struct sp_parameter * parameter, int64_t value) {
+    return (struct sp_value) {parameter->name, parameter->labels.count ? parameter->labels.items[value] : NULL, value};
+}
+
+struct sp_assignment sp_assignment_of(const struct sp_space * space, const struct sp_bindings * setting,
+                                      const struct sp_point * point) {
+    struct sp_assignment assignment = {0};
+    SP_EACH_BIT(index, point->given) {
+        SP_PUSH(&assignment, value_of(&space->parameters[index], point->values[index]));
+    }
+    for (unsigned i = 0; i < space->n_parameters; i++) {
+        const struct sp_parameter * parameter = &space->parameters[i];
+        if (!assigns(&assignment, parameter->name)) {
+            SP_PUSH(&assignment,
+                    value_of(parameter, usual_value(parameter, sp_bindings_get(setting, parameter->name))));
+        }
+    }
+    // Those that only code behind the failure would have asked for.
+    for (size_t i = 0; i < setting->count; i++) {
+        char * end = NULL;
+        struct sp_value value = {setting->items[i].name, NULL, strtoll(setting->items[i].text, &end, 10)};
+        value.label = end == setting->items[i].text ? sp_format("%.*s", (int) strcspn(end, ","), end) : NULL;
+        if (!assigns(&assignment, value.name)) {
+            SP_PUSH(&assignment, value);
+        }
+    }
+    return assignment;
+}
+
+static const struct sp_bindings * setting_of(const struct inquiry * inquiry, const struct sp_witness * witness) {
+    return &inquiry->task->settings.items[witness->region->setting];
+}
+
+static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * fault,
+                             const struct sp_assignment * witness) {
+    struct sp_strings entries = {0};
+    for (size_t i = 0; i < witness->count; i++) {
+        struct sp_value value = witness->items[i];
+        SP_PUSH(&entries, value.label ? sp_format("%s=%s", value.name, value.label)
+                                      : sp_format("%s=%" PRId64, value.name, value.number));
+    }
+    bool happened = false;
+    return (inquiry->native.path ||
+            sp_program_build(inquiry->atlas->program->recipe, false, &inquiry->native, inquiry->error)) &&
+           sp_replay(&inquiry->native, sp_strings_join(&entries, ","), fault->signal ? NULL : fault->rule,
+                     SP_TRACE_SECONDS, &happened, inquiry->error) &&
+           happened;
+}
+
+static struct sp_size size_of(struct sp_space * space, const struct sp_import * import,
+                              struct sp_recorded_number number) {
+    sp_term term = import->terms[number.term];
+    return (struct sp_size) {number.value,
+                             space->terms.nodes[term].parameters ? sp_formula_of_term(space, term) : NULL};
+}
+
+static void describe_breach(struct inquiry * inquiry, const struct sp_recorded_breach * breach,
+                            struct sp_finding * finding) {
+    const struct sp_record * record = inquiry->runner.record;
+    struct sp_space * space = &inquiry->covering->space;
+    struct sp_import import;
+    sp_space_import(space, record, &import, &(struct sp_point) {0});
+    for (uint32_t i = 0; i < breach->n_tensors; i++) {
+        sp_atlas_want(inquiry->atlas, &breach->tensors[i].made_at);
+    }
+    finding->rounded_at = sp_atlas_trace(inquiry->atlas, &breach->rounded_at);
+    finding->trace = sp_atlas_trace(inquiry->atlas, &breach->stack);
+    finding->message = sp_format("%s", record->text + breach->message);
+    for (uint32_t i = 0; i < breach->n_tensors; i++) {
+        const struct sp_recorded_tensor * from = &breach->tensors[i];
+        struct sp_shown_tensor to = {sp_format("%s", record->text + from->role),
+                                     sp_format("%s", record->text + from->name),
+                                     sp_format("%s", record->text + from->op),
+                                     sp_format("%s", record->text + from->type),
+                                     from->is_view,
+                                     .offset = size_of(space, &import, from->offset),
+                                     .made_at = sp_atlas_place(inquiry->atlas, &from->made_at)};
+        for (size_t j = 0; j < SP_DIMS; j++) {
+            to.ne[j] = size_of(space, &import, from->ne[j]);
+            to.nb[j] = size_of(space, &import, from->nb[j]);
+        }
+        SP_PUSH(&finding->tensors, to);
+    }
+    free(import.terms);
+}
+
+static const char * describe_crash(const struct sp_runner * runner) {
+    const char * words = sp_child_last_words(&runner->child);
+    switch (runner->record->status) {
+    case SIGABRT:
+        return *words ? words : "the program aborts";
+    case SIGFPE:
+        return "a division traps: its divisor is 0, or its result does not fit";
+    default:
+        return sp_format("the program crashes (%s)", strsignal(runner->record->status));
+    }
+}
+
+// Traces the witness itself, so that every number shown belongs to it. False if the fault does not show there.
+static bool describe(struct inquiry * inquiry, const struct group * group, const struct sp_witness * witness,
+                     struct sp_finding * finding) {
+    const struct sp_record * record = inquiry->runner.record;
+    if (!sp_trace_point(&inquiry->runner, &inquiry->covering->space, inquiry->task, setting_of(inquiry, witness),
+                        &witness->point, SP_TRACE_SECONDS, inquiry->error) ||
+        record->outcome == SP_OUTCOME_LOST) {
+        return false;
+    }
+    if (!group->first->rule) {
+        finding->message = describe_crash(&inquiry->runner);
+        finding->trace = sp_atlas_trace(inquiry->atlas, &record->stack);
+        return record->outcome == SP_OUTCOME_CRASHED;
+    }
+    for (uint32_t i = 0; i < record->n_breaches; i++) {
+        const struct sp_recorded_breach * breach = &record->breaches[i];
+        if (sp_equal(record->text + breach->rule, group->first->rule) &&
+            compare_places(sp_atlas_place(inquiry->atlas, &breach->stack), group->place) == 0) {
+            describe_breach(inquiry, breach, finding);
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct sp_assignment find_what_works(struct inquiry * inquiry, const struct sp_condition * condition,
+                                            const struct sp_witness * witness) {
+    const struct sp_space * space = &inquiry->covering->space;
+    const struct sp_record * record = inquiry->runner.record;
+    struct sp_witnesses neighbours =
+        sp_neighbours_find(inquiry->covering, &inquiry->searcher.evaluator, condition, witness);
+    for (size_t i = 0; i < neighbours.count;
+         i = i + 1 == MAX_NEIGHBOURS && i + 1 < neighbours.count ? neighbours.count - 1 : i + 1) {
+        const struct sp_point * point = &neighbours.items[i].point;
+        struct sp_bindings ranges = {0};
+        struct sp_assignment changes = {0};
+        sp_bindings_overlay(&ranges, setting_of(inquiry, &neighbours.items[i]));
+        SP_EACH_BIT(index, point->given) {
+            const struct sp_parameter * parameter = &space->parameters[index];
+            if (!(witness->point.given >> index & 1) || point->values[index] != witness->point.values[index]) {
+                SP_PUSH(&changes, value_of(parameter, point->values[index]));
+                if (sp_bindings_get(&ranges, parameter->name)) {
+                    sp_bindings_set(&ranges, parameter->name, sp_value_text(parameter, point->values[index]));
+                }
+            }
+        }
+        if (sp_trace_point(&inquiry->runner, space, inquiry->task, &ranges, point, SP_TRACE_SECONDS, inquiry->error) &&
+            record->outcome == SP_OUTCOME_FINISHED && record->reached_graph && !record->n_breaches) {
+            return changes;
+        }
+    }
+    return (struct sp_assignment) {0};
+}
+
+static void investigate(struct inquiry * inquiry, const struct group * group, struct sp_result * result) {
+    struct sp_covering * covering = inquiry->covering;
+    struct sp_witnesses witnesses =
+        sp_witnesses_find(&covering->space, &inquiry->searcher.evaluator, &group->occurrences);
+    for (size_t i = 0; i < witnesses.count && i < MAX_REPLAYS && !inquiry->error->message; i++) {
+        const struct sp_witness * witness = &witnesses.items[i];
+        struct sp_finding finding = {
+            .rule = rule_of(group->first),
+            .place = group->place,
+            .aborts = group->first->signal != 0,
+            .witness = sp_assignment_of(&covering->space, setting_of(inquiry, witness), &witness->point)};
+        if (describe(inquiry, group, witness, &finding) && happens_natively(inquiry, group->first, &finding.witness)) {
+            sp_progress("describing %s", finding.rule);
+            struct sp_condition condition = sp_condition_find(covering, &inquiry->searcher, &group->occurrences);
+            finding.condition = sp_condition_text(&covering->space, &condition);
+            finding.works = find_what_works(inquiry, &condition, witness);
+            SP_PUSH(&result->findings, finding);
+            return;
+        }
+    }
+    const char * reason =
+        sp_format("a traced run failed [%s], and a native run of the same point did not", rule_of(group->first));
+    for (size_t i = 0; i < group->occurrences.count; i++) {
+        const struct sp_region * region = group->occurrences.items[i].region;
+        SP_PUSH(&covering->gaps,
+                (struct sp_gap) {region->setting, region->constraints, reason, NULL, group->first->stack});
+    }
+}
+
+static void adopt_customary_values(struct sp_space * space, const struct sp_task * task) {
+    for (unsigned i = 0; i < space->n_parameters; i++) {
+        struct sp_parameter * parameter = &space->parameters[i];
+        const char * customary = sp_bindings_get(&task->customary, parameter->name);
+        if (customary && !parameter->labels.count && !sp_bindings_get(&task->defaults, parameter->name)) {
+            parameter->usual = strtoll(customary, NULL, 10);
+        }
+    }
+}
+
+bool sp_findings_make(struct sp_covering * covering, const struct sp_task * task, struct sp_atlas * atlas,
+                      struct sp_result * result, struct sp_error * error) {
+    struct inquiry inquiry = {.covering = covering, .task = task, .atlas = atlas, .error = error};
+    if (!covering->faults.count || !sp_runner_open(&inquiry.runner, atlas->program, error)) {
+        return !error->message;
+    }
+    adopt_customary_values(&covering->space, task);
+    sp_searcher_init(&inquiry.searcher, &covering->space, &covering->conflicts, 0);
+    struct groups groups = group_faults(covering, atlas);
+    for (size_t i = 0; i < groups.count; i++) {
+        investigate(&inquiry, &groups.items[i], result);
+    }
+    sp_runner_close(&inquiry.runner);
+    sp_solver_close(&inquiry.searcher.solver);
+    return !error->message;
+}

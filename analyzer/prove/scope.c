@@ -1,0 +1,204 @@
+#include "analyzer/prove/scope.h"
+
+#include "analyzer/prove/findings.h"
+#include "base/file.h"
+#include "rules/node.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_REFUSALS = 8 };
+
+struct hull {
+    uint64_t given;
+    struct sp_interval box[SP_MAX_PARAMETERS];
+};
+
+// With `declared`, only the first bound of each parameter counts.
+static void extend_hull(struct hull * hull, const struct sp_space * space, const struct sp_constraint * constraints,
+                        bool declared) {
+    struct sp_literals literals = sp_constraints_list(constraints);
+    struct hull own;
+    own.given = sp_literals_box(space, &literals, own.box);
+    for (size_t i = literals.count; declared && i-- > 0;) {
+        int index = sp_literal_parameter(space, literals.items[i]);
+        if (index >= 0) {
+            own.box[index] = literals.items[i].range;
+        }
+    }
+    SP_EACH_BIT(index, own.given) {
+        if (!sp_interval_is_empty(own.box[index])) {
+            hull->box[index] =
+                hull->given >> index & 1 ? sp_interval_hull(hull->box[index], own.box[index]) : own.box[index];
+            hull->given |= 1ULL << index;
+        }
+    }
+    free(literals.items);
+}
+
+static char * range_text(const struct sp_parameter * parameter, struct sp_interval range) {
+    char * text = sp_value_text(parameter, (int64_t) range.lo);
+    for (int64_t i = (int64_t) range.lo; parameter->labels.count && i < range.hi; i++) {
+        sp_append(&text, ",%s", sp_value_text(parameter, i + 1));
+    }
+    return parameter->labels.count || range.lo == range.hi
+               ? text
+               : sp_format("%s..%s", text, sp_value_text(parameter, (int64_t) range.hi));
+}
+
+static struct sp_checked_setting describe_setting(const struct sp_covering * covering,
+                                                  const struct sp_bindings * ranges, size_t setting) {
+    struct sp_checked_setting checked = {0};
+    struct hull hull = {0};
+    for (size_t i = 0; i < covering->regions.count; i++) {
+        const struct sp_region * region = covering->regions.items[i];
+        if (region->setting == setting) {
+            checked.n_regions++;
+            checked.reached_graph |= region->reached_graph;
+            extend_hull(&hull, &covering->space, region->constraints, true);
+        }
+    }
+    SP_EACH_BIT(index, hull.given) {
+        const struct sp_parameter * parameter = &covering->space.parameters[index];
+        const char * given = sp_bindings_get(ranges, parameter->name);
+        SP_PUSH(&checked.ranges,
+                (struct sp_range) {parameter->name,
+                                   given && strchr(given, ',') ? given : range_text(parameter, hull.box[index]),
+                                   hull.box[index].lo == hull.box[index].hi});
+    }
+    return checked;
+}
+
+static void describe_refusals(const struct sp_covering * covering, const struct sp_task * task,
+                              struct sp_result * result) {
+    for (size_t i = 0; i < covering->regions.count; i++) {
+        const struct sp_region * region = covering->regions.items[i];
+        if (region->outcome != SP_OUTCOME_REFUSED) {
+            continue;
+        }
+        size_t at = 0;
+        while (at < result->refusals.count && (result->refusals.items[at].status != region->status ||
+                                               !sp_equal(result->refusals.items[at].message, region->last_words))) {
+            at++;
+        }
+        if (at > MAX_REFUSALS) {
+            at = MAX_REFUSALS;
+            result->refusals.items[at].message = "various other messages";
+        } else if (at == result->refusals.count) {
+            SP_PUSH(&result->refusals,
+                    (struct sp_refusal) {
+                        region->status, region->last_words, 0,
+                        sp_assignment_of(&covering->space, &task->settings.items[region->setting], &region->point)});
+        }
+        result->refusals.items[at].n_regions++;
+    }
+}
+
+struct gap_group {
+    const struct sp_gap * first;
+    struct sp_place place;
+    struct hull hull;
+    size_t count;
+};
+
+static int compare_counts(const void * a, const void * b) {
+    const struct gap_group *x = a, *y = b;
+    int order = (y->first->pin != NULL) - (x->first->pin != NULL);
+    return order ? order : (x->count < y->count) - (x->count > y->count);
+}
+
+static struct sp_undecided describe_group(const struct sp_space * space, const struct gap_group * group) {
+    struct sp_strings ranges = {0};
+    SP_EACH_BIT(index, group->hull.given) {
+        SP_PUSH(&ranges, sp_format("%s=%s", space->parameters[index].name,
+                                   range_text(&space->parameters[index], group->hull.box[index])));
+    }
+    struct sp_undecided undecided = {
+        .reason = group->first->reason, .place = group->place, .part = "all of the ranges"};
+    if (ranges.count) {
+        undecided.part =
+            sp_format("%zu part%s of %s", group->count, group->count == 1 ? "" : "s", sp_strings_join(&ranges, " "));
+    }
+    if (group->first->pin) {
+        undecided.reason = sp_format("%s; a value is followed one number at a time here, because %s", undecided.reason,
+                                     group->first->pin);
+        undecided.hint =
+            sp_format("narrow the ranges with --set, raise --timeout, or name %s under `assume` if it decides no shape",
+                      group->place.function ? group->place.function : "the function");
+    }
+    return undecided;
+}
+
+static bool belongs(const struct gap_group * group, const struct sp_gap * gap, struct sp_place place) {
+    return sp_equal(group->first->reason, gap->reason) &&
+           sp_equal(group->first->pin ? group->first->pin : "", gap->pin ? gap->pin : "") &&
+           group->place.line == place.line && (!place.file || sp_equal(group->place.file, place.file));
+}
+
+static void describe_gaps(const struct sp_covering * covering, struct sp_atlas * atlas, struct sp_result * result) {
+    struct SP_LIST(struct gap_group) groups = {0};
+    for (size_t i = 0; i < covering->gaps.count; i++) {
+        sp_atlas_want(atlas, &covering->gaps.items[i].stack);
+    }
+    for (size_t i = 0; i < covering->gaps.count; i++) {
+        const struct sp_gap * gap = &covering->gaps.items[i];
+        struct sp_place place = sp_atlas_place(atlas, &gap->stack);
+        size_t at = 0;
+        while (at < groups.count && !belongs(&groups.items[at], gap, place)) {
+            at++;
+        }
+        if (at == groups.count) {
+            SP_PUSH(&groups, (struct gap_group) {.first = gap, .place = place});
+        }
+        groups.items[at].count++;
+        extend_hull(&groups.items[at].hull, &covering->space, gap->constraints, false);
+    }
+    if (groups.count) {
+        qsort(groups.items, groups.count, sizeof *groups.items, compare_counts);
+    }
+    for (size_t i = 0; i < groups.count; i++) {
+        SP_PUSH(&result->undecided, describe_group(&covering->space, &groups.items[i]));
+    }
+    free(groups.items);
+}
+
+static void describe_assumptions(const struct sp_covering * covering, struct sp_atlas * atlas,
+                                 struct sp_result * result) {
+    const struct sp_recipe * recipe = atlas->program->recipe;
+    for (size_t i = 0; i < covering->assume_calls.count; i++) {
+        struct sp_place place = sp_atlas_place(atlas, &covering->assume_calls.items[i]);
+        sp_strings_add_once(&result->assumptions,
+                            sp_format("sp_assume at %s:%d holds",
+                                      place.file ? sp_path_shorten(place.file, result->root) : "?", place.line));
+    }
+    SP_EACH_BIT(index, covering->assumptions_used) {
+        SP_PUSH(&result->assumptions, recipe->assumptions.items[index].reason);
+    }
+    sp_strings_extend(&result->assumptions, &covering->notes[SP_NOTE_ASSUMED]);
+    if (recipe->project.count && !recipe->links_whole_project) {
+        SP_PUSH(&result->assumptions, "files of the compile database that nothing refers to change nothing");
+    }
+}
+
+void sp_scope_describe(struct sp_covering * covering, const struct sp_task * task, struct sp_atlas * atlas,
+                       struct sp_result * result) {
+    for (size_t i = 0; i < SP_N_NOTE_KINDS; i++) {
+        sp_strings_sort(&covering->notes[i]);
+    }
+    for (size_t i = 0; i < task->settings.count; i++) {
+        SP_PUSH(&result->settings, describe_setting(covering, &task->settings.items[i], i));
+    }
+    describe_refusals(covering, task, result);
+    describe_gaps(covering, atlas, result);
+    describe_assumptions(covering, atlas, result);
+    bool cuda = sp_strings_contain(&result->backends, "cuda");
+    for (size_t i = 0; i < covering->notes[SP_NOTE_OPERATION].count; i++) {
+        const char * op = covering->notes[SP_NOTE_OPERATION].items[i];
+        bool on_cpu = sp_has_kernel_rules(op, false), on_cuda = sp_has_kernel_rules(op, true);
+        if (!on_cpu || (cuda && !on_cuda)) {
+            SP_PUSH(&result->no_kernel_rules,
+                    cuda && on_cpu != on_cuda ? sp_format("%s (%s)", op, on_cpu ? "cuda" : "cpu") : op);
+        }
+    }
+    result->no_contract = covering->notes[SP_NOTE_NO_CONTRACT];
+}

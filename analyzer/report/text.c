@@ -1,0 +1,224 @@
+#include "analyzer/report/report.h"
+
+#include "base/file.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum { WIDTH = 116, INDENT = 15, MAX_CALLERS = 3, MAX_UNDECIDED = 8 };
+
+const char * sp_verdict_name(enum sp_verdict verdict) {
+    static const char * const names[] = {
+        [SP_PROVED] = "proved", [SP_FAILED] = "failed", [SP_ERROR] = "error", [SP_UNKNOWN] = "unknown"};
+    return names[verdict];
+}
+
+// Names and messages come from the checked program, and must not drive the terminal.
+static void put(FILE * stream, const char * text, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        fputc(iscntrl((unsigned char) text[i]) ? '?' : text[i], stream);
+    }
+}
+
+static void put_line(FILE * stream, const char * text) {
+    put(stream, text, strlen(text));
+    fputc('\n', stream);
+}
+
+static void put_row(FILE * stream, const char * label, const char * text) {
+    fprintf(stream, "  %-*s", INDENT - 2, label);
+    put_line(stream, text);
+}
+
+static void put_wrapped(FILE * stream, const char * label, const char * text) {
+    fprintf(stream, "  %-*s", INDENT - 2, label);
+    for (size_t column = INDENT; *text; text += strspn(text, " \n")) {
+        size_t length = strcspn(text, " \n");
+        if (column > INDENT) {
+            bool fits = column + 1 + length <= WIDTH;
+            fprintf(stream, "%s%*s", fits ? " " : "\n", fits ? 0 : INDENT + 2, "");
+            column = fits ? column + 1 : INDENT + 2;
+        }
+        put(stream, text, length);
+        column += length;
+        text += length;
+    }
+    fputc('\n', stream);
+}
+
+static const char * place_text(const struct sp_result * result, struct sp_place place) {
+    return place.file ? sp_format("%s:%d", sp_path_shorten(place.file, result->root), place.line) : "(no source line)";
+}
+
+static const char * assignment_text(const struct sp_assignment * assignment) {
+    struct sp_strings parts = {0};
+    for (size_t i = 0; i < assignment->count; i++) {
+        struct sp_value value = assignment->items[i];
+        SP_PUSH(&parts, value.label ? sp_format("%s=%s", value.name, value.label)
+                                    : sp_format("%s=%" PRId64, value.name, value.number));
+    }
+    return parts.count ? sp_strings_join(&parts, " ") : "any run";
+}
+
+static const char * sizes_text(const struct sp_size * sizes, size_t count) {
+    char * text = NULL;
+    for (size_t i = 0; i < count; i++) {
+        sp_append(&text, "%s%" PRId64, i ? ", " : "", sizes[i].value);
+    }
+    return text;
+}
+
+static void put_tensor(FILE * stream, const struct sp_result * result, const struct sp_shown_tensor * tensor) {
+    size_t rank = SP_DIMS;
+    while (rank > 1 && tensor->ne[rank - 1].value == 1 && !tensor->ne[rank - 1].formula) {
+        rank--;
+    }
+    const char * name = tensor->name + strspn(tensor->name, " ");
+    char * line = sp_format("%s  %s [%s]", *name ? name : "(unnamed)", tensor->type, sizes_text(tensor->ne, rank));
+    if (tensor->is_view) {
+        sp_append(&line, "  nb [%s]  offset %" PRId64, sizes_text(tensor->nb, SP_DIMS), tensor->offset.value);
+    }
+    if (tensor->made_at.file) {
+        sp_append(&line, "  made at %s", place_text(result, tensor->made_at));
+    }
+    put_row(stream, tensor->role, line);
+    for (size_t i = 0; i < rank; i++) {
+        if (tensor->ne[i].formula) {
+            put_row(stream, "", sp_format("  ne%zu = %s", i, tensor->ne[i].formula));
+        }
+    }
+    for (size_t i = 0; tensor->is_view && i < rank; i++) {
+        if (tensor->nb[i].formula) {
+            put_row(stream, "", sp_format("  nb%zu = %s", i, tensor->nb[i].formula));
+        }
+    }
+    if (tensor->is_view && tensor->offset.formula) {
+        put_row(stream, "", sp_format("  offset = %s", tensor->offset.formula));
+    }
+}
+
+static void put_finding(FILE * stream, const struct sp_result * result, const struct sp_finding * finding) {
+    put_line(stream, sp_format("%s:%d: error: %s [%s]", place_text(result, finding->place), finding->place.column,
+                               finding->message, finding->rule));
+    for (size_t i = 0; i < finding->tensors.count; i++) {
+        put_tensor(stream, result, &finding->tensors.items[i]);
+    }
+    put_row(stream, "fails when", finding->condition);
+    put_wrapped(stream, "for example", assignment_text(&finding->witness));
+    if (finding->works.count) {
+        put_wrapped(stream, "works with", assignment_text(&finding->works));
+    }
+    const struct sp_places * rounded = &finding->rounded_at;
+    if (rounded->count) {
+        const char * caller = rounded->count > 1 ? sp_format(", called from %s", rounded->items[1].function) : "";
+        put_row(stream, "rounded at", sp_format("%s%s", place_text(result, rounded->items[0]), caller));
+    }
+    for (size_t i = 1; i < finding->trace.count && i <= MAX_CALLERS; i++) {
+        put_row(stream, i == 1 ? "called from" : "",
+                sp_format("%s in %s", place_text(result, finding->trace.items[i]), finding->trace.items[i].function));
+    }
+    fputc('\n', stream);
+}
+
+static void put_undecided(FILE * stream, const struct sp_result * result) {
+    for (size_t i = 0; i < result->undecided.count && i < MAX_UNDECIDED; i++) {
+        const struct sp_undecided * undecided = &result->undecided.items[i];
+        put_line(stream, sp_format("%s: undecided: %s",
+                                   undecided->place.file ? place_text(result, undecided->place) : "shapeproof",
+                                   undecided->reason));
+        put_wrapped(stream, "in", undecided->part);
+        if (undecided->hint) {
+            put_wrapped(stream, "to decide it", undecided->hint);
+        }
+        fputc('\n', stream);
+    }
+    if (result->undecided.count > MAX_UNDECIDED) {
+        fprintf(stream, "%zu more undecided parts are in the JSON report.\n\n",
+                result->undecided.count - MAX_UNDECIDED);
+    }
+}
+
+static bool is_in_every_setting(const struct sp_result * result, const struct sp_range * range) {
+    size_t count = 0;
+    for (size_t i = 0; i < result->settings.count; i++) {
+        for (size_t j = 0; j < result->settings.items[i].ranges.count; j++) {
+            const struct sp_range * other = &result->settings.items[i].ranges.items[j];
+            count += sp_equal(other->name, range->name) && sp_equal(other->text, range->text);
+        }
+    }
+    return count >= result->settings.count;
+}
+
+static void put_ranges(FILE * stream, const struct sp_result * result) {
+    struct sp_strings shared[2] = {{0}}, rows = {0};
+    for (size_t i = 0; i < result->settings.count; i++) {
+        const struct sp_checked_setting * setting = &result->settings.items[i];
+        struct sp_strings own = {0};
+        for (size_t j = 0; j < setting->ranges.count; j++) {
+            const struct sp_range * range = &setting->ranges.items[j];
+            sp_strings_add_once(is_in_every_setting(result, range) ? &shared[range->is_fixed] : &own,
+                                sp_format("%s=%s", range->name, range->text));
+        }
+        if (own.count) {
+            SP_PUSH(&rows,
+                    sp_format("%s%s", sp_strings_join(&own, " "), setting->reached_graph ? "" : " (builds no graph)"));
+        }
+    }
+    for (size_t fixed = 0; fixed < 2; fixed++) {
+        if (shared[fixed].count) {
+            put_wrapped(stream, fixed ? "held fixed" : "ranges", sp_strings_join(&shared[fixed], " "));
+        }
+    }
+    for (size_t i = 0; i < rows.count; i++) {
+        put_wrapped(stream, i ? "" : "settings", rows.items[i]);
+    }
+}
+
+static void put_list(FILE * stream, const char * label, const char * introduction, const struct sp_strings * list) {
+    if (list->count) {
+        put_wrapped(stream, label, sp_format("%s%s", introduction, sp_strings_join(list, ", ")));
+    }
+}
+
+static const char * counted(size_t count, const char * noun) {
+    return sp_format("%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+static void put_scope(FILE * stream, const struct sp_result * result) {
+    put_ranges(stream, result);
+    put_list(stream, "rules for", "", &result->backends);
+    for (size_t i = 0; i < result->refusals.count; i++) {
+        const struct sp_refusal * refusal = &result->refusals.items[i];
+        put_wrapped(stream, i ? "" : "refused",
+                    sp_format("%s with status %d%s%s; for example %s", counted(refusal->n_regions, "region"),
+                              refusal->status, *refusal->message ? ": " : "", refusal->message,
+                              assignment_text(&refusal->example)));
+    }
+    for (size_t i = 0; i < result->assumptions.count; i++) {
+        put_wrapped(stream, i ? "" : "assumed", result->assumptions.items[i]);
+    }
+    put_list(stream, "not checked", "the kernels of ", &result->no_kernel_rules);
+    put_list(stream, "not checked", "these backends: ", &result->unchecked_backends);
+    put_list(stream, "no contract", "traced one shape at a time: ", &result->no_contract);
+    for (size_t i = 0; i < result->findings.count; i++) {
+        if (result->findings.items[i].aborts) {
+            put_row(stream, "not checked", "whatever comes after an abort");
+            break;
+        }
+    }
+}
+
+void sp_report_text(const struct sp_result * result, FILE * stream) {
+    for (size_t i = 0; i < result->findings.count; i++) {
+        put_finding(stream, result, &result->findings.items[i]);
+    }
+    put_undecided(stream, result);
+    const char * summary = result->verdict == SP_PROVED   ? "no point fails"
+                           : result->verdict == SP_FAILED ? counted(result->findings.count, "finding")
+                                                          : "no finding";
+    fprintf(stream, "%s: %s%s (%s)\n", sp_verdict_name(result->verdict), summary,
+            result->undecided.count ? ", and part of the ranges is undecided" : "",
+            counted(result->n_regions, "region"));
+    put_scope(stream, result);
+}

@@ -1,0 +1,23 @@
+// Compiles a unit to unoptimised bitcode, once for each distinct preprocessed text.
+#pragma once
+
+#include "analyzer/source/cache.h"
+#include "analyzer/source/unit.h"
+
+// The path of a program of the pinned toolchain.
+char * sp_tool(const char * name);
+const char * sp_toolchain(void);
+
+// What is compiled for a unit: a key that stands for its bitcode, and the files that were read.
+struct sp_compilation {
+    struct sp_strings command;
+    const struct sp_unit * unit;
+    struct sp_key key;
+    struct sp_strings inputs;
+};
+
+// Runs the preprocessor, unless a manifest in the cache shows that nothing it reads has changed.
+bool sp_compilation_prepare(const char * cache, const struct sp_unit * unit, struct sp_compilation * compilation,
+                            struct sp_error * error);
+// The path of the bitcode, or NULL.
+char * sp_compilation_bitcode(const char * cache, const struct sp_compilation * compilation, struct sp_error * error);

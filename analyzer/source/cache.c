@@ -1,0 +1,62 @@
+#include "analyzer/source/cache.h"
+
+#include "base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char * variable(const char * name) {
+    const char * value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+const char * sp_cache_open(struct sp_error * error) {
+    const char *own = variable("SHAPEPROOF_CACHE"), *shared = variable("XDG_CACHE_HOME"), *home = variable("HOME");
+    if (!own && !shared && !home) {
+        sp_fail(error, "there is no cache folder: set SHAPEPROOF_CACHE or HOME");
+        return NULL;
+    }
+    const char * path = own      ? own
+                        : shared ? sp_format("%s/shapeproof/build", shared)
+                                 : sp_format("%s/.cache/shapeproof/build", home);
+    return sp_directory_make(path, error) ? sp_path_resolve(".", path) : NULL;
+}
+
+char * sp_cache_path(const char * cache, struct sp_key key, const char * suffix) {
+    return sp_format("%s/%s%s", cache, key.text, suffix);
+}
+
+static bool make_hold(const char * path, const char * data, size_t size, struct sp_error * error) {
+    size_t old_size = 0;
+    char * old = sp_file_read(path, &old_size);
+    bool holds = old && old_size == size && memcmp(old, data, size) == 0;
+    free(old);
+    return holds || (sp_directory_make(sp_path_parent(path), error) && sp_file_write(path, data, size, error));
+}
+
+char * sp_cache_store_text(const char * cache, const char * text, const char * suffix, struct sp_error * error) {
+    char * path = sp_cache_path(cache, sp_key_of(text, strlen(text)), suffix);
+    return make_hold(path, text, strlen(text), error) ? path : NULL;
+}
+
+struct sp_key sp_key_of_embedded(const struct sp_embedded * files, const char * prefix) {
+    struct sp_digest digest;
+    sp_digest_start(&digest);
+    for (; files->path; files++) {
+        if (sp_starts_with(files->path, prefix)) {
+            sp_digest_text(&digest, files->path);
+            sp_digest_bytes(&digest, files->data, files->size);
+        }
+    }
+    return sp_digest_key(&digest);
+}
+
+char * sp_cache_unpack(const char * cache, const struct sp_embedded * files, struct sp_error * error) {
+    char * folder = sp_cache_path(cache, sp_key_of_embedded(files, ""), "");
+    for (; files->path; files++) {
+        if (!make_hold(sp_format("%s/%s", folder, files->path), files->data, files->size, error)) {
+            return NULL;
+        }
+    }
+    return folder;
+}

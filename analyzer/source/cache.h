@@ -1,0 +1,15 @@
+// The folder in which bitcode, objects and programs are kept, each under a key of all that went into it.
+#pragma once
+
+#include "analyzer/source/digest.h"
+#include "base/embedded.h"
+
+// $SHAPEPROOF_CACHE, else shapeproof/build in the user's cache folder. NULL on failure.
+const char * sp_cache_open(struct sp_error * error);
+char * sp_cache_path(const char * cache, struct sp_key key, const char * suffix);
+// The path of a file with this text, or NULL.
+char * sp_cache_store_text(const char * cache, const char * text, const char * suffix, struct sp_error * error);
+// Of the embedded files whose paths start with `prefix`.
+struct sp_key sp_key_of_embedded(const struct sp_embedded * files, const char * prefix);
+// A folder that holds the files, or NULL.
+char * sp_cache_unpack(const char * cache, const struct sp_embedded * files, struct sp_error * error);

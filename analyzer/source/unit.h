@@ -1,0 +1,35 @@
+// A source file, and how it is compiled.
+#pragma once
+
+#include "base/text.h"
+
+enum sp_origin {
+    SP_ORIGIN_HARNESS,
+    SP_ORIGIN_PROJECT, // from the compile database
+    SP_ORIGIN_GGML,    // the same, but a part of ggml
+    SP_ORIGIN_SUPPORT, // shapeproof's own
+};
+
+struct sp_unit {
+    const char * file; // absolute
+    const char * directory;
+    struct sp_strings flags;
+    enum sp_origin origin;
+    bool is_cpp;
+};
+
+struct sp_units SP_LIST(struct sp_unit);
+
+bool sp_is_c_source(const char * path);
+bool sp_is_cpp_source(const char * path);
+
+// The flags of a gcc or clang command that change what its source means. Each is one word, and its path is absolute.
+struct sp_strings sp_flags_with_meaning(const struct sp_strings * command, const char * directory);
+// The folder that a flag from sp_flags_with_meaning adds to the search for headers, or NULL.
+const char * sp_flag_header_folder(const char * flag);
+bool sp_flag_is_for_preprocessor(const char * flag);
+// Adds a user's own flags: those for the linker to `link`, the rest to `compile`.
+void sp_flags_sort(const struct sp_strings * flags, const char * directory, struct sp_strings * compile,
+                   struct sp_strings * link);
+// Adds the flags that suit the unit's language.
+void sp_unit_add_flags(struct sp_unit * unit, const struct sp_strings * flags);

@@ -1,0 +1,106 @@
+#include "analyzer/trace/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MAX_DESCRIPTORS = 3, POLL_MILLISECONDS = 100, MAX_WORDS = 300 };
+
+bool sp_child_start(struct sp_child * child, const struct sp_program * program, const char * variable,
+                    const struct sp_descriptor * descriptors, size_t n_descriptors, struct sp_error * error) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        return sp_fail(error, "cannot make a pipe: %s", strerror(errno));
+    }
+    struct sp_descriptor all[MAX_DESCRIPTORS] = {{ends[1], STDERR_FILENO}};
+    for (size_t i = 0; i < n_descriptors; i++) {
+        all[i + 1] = descriptors[i];
+    }
+    struct sp_strings environment = {0};
+    sp_strings_extend(&environment, &program->recipe->environment);
+    SP_PUSH(&environment, "GGML_NO_BACKTRACE=1"); // else each abort starts a debugger
+    if (variable) {
+        SP_PUSH(&environment, variable);
+    }
+    pid_t process = sp_process_start(
+        &(struct sp_command) {SP_STRINGS(program->path), &environment, NULL, all, n_descriptors + 1, true}, error);
+    free((void *) environment.items);
+    close(ends[1]);
+    if (process < 0) {
+        close(ends[0]);
+        return false;
+    }
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    child->process = process;
+    child->errors = ends[0];
+    sp_child_forget_output(child);
+    return true;
+}
+
+void sp_child_forget_output(struct sp_child * child) {
+    child->tail_size = 0;
+    child->tail[0] = '\0';
+}
+
+// Returns what read returns.
+static ssize_t read_errors(struct sp_child * child) {
+    if (child->tail_size > SP_TAIL_BYTES / 2) {
+        memmove(child->tail, child->tail + child->tail_size - SP_TAIL_BYTES / 4, SP_TAIL_BYTES / 4);
+        child->tail_size = SP_TAIL_BYTES / 4;
+    }
+    ssize_t size = read(child->errors, child->tail + child->tail_size, SP_TAIL_BYTES - child->tail_size);
+    child->tail_size += size > 0 ? (size_t) size : 0;
+    child->tail[child->tail_size] = '\0';
+    child->saw_awaited |=
+        child->awaited && memmem(child->tail, child->tail_size, child->awaited, strlen(child->awaited));
+    return size;
+}
+
+static bool has_ended(const struct sp_child * child) {
+    siginfo_t information = {0};
+    return waitid(P_PID, (id_t) child->process, &information, WEXITED | WNOHANG | WNOWAIT) != 0 || information.si_pid;
+}
+
+bool sp_child_wait(struct sp_child * child, int descriptor, double deadline) {
+    struct pollfd watched[] = {{child->errors, POLLIN, 0}, {descriptor, POLLIN, 0}};
+    for (bool ready = false; sp_seconds() < deadline;) {
+        ssize_t size = read_errors(child);
+        if (size > 0) {
+            continue;
+        }
+        if (ready) {
+            return true;
+        }
+        watched[0].fd = size == 0 ? -1 : child->errors;
+        poll(watched, SP_COUNT(watched), size == 0 ? 1 : POLL_MILLISECONDS);
+        ready = watched[1].revents || has_ended(child);
+    }
+    return false;
+}
+
+int sp_child_stop(struct sp_child * child) {
+    kill(-child->process, SIGKILL);
+    int status = sp_process_wait(child->process);
+    close(child->errors);
+    child->process = 0;
+    return status;
+}
+
+char * sp_child_last_words(const struct sp_child * child) {
+    char * copy = sp_duplicate(child->tail, child->tail_size + 1, 1);
+    const char *last = "", *telling = NULL;
+    for (char *state = NULL, *line = strtok_r(copy, "\r\n", &state); line; line = strtok_r(NULL, "\r\n", &state)) {
+        last = line + strspn(line, " ");
+        const char * assertion = strstr(line, "GGML_ASSERT(");
+        assertion = assertion ? assertion : strstr(line, "Assertion ");
+        telling = assertion ? assertion : telling;
+    }
+    char * words = sp_format("%.*s", MAX_WORDS, telling ? telling : last);
+    free(copy);
+    return words;
+}

@@ -1,0 +1,148 @@
+#include "analyzer/trace/objects.h"
+
+#include "analyzer/source/bitcode.h"
+#include "base/file.h"
+#include "base/process.h"
+
+#include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
+
+struct shift {
+    const struct sp_workshop * workshop;
+    struct sp_jobs * jobs;
+    struct sp_error * errors; // one for each job
+    atomic_size_t next;
+    atomic_bool failed;
+};
+
+static struct sp_key object_key(const struct sp_workshop * workshop, struct sp_key bitcode,
+                                const struct sp_instrumentation * options) {
+    struct sp_digest digest;
+    sp_digest_start(&digest);
+    sp_digest_text(&digest, bitcode.text);
+    sp_digest_text(&digest, workshop->instrumenter.text);
+    sp_digest_bytes(&digest, (bool[]) {options->traced, options->calls_ggml}, 2);
+    for (size_t i = 0; options->assumptions && i < options->assumptions->count; i++) {
+        const struct sp_assumption * assumption = &options->assumptions->items[i];
+        sp_digest_strings(&digest, &assumption->functions);
+        sp_digest_bytes(&digest, (char[]) {(char) assumption->scope, (char) assumption->independent}, 2);
+    }
+    return sp_digest_key(&digest);
+}
+
+static char * instrumented_object(const struct sp_workshop * workshop, const struct sp_compilation * compilation,
+                                  bool traced, struct sp_error * error) {
+    enum sp_origin origin = compilation->unit->origin;
+    struct sp_instrumentation options = {traced, traced && origin <= SP_ORIGIN_PROJECT,
+                                         traced && origin != SP_ORIGIN_SUPPORT ? workshop->assumptions : NULL};
+    char * path = sp_cache_path(workshop->cache, object_key(workshop, compilation->key, &options), ".o");
+    if (sp_file_exists(path)) {
+        return path;
+    }
+    const char * bitcode = sp_compilation_bitcode(workshop->cache, compilation, error);
+    char * draft = sp_file_draft(path);
+    struct sp_error problem = {0};
+    bool made = bitcode &&
+                (sp_instrument(bitcode, &options, draft, &problem) ||
+                 sp_fail(error, "%s: %s", compilation->unit->file, problem.message)) &&
+                sp_file_publish(draft, path, error);
+    unlink(draft);
+    return made ? path : NULL;
+}
+
+static char * optimised_object(const struct sp_workshop * workshop, const struct sp_unit * unit,
+                               struct sp_error * error) {
+    struct sp_strings command = {0};
+    SP_PUSH(&command, sp_tool("clang"));
+    sp_strings_extend(&command, &unit->flags);
+    sp_strings_extend(&command, SP_STRINGS("-O2", "-fPIE", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls",
+                                           "-c", unit->file));
+    struct sp_digest digest;
+    sp_digest_start(&digest);
+    sp_digest_text(&digest, workshop->support.text);
+    sp_digest_strings(&digest, &command);
+    char * path = sp_cache_path(workshop->cache, sp_digest_key(&digest), ".o");
+    if (sp_file_exists(path)) {
+        return path;
+    }
+    char *draft = sp_file_draft(path), *output = NULL;
+    sp_strings_extend(&command, SP_STRINGS("-o", draft));
+    bool made =
+        sp_process_run(&command, NULL, &output) || sp_fail(error, "%s does not compile:\n%s", unit->file, output);
+    return made && sp_file_publish(draft, path, error) ? path : NULL;
+}
+
+static char * unit_object(const struct sp_workshop * workshop, const struct sp_unit * unit, enum sp_treatment treatment,
+                          struct sp_error * error) {
+    if (treatment == SP_TREATMENT_OPTIMISED) {
+        return optimised_object(workshop, unit, error);
+    }
+    struct sp_compilation compilation;
+    bool prepared = sp_compilation_prepare(workshop->cache, unit, &compilation, error);
+    return prepared ? instrumented_object(workshop, &compilation, treatment == SP_TREATMENT_TRACED, error) : NULL;
+}
+
+// NULL if the units do not compile together, as when two define the same static name. That is remembered.
+static char * group_object(const struct sp_workshop * workshop, const struct sp_job * job) {
+    char * text = NULL;
+    for (size_t i = 0; i < job->units.count; i++) {
+        if (strpbrk(job->units.items[i].file, "\"\\\n")) {
+            return NULL;
+        }
+        sp_append(&text, "#include \"%s\"\n", job->units.items[i].file);
+    }
+    struct sp_error ignored = {0};
+    struct sp_unit group = job->units.items[0];
+    struct sp_compilation compilation;
+    group.file = sp_cache_store_text(workshop->cache, text, group.is_cpp ? ".cpp" : ".c", &ignored);
+    if (!group.file || !sp_compilation_prepare(workshop->cache, &group, &compilation, &ignored)) {
+        return NULL;
+    }
+    const char * marker = sp_cache_path(workshop->cache, compilation.key, ".apart");
+    char * object = sp_file_exists(marker)
+                        ? NULL
+                        : instrumented_object(workshop, &compilation, job->treatment == SP_TREATMENT_TRACED, &ignored);
+    if (ignored.message) {
+        sp_file_write(marker, "", 0, &ignored);
+    }
+    return object;
+}
+
+static bool run_job(const struct sp_workshop * workshop, struct sp_job * job, struct sp_error * error) {
+    char * together = job->units.count > 1 ? group_object(workshop, job) : NULL;
+    if (together) {
+        SP_PUSH(&job->objects, together);
+        return true;
+    }
+    for (size_t i = 0; i < job->units.count; i++) {
+        char * object = unit_object(workshop, &job->units.items[i], job->treatment, error);
+        if (!object) {
+            return false;
+        }
+        SP_PUSH(&job->objects, object);
+    }
+    return true;
+}
+
+static void * work(void * context) {
+    struct shift * shift = context;
+    for (size_t i; !shift->failed && (i = shift->next++) < shift->jobs->count;) {
+        sp_progress("compiling %zu of %zu", i + 1, shift->jobs->count);
+        if (!run_job(shift->workshop, &shift->jobs->items[i], &shift->errors[i])) {
+            shift->failed = true;
+        }
+    }
+    return NULL;
+}
+
+bool sp_objects_make(const struct sp_workshop * workshop, struct sp_jobs * jobs, struct sp_error * error) {
+    struct shift shift = {.workshop = workshop, .jobs = jobs, .errors = sp_allocate(jobs->count, sizeof *error)};
+    sp_run_on_all_cores(work, &shift);
+    for (size_t i = 0; i < jobs->count; i++) {
+        if (shift.errors[i].message) {
+            return sp_fail(error, "%s", shift.errors[i].message);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,29 @@
+// Compiles and instruments units, on all cores and through the cache.
+#pragma once
+
+#include "analyzer/instrument/instrument.h"
+#include "analyzer/source/digest.h"
+#include "analyzer/source/unit.h"
+
+enum sp_treatment {
+    SP_TREATMENT_TRACED,
+    SP_TREATMENT_NATIVE,
+    SP_TREATMENT_OPTIMISED, // for the tracer, which includes nothing of the user's
+};
+
+// Units that are compiled as one if they can be.
+struct sp_job {
+    struct sp_units units;
+    enum sp_treatment treatment;
+    struct sp_strings objects; // the result
+};
+
+struct sp_jobs SP_LIST(struct sp_job);
+
+struct sp_workshop {
+    const char * cache;
+    const struct sp_assumptions * assumptions;
+    struct sp_key instrumenter, support; // of shapeproof's own sources
+};
+
+bool sp_objects_make(const struct sp_workshop * workshop, struct sp_jobs * jobs, struct sp_error * error);

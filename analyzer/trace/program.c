@@ -1,0 +1,144 @@
+#include "analyzer/trace/program.h"
+
+#include "analyzer/source/bitcode.h"
+#include "analyzer/trace/objects.h"
+#include "base/file.h"
+#include "base/process.h"
+#include "runtime/graph_hooks.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { GROUP_SIZE = 24 };
+
+extern const struct sp_embedded sp_support_files[];
+
+static void add_job(struct sp_jobs * jobs, struct sp_unit unit, enum sp_treatment treatment) {
+    struct sp_job job = {.treatment = treatment};
+    SP_PUSH(&job.units, unit);
+    SP_PUSH(jobs, job);
+}
+
+static void add_support(struct sp_jobs * jobs, const struct sp_recipe * recipe, const char * folder, bool traced) {
+    const struct sp_strings * plain = SP_STRINGS("runtime/domain.c", "runtime/target.c", "rules/history.c");
+    const struct sp_strings * own =
+        traced ? SP_STRINGS("analyzer/trace/tracer/*", "analyzer/term/*") : SP_STRINGS("runtime/native.c");
+    const struct sp_strings * on_ggml = SP_STRINGS("runtime/adapter.c", "runtime/graph*", "analyzer/trace/traced/*");
+    const struct sp_strings * only_traced = SP_STRINGS("analyzer/trace/traced/*", "rules/contracts/*");
+    for (const struct sp_embedded * file = sp_support_files; file->path; file++) {
+        if (!sp_is_c_source(file->path) || (!traced && sp_strings_match(only_traced, file->path))) {
+            continue;
+        }
+        struct sp_unit unit = {
+            .file = sp_format("%s/%s", folder, file->path), .directory = folder, .origin = SP_ORIGIN_SUPPORT};
+        sp_strings_extend(&unit.flags, SP_STRINGS("-std=c11", "-D_GNU_SOURCE", sp_format("-I%s", folder),
+                                                  sp_format("-I%s/runtime/include", folder)));
+        if (sp_strings_match(plain, file->path) || sp_strings_match(own, file->path)) {
+            add_job(jobs, unit, SP_TREATMENT_OPTIMISED);
+        } else if (sp_strings_match(on_ggml, file->path) || sp_starts_with(file->path, "rules/")) {
+            if (!sp_starts_with(file->path, "rules/")) {
+                sp_strings_extend(&unit.flags, &recipe->ggml_flags);
+                SP_PUSH(&unit.flags, recipe->ggml.folder ? "-DSP_WRAP_GGML" : "-USP_WRAP_GGML");
+            }
+            add_job(jobs, unit, traced ? SP_TREATMENT_TRACED : SP_TREATMENT_NATIVE);
+        }
+    }
+}
+
+static bool can_join(const struct sp_recipe * recipe, const struct sp_job * job, const struct sp_unit * unit) {
+    const struct sp_unit * first = job->units.items;
+    return job->units.count < GROUP_SIZE && first->origin == unit->origin && first->is_cpp == unit->is_cpp &&
+           sp_strings_match(&recipe->group, unit->file) && sp_strings_match(&recipe->group, first->file) &&
+           sp_equal(sp_strings_join(&first->flags, "\n"), sp_strings_join(&unit->flags, "\n"));
+}
+
+static void add_units(struct sp_jobs * jobs, const struct sp_recipe * recipe, const struct sp_units * units,
+                      const char * folder, bool traced) {
+    for (size_t i = 0; i < units->count; i++) {
+        struct sp_unit unit = units->items[i];
+        unit.flags = (struct sp_strings) {0};
+        sp_strings_extend(&unit.flags, &units->items[i].flags);
+        if (unit.origin != SP_ORIGIN_GGML) {
+            SP_PUSH(&unit.flags, sp_format("-I%s", folder));
+        }
+        if (i && can_join(recipe, &jobs->items[jobs->count - 1], &unit)) {
+            SP_PUSH(&jobs->items[jobs->count - 1].units, unit);
+        } else {
+            add_job(jobs, unit, traced ? SP_TREATMENT_TRACED : SP_TREATMENT_NATIVE);
+        }
+    }
+}
+
+// A folder of its own, so that the keys of users' units do not change with the rest of shapeproof.
+static char * unpack_public_header(const char * cache, struct sp_error * error) {
+    const struct sp_embedded * header = sp_support_files;
+    while (!sp_ends_with(header->path, "/shapeproof.h")) {
+        header++;
+    }
+    return sp_cache_unpack(cache, (struct sp_embedded[]) {{"shapeproof.h", header->data, header->size}, {0}}, error);
+}
+
+static struct sp_strings link_command(const struct sp_recipe * recipe, const struct sp_jobs * jobs) {
+    struct sp_strings command = {0};
+    sp_strings_extend(&command, SP_STRINGS(sp_tool("clang++"), "-fuse-ld=lld", "-pie", "-pthread", "-Wl,-z,now",
+                                           "-Wl,--error-limit=5", "-Wl,--as-needed"));
+    for (size_t i = 0; i < jobs->count; i++) {
+        enum sp_origin origin = jobs->items[i].units.items->origin;
+        bool lazy = !recipe->links_whole_project && origin == SP_ORIGIN_PROJECT;
+        sp_strings_extend(&command, lazy ? SP_STRINGS("-Wl,--start-lib") : &(struct sp_strings) {0});
+        sp_strings_extend(&command, &jobs->items[i].objects);
+        sp_strings_extend(&command, lazy ? SP_STRINGS("-Wl,--end-lib") : &(struct sp_strings) {0});
+    }
+    const struct sp_strings * hooks = SP_STRINGS(SP_GRAPH_HOOKS);
+    for (size_t i = 0; i < hooks->count; i++) {
+        SP_PUSH(&command,
+                sp_format(recipe->ggml.folder ? "-Wl,--wrap=%s" : "-Wl,--export-dynamic-symbol=%s", hooks->items[i]));
+    }
+    sp_strings_extend(
+        &command, SP_STRINGS("-Wl,--export-dynamic-symbol=pthread_create", "-Wl,--export-dynamic-symbol=thrd_create"));
+    sp_strings_extend(&command, &recipe->link_flags);
+    sp_strings_extend(&command, recipe->ggml.folder ? SP_STRINGS("-ldl", "-lm")
+                                                    : SP_STRINGS("-lggml-base", "-lggml", "-ldl", "-lm"));
+    return command;
+}
+
+static char * link_program(const struct sp_recipe * recipe, const struct sp_jobs * jobs, struct sp_error * error) {
+    struct sp_strings command = link_command(recipe, jobs);
+    struct sp_digest digest;
+    sp_digest_start(&digest);
+    sp_digest_strings(&digest, &command);
+    char * path = sp_cache_path(recipe->cache, sp_digest_key(&digest), ".program");
+    // A user's own libraries are in no key, so a program that has any is linked each time.
+    if (sp_file_exists(path) && !recipe->link_flags.count) {
+        return path;
+    }
+    sp_progress("linking");
+    char *draft = sp_file_draft(path), *output = NULL;
+    sp_strings_extend(&command, SP_STRINGS("-o", draft));
+    if (!sp_process_run(&command, NULL, &output)) {
+        bool may_be_stale = recipe->project.count && strstr(output, "undefined symbol");
+        sp_fail(error, "the harness does not link%s:\n%.4000s",
+                may_be_stale ? "; if files were added, the compile database is stale" : "", output);
+        return NULL;
+    }
+    return sp_file_publish(draft, path, error) ? path : NULL;
+}
+
+bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_program * program,
+                      struct sp_error * error) {
+    const char *support = sp_cache_unpack(recipe->cache, sp_support_files, error),
+               *header = unpack_public_header(recipe->cache, error);
+    if (!support || !header) {
+        return false;
+    }
+    struct sp_jobs jobs = {0};
+    add_units(&jobs, recipe, &recipe->harness, header, traced);
+    add_units(&jobs, recipe, &recipe->project, header, traced);
+    add_support(&jobs, recipe, support, traced);
+    struct sp_workshop workshop = {recipe->cache, &recipe->assumptions,
+                                   sp_key_of_embedded(sp_support_files, "analyzer/instrument/"),
+                                   sp_key_of_embedded(sp_support_files, "")};
+    *program = (struct sp_program) {
+        sp_objects_make(&workshop, &jobs, error) ? link_program(recipe, &jobs, error) : NULL, recipe};
+    return program->path != NULL;
+}

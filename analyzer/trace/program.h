@@ -1,0 +1,26 @@
+// Builds a harness with its project and shapeproof's own support into one program.
+#pragma once
+
+#include "analyzer/instrument/assumption.h"
+#include "analyzer/source/ggml_tree.h"
+
+struct sp_recipe {
+    const char * cache;
+    struct sp_units harness, project;
+    bool links_whole_project; // else only the units that something refers to, as from a static library
+    struct sp_strings group;  // patterns of files that may be compiled several at a time
+    struct sp_strings link_flags;
+    struct sp_ggml_tree ggml;
+    struct sp_strings ggml_flags; // that say which ggml.h is meant
+    struct sp_assumptions assumptions;
+    struct sp_strings environment; // of each run
+};
+
+struct sp_program {
+    const char * path;
+    const struct sp_recipe * recipe;
+};
+
+// A program that is not traced runs one point natively.
+bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_program * program,
+                      struct sp_error * error);

@@ -1,0 +1,8 @@
+// Runs one point with no tracing, to see that a finding really happens.
+#pragma once
+
+#include "analyzer/trace/program.h"
+
+// `rule` is the one that must be reported as broken, or NULL if the program must die of a signal.
+bool sp_replay(const struct sp_program * native, const char * point, const char * rule, double seconds, bool * happened,
+               struct sp_error * error);

@@ -1,0 +1,25 @@
+load("//bazel:embed.bzl", "embedded_files")
+
+cc_binary(
+    name = "shapeproof",
+    srcs = glob([
+        "*.c",
+        "*.h",
+    ]),
+    visibility = ["//visibility:public"],
+    deps = [
+        ":demo_files",
+        "//analyzer/plan",
+        "//analyzer/report",
+        "//analyzer/source",
+    ],
+)
+
+embedded_files(
+    name = "demo_files",
+    srcs = [
+        "demo/.shapeproof.yaml",
+        "demo/pooling.c",
+    ],
+    table = "sp_demo_files",
+)

@@ -1,0 +1,110 @@
+#include "cli/options.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static void add_range(struct sp_bindings * ranges, const char * text, struct sp_error * error) {
+    const char * equals = strchr(text, '=');
+    if (!equals || equals == text || !equals[1 + strspn(equals + 1, " ")]) {
+        sp_fail(error, "--set %s: write NAME=V, NAME=LO..HI or NAME=A,B,C", text);
+        return;
+    }
+    const char * name = sp_format("%.*s", (int) strcspn(text, " ="), text);
+    const char * earlier = sp_bindings_get(ranges, name);
+    if (earlier && !sp_equal(earlier, equals + 1)) {
+        sp_fail(error, "--set gives %s twice; for both values write %s=%s,%s", name, name, earlier, equals + 1);
+    }
+    sp_bindings_set(ranges, name, equals + 1);
+}
+
+static bool is_date(const char * text) {
+    struct tm date = {0};
+    if (fnmatch("[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]", text, 0) != 0 || !strptime(text, "%Y-%m-%d", &date)) {
+        return false;
+    }
+    int day = date.tm_mday;
+    timegm(&date);
+    return date.tm_mday == day;
+}
+
+// 90, 9.0 and sm_90 name the same cards. NULL for anything else.
+static const char * read_cuda_arch(const char * text) {
+    text += sp_starts_with(text, "sm_") ? strlen("sm_") : 0;
+    char * end = NULL;
+    double number = strtod(text, &end) * (strchr(text, '.') ? 10 : 1);
+    return !*end && number >= 50 && number < 1000 ? sp_format("%.0f", number) : NULL;
+}
+
+static void read_format(struct sp_options * options, const char * value, struct sp_error * error) {
+    options->json = sp_equal(value, "json");
+    if (!options->json && !sp_equal(value, "text")) {
+        sp_fail(error, "--format %s is not supported: the formats are text and json", value);
+    }
+}
+
+static void read_option(struct sp_options * options, const char * name, const char * value, struct sp_error * error) {
+    struct sp_request * request = &options->request;
+    if (sp_equal(name, "-p") || sp_equal(name, "--config")) {
+        *(sp_equal(name, "-p") ? &request->build : &request->config) = value;
+    } else if (sp_equal(name, "--arch")) {
+        request->arch = request->arch ? sp_format("%s,%s", request->arch, value) : value;
+    } else if (sp_equal(name, "--set")) {
+        add_range(&request->ranges, value, error);
+    } else if (sp_equal(name, "--format")) {
+        read_format(options, value, error);
+    } else if (sp_equal(name, "--backend")) {
+        request->backend = value;
+        if (!sp_equal(value, "cpu") && !sp_equal(value, "cuda")) {
+            sp_fail(error, "--backend %s: there are rules for cpu and cuda", value);
+        }
+    } else if (sp_equal(name, "--cuda-arch")) {
+        request->cuda_arch = read_cuda_arch(value);
+        if (!request->cuda_arch) {
+            sp_fail(error, "--cuda-arch %s: give a compute capability of 50 or more, such as 90", value);
+        }
+    } else if (sp_equal(name, "--as-of")) {
+        request->as_of = value;
+        if (!is_date(value)) {
+            sp_fail(error, "--as-of %s: give a date as YYYY-MM-DD", value);
+        }
+    } else if (sp_equal(name, "--model")) {
+        sp_fail(error, "--model is not supported: use --arch, which builds a synthetic model");
+    } else if (!sp_parse_seconds(value, &request->timeout)) {
+        sp_fail(error, "--timeout %s: give a positive number of seconds", value);
+    }
+}
+
+bool sp_options_parse(const struct sp_strings * words, struct sp_options * options, struct sp_error * error) {
+    const struct sp_strings * valued = SP_STRINGS("-p", "--config", "--arch", "--set", "--format", "--backend",
+                                                  "--cuda-arch", "--as-of", "--model", "--timeout");
+    *options = (struct sp_options) {0};
+    size_t i = 0;
+    for (; i < words->count && !sp_equal(words->items[i], "--"); i++) {
+        const char * word = words->items[i];
+        const char * name = sp_format("%.*s", (int) strcspn(word, "="), word);
+        if (*word != '-') {
+            SP_PUSH(&options->request.harness, word);
+        } else if (sp_equal(word, "--full")) {
+            options->request.full = true;
+        } else if (sp_equal(word, "--help") || sp_equal(word, "-h")) {
+            options->help = true;
+        } else if (!sp_strings_contain(valued, name)) {
+            sp_fail(error, "unknown option %s; compiler flags go after --", word);
+        } else {
+            const char * value = strchr(word, '=')      ? strchr(word, '=') + 1
+                                 : i + 1 < words->count ? words->items[++i]
+                                                        : "";
+            if (*value) {
+                read_option(options, name, value, error);
+            } else {
+                sp_fail(error, "%s needs a value", name);
+            }
+        }
+    }
+    for (i++; i < words->count; i++) {
+        SP_PUSH(&options->request.flags, words->items[i]);
+    }
+    return !error->message;
+}

@@ -1,0 +1,58 @@
+#include "profiles/profile.h"
+
+#include "analyzer/source/cache.h"
+
+#include <string.h>
+
+extern const struct sp_embedded sp_profile_files[];
+
+static const struct sp_profile profiles[] = {
+    {"llama.cpp", "src/llama-context.cpp", "profiles/llama_cpp/"},
+};
+
+const struct sp_profile * sp_profile_detect(const struct sp_database * database, const char ** root) {
+    for (size_t i = 0; i < SP_COUNT(profiles); i++) {
+        const struct sp_unit * unit = sp_database_find(database, profiles[i].marker);
+        if (unit) {
+            *root = sp_format("%.*s", (int) (strlen(unit->file) - strlen(profiles[i].marker) - 1), unit->file);
+            return &profiles[i];
+        }
+    }
+    return NULL;
+}
+
+static bool parse(const struct sp_profile * profile, const char * root, struct sp_config * config,
+                  struct sp_error * error) {
+    const char * path = sp_format("%sprofile.yaml", profile->folder);
+    const struct sp_embedded * file = sp_profile_files;
+    while (!sp_equal(file->path, path)) {
+        file++;
+    }
+    return sp_config_parse(file->data, file->size, path, root, config, error);
+}
+
+bool sp_profile_load(const struct sp_profile * profile, const char * root, const char * cache,
+                     struct sp_config * config, struct sp_error * error) {
+    struct SP_LIST(struct sp_embedded) harness = {0};
+    for (const struct sp_embedded * file = sp_profile_files; file->path; file++) {
+        if (sp_starts_with(file->path, profile->folder) && !sp_ends_with(file->path, ".yaml")) {
+            SP_PUSH(&harness, *file);
+        }
+    }
+    SP_PUSH(&harness, (struct sp_embedded) {0});
+    const char * folder = sp_cache_unpack(cache, harness.items, error);
+    for (const struct sp_embedded * file = harness.items; folder && file->path; file++) {
+        if (sp_is_c_source(file->path) || sp_is_cpp_source(file->path)) {
+            SP_PUSH(&config->harness, sp_format("%s/%s", folder, file->path));
+        }
+    }
+    return folder && parse(profile, root, config, error);
+}
+
+struct sp_bindings sp_profiles_customary_values(void) {
+    struct sp_config config = {0};
+    for (size_t i = 0; i < SP_COUNT(profiles); i++) {
+        parse(&profiles[i], "/", &config, &(struct sp_error) {0});
+    }
+    return config.defaults;
+}

@@ -1,0 +1,13 @@
+cc_library(
+    name = "rules",
+    srcs = glob(["**/*.c"]),
+    hdrs = glob(["**/*.h"]),
+    textual_hdrs = ["rules.def"],
+    visibility = ["//visibility:public"],
+)
+
+filegroup(
+    name = "sources",
+    srcs = glob(["**/*.c", "**/*.h", "*.def"]),
+    visibility = ["//analyzer/trace:__pkg__"],
+)
