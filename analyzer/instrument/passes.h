@@ -1,8 +1,9 @@
-// The passes over one function, in the order in which they run.
+// The passes over a module and over each function, in the order in which they run.
 #pragma once
 
 #include "analyzer/instrument/rewriter.h"
 
+void sp_use_init_arrays(struct sp_rewriter * rewriter);
 // Code generation would drop a division whose result is unused, and its trap with it.
 void sp_keep_divisions(struct sp_rewriter * rewriter, LLVMValueRef function);
 void sp_replace_std_extremes(struct sp_rewriter * rewriter, LLVMValueRef function);

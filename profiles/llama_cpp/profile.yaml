@@ -42,7 +42,7 @@ assume:
   - functions: [llama_log_internal, ggml_log_internal, format, "std::*to_string"]
     results: independent
     reason: logging and formatting write only text, which decides nothing, and do not abort
-  - functions: [std::__uninitialized_default_n_a, std::__uninitialized_fill_n_a, std::fill]
+  - functions: [std::__uninitialized_default_n_a, std::__uninitialized_fill_n_a, std::__fill_a1]
     scope: fill
     reason: filling a container writes only its elements, and does not abort
   - functions: [llama_kv_cells::reset]
