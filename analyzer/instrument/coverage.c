@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 static LLVMValueRef emit_begin(struct sp_rewriter * rewriter, const struct sp_assumption * assumption,
-                               LLVMValueRef applies) {
+                               LLVMValueRef inputs) {
     return SP_CALL(rewriter, i32, "sp_hook_assume_begin",
                    sp_u32(rewriter, (uint64_t) (assumption - rewriter->options->assumptions->items)),
-                   sp_u32(rewriter, assumption->independent), applies);
+                   sp_u32(rewriter, assumption->independent), inputs);
 }
 
 static LLVMValueRef emit_any_term(struct sp_rewriter * rewriter, LLVMValueRef function) {
@@ -29,9 +29,9 @@ struct sp_coverage sp_cover_function(struct sp_rewriter * rewriter, LLVMValueRef
         coverage.loops = sp_find_simple_loops(blocks);
         coverage.loop_tokens = sp_allocate(coverage.loops.count, sizeof(LLVMValueRef));
     } else {
-        LLVMValueRef applies =
-            coverage.assumption->scope == SP_SCOPE_FILL ? emit_any_term(rewriter, function) : sp_u32(rewriter, 1);
-        coverage.call_token = emit_begin(rewriter, coverage.assumption, applies);
+        LLVMValueRef inputs = coverage.assumption->scope == SP_SCOPE_FILL ? emit_any_term(rewriter, function)
+                                                                          : sp_u32(rewriter, SP_DEPENDENT);
+        coverage.call_token = emit_begin(rewriter, coverage.assumption, inputs);
     }
     return coverage;
 }
@@ -45,7 +45,7 @@ static LLVMValueRef emit_if_covered(struct sp_rewriter * rewriter, LLVMValueRef 
 static LLVMValueRef loop_token(struct sp_rewriter * rewriter, struct sp_coverage * coverage, size_t loop) {
     if (!coverage->loop_tokens[loop]) {
         sp_insert_before(rewriter, LLVMGetBasicBlockTerminator(coverage->loops.items[loop].before));
-        coverage->loop_tokens[loop] = emit_begin(rewriter, coverage->assumption, sp_u32(rewriter, 1));
+        coverage->loop_tokens[loop] = emit_begin(rewriter, coverage->assumption, sp_u32(rewriter, SP_DEPENDENT));
     }
     return coverage->loop_tokens[loop];
 }

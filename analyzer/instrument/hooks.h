@@ -74,7 +74,8 @@ uint32_t sp_hook_call(const void * callee, uint32_t n_slots, uint32_t n_fixed);
 void sp_hook_return(uint32_t token, uint64_t value, uint32_t n_results);
 void sp_hook_receive_variadic(void);
 
-// Around code that an assumption covers. The token is 0 if tracing went on as before.
-uint32_t sp_hook_assume_begin(uint32_t assumption, uint32_t independent, uint32_t applies);
+// Around code that an assumption covers. The token is 0 if tracing went on as before, as it does if `inputs`, the term
+// that the code's arguments depend on, is 0.
+uint32_t sp_hook_assume_begin(uint32_t assumption, uint32_t independent, sp_term inputs);
 void sp_hook_assume_end(uint32_t token);
 sp_term sp_hook_fill_result(uint64_t end, sp_term first, uint64_t start, sp_term count, uint64_t n);

@@ -237,6 +237,9 @@ uint32_t sp_hook_call(const void * callee, uint32_t n_slots, uint32_t n_fixed) {
     struct library_call call = {.n_slots = n_slots, .token = TOKEN_LIBRARY, .understood = true};
     const char * effects = sp_library_effects(callee);
     int saved_errno = errno;
+    if (sp_tracer.assumed.active && !(effects && strchr("aF", *effects))) {
+        sp_pause_note_read(SP_DEPENDENT);
+    }
     if (sp_tracer.threaded) {
         if (effects && *effects == 'x') {
             end_process(callee, 0, sp_hook_values[0]);

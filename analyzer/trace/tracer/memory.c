@@ -1,6 +1,7 @@
 #include "analyzer/trace/tracer/memory.h"
 
 #include "analyzer/trace/tracer/path.h"
+#include "analyzer/trace/tracer/pause.h"
 #include "analyzer/trace/tracer/shadow.h"
 #include "analyzer/trace/tracer/word.h"
 
@@ -27,7 +28,18 @@ void sp_memory_overwrite(uintptr_t address, size_t size) {
     } else if (sp_tracer.assumed.independent) {
         sp_shadow_each(address, clipped(size), make_dependent, NULL); // a term never turns into a constant
     } else {
-        sp_shadow_set(address, clipped(size), SP_DEPENDENT);
+        sp_shadow_set(address, clipped(size), sp_tracer.assumed.source);
+    }
+}
+
+static void note_byte(sp_shadow_byte * byte, void * context) {
+    (void) context;
+    sp_pause_note_read(*byte >> SP_BYTE_BITS);
+}
+
+static void read_while_paused(const void * address, size_t size) {
+    if (!sp_tracer.threaded && sp_tracer.assumed.source != SP_DEPENDENT) {
+        sp_shadow_each((uintptr_t) address, clipped(size), note_byte, NULL);
     }
 }
 
@@ -90,7 +102,11 @@ sp_term sp_hook_load(const void * address, sp_term where, uint64_t size, uint32_
     if (where) {
         sp_hook_pin(where);
     }
-    if (sp_tracer.paused || !sp_shadow_any((uintptr_t) address, size)) {
+    if (sp_tracer.paused) {
+        read_while_paused(address, size);
+        return 0;
+    }
+    if (!sp_shadow_any((uintptr_t) address, size)) {
         return 0;
     }
     uint64_t value = 0;
@@ -119,6 +135,7 @@ void sp_hook_store(void * address, sp_term where, uint64_t size, uint32_t access
 
 void sp_hook_copy(void * to, const void * from, uint64_t size) {
     if (sp_tracer.paused) {
+        read_while_paused(from, size);
         sp_memory_overwrite((uintptr_t) to, size);
     } else {
         sp_shadow_copy((uintptr_t) to, (uintptr_t) from, clipped(size));
@@ -142,6 +159,9 @@ void sp_hook_enter_frame(void) {
 void sp_hook_receive_struct(void * copy, uint32_t slot, uint64_t size) {
     const void * original = sp_hook_originals[slot];
     sp_hook_originals[slot] = NULL;
+    if (original && sp_tracer.paused) {
+        read_while_paused(original, size);
+    }
     if (original && !sp_tracer.paused) {
         sp_shadow_copy((uintptr_t) copy, (uintptr_t) original, size);
     } else {

@@ -33,6 +33,15 @@ static void append(struct sp_literal literal, bool assumed, const char * pin) {
     }
 }
 
+// A loop that counts up to a parameter leaves it one value, just as a pin does.
+static void note_settled(uint64_t parameters) {
+    for (; parameters; parameters &= parameters - 1) {
+        unsigned index = (unsigned) __builtin_ctzll(parameters);
+        struct sp_interval range = sp_bounds_of(sp_term_parameter(&sp_tracer.terms, index));
+        sp_tracer.unpinned &= ~((uint64_t) (range.lo == range.hi) << index);
+    }
+}
+
 static void add(struct sp_literal literal, bool assumed, const char * pin) {
     struct sp_terms * terms = &sp_tracer.terms;
     const struct sp_node * node = &terms->nodes[literal.term];
@@ -49,6 +58,7 @@ static void add(struct sp_literal literal, bool assumed, const char * pin) {
         literal = sp_facts_sharpen(&sp_tracer.facts, literal);
         append(literal, assumed, pin);
         sp_facts_learn(&sp_tracer.facts, literal);
+        note_settled(node->parameters & sp_tracer.unpinned);
     }
 }
 

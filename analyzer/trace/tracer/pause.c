@@ -12,13 +12,26 @@ static void set_assumed(bool active) {
     sp_tracer.paused = active || sp_tracer.threaded;
 }
 
-uint32_t sp_hook_assume_begin(uint32_t assumption, uint32_t independent, uint32_t applies) {
-    if (!applies || sp_tracer.paused || !sp_tracer.has_ranges) {
+void sp_pause_note_read(sp_term term) {
+    struct sp_terms * terms = &sp_tracer.terms;
+    sp_term * source = &sp_tracer.assumed.source;
+    uint64_t fresh = terms->nodes[term].parameters & ~terms->nodes[*source].parameters;
+    for (; fresh && *source != SP_DEPENDENT; fresh &= fresh - 1) {
+        sp_term parameter = term == SP_DEPENDENT ? 0 : sp_term_parameter(terms, (unsigned) __builtin_ctzll(fresh));
+        sp_term wider = parameter ? sp_term_atom(terms, SP_TERM_OPAQUE, parameter, *source, 0) : 0;
+        *source = wider ? wider : SP_DEPENDENT;
+    }
+}
+
+uint32_t sp_hook_assume_begin(uint32_t assumption, uint32_t independent, sp_term inputs) {
+    if (!inputs || sp_tracer.paused || !sp_tracer.has_ranges) {
         return 0;
     }
     sp_tracer.record->assumptions_used |= 1ULL << assumption;
     sp_tracer.assumed.independent = independent;
     sp_tracer.assumed.frame = (uintptr_t) __builtin_frame_address(0);
+    sp_tracer.assumed.source = 0;
+    sp_pause_note_read(inputs);
     set_assumed(true);
     return 1;
 }

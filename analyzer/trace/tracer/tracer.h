@@ -24,6 +24,7 @@ struct sp_tracer {
     struct {
         bool active, independent;
         uintptr_t frame;
+        sp_term source; // opaque, over the parameters that what it writes may depend on
     } assumed;
 };
 
