@@ -1,0 +1,5 @@
+filegroup(
+    name = "docs",
+    srcs = glob(["docs/*.md"]),
+    visibility = ["//tests:__pkg__"],
+)

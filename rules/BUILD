@@ -1,3 +1,5 @@
+exports_files(["rules.def"])
+
 cc_library(
     name = "rules",
     srcs = glob(["**/*.c"]),

@@ -1,5 +1,7 @@
 package(default_visibility = ["//visibility:public"])
 
+exports_files(["include/shapeproof.h"])
+
 # How ranges, points and backends are written. The analyzer shares it.
 cc_library(
     name = "settings",
@@ -17,24 +19,31 @@ cc_library(
 )
 
 cc_library(
+    name = "adapter",
+    srcs = ["adapter.c"],
+    hdrs = ["adapter.h"],
+    deps = [
+        "//rules",
+        "@deps//:ggml",
+    ],
+)
+
+cc_library(
     name = "runtime",
     srcs = [
-        "adapter.c",
         "graph.c",
         "graph_hooks.c",
         "native.c",
     ],
     hdrs = [
-        "adapter.h",
         "graph.h",
         "host.h",
         "include/shapeproof.h",
     ],
     includes = ["include"],
     deps = [
+        ":adapter",
         ":settings",
-        "//rules",
-        "@deps//:ggml",
     ],
     alwayslink = True,
 )

@@ -81,12 +81,11 @@ static struct phrase print_atom(struct sp_space * space, sp_term term) {
     case SP_TERM_MIN:
     case SP_TERM_MAX:
         return (struct phrase) {print_extreme(space, term), ATOM};
-    case SP_TERM_CHOOSE:
-        return (struct phrase) {
-            sp_format("(%s ? %s : %s)",
-                      sp_formula_of_literal(space, sp_literal_of_condition(&space->terms, x[0], true)),
-                      print(space, x[1]).text, print(space, x[2]).text),
-            ATOM};
+    case SP_TERM_CHOOSE: {
+        const char * test = sp_formula_of_literal(space, sp_literal_of_condition(&space->terms, x[0], true));
+        return (struct phrase) {sp_format("(%s if %s else %s)", print(space, x[1]).text, test, print(space, x[2]).text),
+                                ATOM};
+    }
     default:
         return (struct phrase) {
             sp_format("(%s)", sp_formula_of_literal(space, sp_literal_of_condition(&space->terms, term, true))), ATOM};

@@ -29,9 +29,12 @@ static bool check_names(const struct sp_covering * covering, const struct sp_bin
 // A run that stopped early may not have asked for a parameter yet, so it takes one that finished to tell.
 static bool check_parameters(const struct sp_covering * covering, const struct sp_task * task,
                              struct sp_error * error) {
-    bool known = true;
-    for (size_t i = 0; i < task->settings.count && count_regions(covering, SP_OUTCOME_FINISHED); i++) {
-        known = known && check_names(covering, &task->settings.items[i], error);
+    if (!count_regions(covering, SP_OUTCOME_FINISHED)) {
+        return true;
+    }
+    bool known = check_names(covering, &task->defaults, error);
+    for (size_t i = 0; known && i < task->settings.count; i++) {
+        known = check_names(covering, &task->settings.items[i], error);
     }
     return known;
 }

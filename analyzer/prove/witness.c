@@ -5,11 +5,12 @@
 
 enum { MAX_IMPROVED = 256, SCAN = 256 };
 
+// Each change counts, and a number's also by its ratio.
 static double distance_between(const struct sp_space * space, const struct sp_point * a, const struct sp_point * b) {
     double distance = 0;
     SP_EACH_BIT(index, a->given & b->given) {
         double x = (double) a->values[index], y = (double) b->values[index];
-        distance += space->parameters[index].labels.count ? (double) (x != y) : fabs(asinh(x) - asinh(y));
+        distance += (x != y) + (space->parameters[index].labels.count ? 0 : fabs(asinh(x) - asinh(y)));
     }
     return distance;
 }

@@ -98,7 +98,7 @@ static struct sp_strings link_command(const struct sp_recipe * recipe, const str
         &command, SP_STRINGS("-Wl,--export-dynamic-symbol=pthread_create", "-Wl,--export-dynamic-symbol=thrd_create"));
     sp_strings_extend(&command, &recipe->link_flags);
     sp_strings_extend(&command, recipe->ggml.folder ? SP_STRINGS("-ldl", "-lm")
-                                                    : SP_STRINGS("-lggml-base", "-lggml", "-ldl", "-lm"));
+                                                    : SP_STRINGS("-lggml-base", "-lggml-cpu", "-lggml", "-ldl", "-lm"));
     return command;
 }
 

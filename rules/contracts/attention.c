@@ -75,7 +75,12 @@ static struct sp_tensor * flash_attention(struct sp_call * call) {
 
 static struct sp_tensor * add_sinks(struct sp_call * call) {
     const struct sp_tensor *node = call->tensors[0], *sinks = call->tensors[1];
-    if (sinks && node->sources[0]) {
+    if (sinks) {
+        SP_ASSERT(call,
+                  sp_tensor_has_op(node, call->variant ? "FLASH_ATTN_EXT" : "SOFT_MAX") &&
+                      sp_tensor_has_type(sinks, "f32"),
+                  OPERAND_TYPE, "sinks are f32, and belong to the operation that the function names", {"node", node},
+                  {"sinks", sinks});
         SP_ASSERT(call, node->sources[0]->ne[2] == sinks->ne[0], OPERAND_SHAPE, "there must be one sink for each head",
                   {"input", node->sources[0]}, {"sinks", sinks});
     }
@@ -105,7 +110,7 @@ const struct sp_contract sp_attention_contracts[] = {
     {"soft_max_ext", "ctoff", soft_max, 0},
     {"soft_max_add_sinks", "to", add_sinks, 0},
     {"flash_attn_ext", "ctttofff", flash_attention, 0},
-    {"flash_attn_ext_add_sinks", "to", add_sinks, 0},
+    {"flash_attn_ext_add_sinks", "to", add_sinks, 1},
     {"rope", "cttii", rope, 0},
     {"rope_ext", "cttoiiiffffff", rope, 0},
     {"rope_multi", "cttoisiiffffff", rope, 0},

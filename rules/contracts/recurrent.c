@@ -42,9 +42,9 @@ static struct sp_tensor * ssm_scan(struct sp_call * call) {
     return sp_make_tensor(call, sp_f32, SP_SHAPE(sp_tensor_elements(x) + kept, 1, 1, 1));
 }
 
-// The last tensor is the state. The variant is the one operand, if any, that has no token axis.
+// The last tensor is the state. The variant is the one operand, if any, whose shape ggml does not test.
 static struct sp_tensor * linear_attention(struct sp_call * call) {
-    const struct sp_tensor * first = call->tensors[0];
+    const struct sp_tensor * first = call->tensors[call->variant ? 0 : 2]; // k
     int last = 0;
     for (; call->tensors[last + 1]; last++) {
         const struct sp_tensor * a = call->tensors[last];
@@ -91,7 +91,7 @@ const struct sp_contract sp_recurrent_contracts[] = {
     {"ssm_scan", "cttttttt", ssm_scan, 0},
     {"ssm_scan", "cttttttti", ssm_scan, 1},
     {"rwkv_wkv6", "ctttttt", linear_attention, 3},
-    {"rwkv_wkv7", "cttttttt", linear_attention, -1},
+    {"rwkv_wkv7", "cttttttt", linear_attention, 0},
     {"gated_linear_attn", "ctttttf", linear_attention, -1},
     {"gated_delta_net", "ctttttt", gated_delta_net, 0},
     {"gated_delta_net", "ctttttti", gated_delta_net, 1},

@@ -1,0 +1,75 @@
+"""Runs shapeproof as its users do, in a scratch folder."""
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path.cwd()
+PROGRAM = ROOT / "cli/shapeproof"
+TOOLCHAIN = Path(os.environ["TOOLCHAIN"])
+SCRATCH = Path(os.environ["TEST_TMPDIR"]).resolve()
+VERDICTS = ["proved", "failed", "error", "unknown"]
+
+PRELUDE = """#include <ggml.h>
+#include <shapeproof.h>
+#include <stdio.h>
+#include <stdlib.h>
+static int multiply(int64_t k, int64_t other_k) {
+    struct ggml_init_params params = {1 << 20, NULL, true};
+    struct ggml_context * ctx = ggml_init(params);
+    struct ggml_tensor * a = ggml_new_tensor_2d(ctx, GGML_TYPE_F32, k, 2);
+    ggml_build_forward_expand(ggml_new_graph(ctx), ggml_mul_mat(ctx, a, ggml_new_tensor_2d(ctx, GGML_TYPE_F32, other_k, 3)));
+    ggml_free(ctx);
+    return 0;
+}
+"""
+
+
+@dataclass
+class Run:
+    status: int
+    output: str
+    errors: str
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(dir=SCRATCH))
+
+    def write(self, name: str, text: str | bytes) -> Path:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode() if isinstance(text, str) else text)
+        return path
+
+    def harness(self, body: str, before: str = "", name: str = "h.c") -> str:
+        """`multiply(k, other_k)` builds a graph, and aborts on line 9 unless the two are equal."""
+        self.write(name, f"{PRELUDE}{before}\nint main(void) {{\n{body}\n}}\n")
+        return name
+
+    def shapeproof(self, *words: str) -> Run:
+        environment = {**os.environ, "SHAPEPROOF_CACHE": str(SCRATCH / "cache")}
+        done = subprocess.run([PROGRAM, *words], cwd=self.folder, env=environment, capture_output=True, check=False)
+        return Run(done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace"))
+
+    def check(self, *words: str, verdict: str | None = None) -> dict[str, Any]:
+        run = self.shapeproof("check", "--format", "json", *words)
+        report: dict[str, Any] = json.loads(run.output)
+        self.assertEqual(report["verdict"], VERDICTS[run.status])
+        if verdict:
+            self.assertEqual(report["verdict"], verdict, json.dumps(report)[:3000])
+        return report
+
+    def assert_error(self, cause: str, *words: str) -> None:
+        self.assertIn(cause, self.check(*words, verdict="error")["error"])
+
+
+def holds(expression: str, point: dict[str, Any]) -> bool:
+    """Evaluates a case's expectation, or the numeric part of a report's condition."""
+    python = expression.replace("&&", " and ").replace("||", " or ").replace("/", "//")
+    functions = {"min": min, "max": max, "round_up": lambda x, y: (x + y - 1) // y * y, "always": True}
+    return bool(eval(python, {"__builtins__": {}, **functions}, point))
