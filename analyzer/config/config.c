@@ -11,7 +11,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MAX_SETTINGS = 1024 };
+enum { MAX_SETTINGS = 1024, MAX_ASSUMPTIONS = SP_MAX_ASSUMPTIONS - 1 }; // one is built in
 
 struct reader {
     struct sp_document document;
@@ -83,8 +83,8 @@ static void read_assumption(struct reader * reader, const yaml_node_t * node) {
         sp_document_fail(&reader->document, node,
                          "an assumption needs 'functions', and a 'reason' that says what they may write");
     }
-    if (reader->config->assumptions.count == SP_MAX_ASSUMPTIONS) {
-        sp_document_fail(&reader->document, node, "more than %d assumptions", SP_MAX_ASSUMPTIONS);
+    if (reader->config->assumptions.count == MAX_ASSUMPTIONS) {
+        sp_document_fail(&reader->document, node, "more than %d assumptions", MAX_ASSUMPTIONS);
     }
     SP_PUSH(&reader->config->assumptions, assumption);
 }

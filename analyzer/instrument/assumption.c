@@ -34,7 +34,8 @@ int sp_assumption_find(const struct sp_assumptions * assumptions, const char * s
     char * demangled = sp_starts_with(symbol, "_Z") ? demangle(symbol, NULL, NULL, NULL) : NULL;
     char * name = sp_plain_function_name(demangled ? demangled : symbol);
     size_t index = 0;
-    while (index < assumptions->count && !sp_strings_match(&assumptions->items[index].functions, name)) {
+    while (index < assumptions->count && !sp_strings_match(&assumptions->items[index].functions, name) &&
+           !sp_strings_match(&assumptions->items[index].functions, symbol)) {
         index++;
     }
     free(name);

@@ -10,7 +10,7 @@ enum sp_scope {
 };
 
 struct sp_assumption {
-    struct sp_strings functions; // patterns over qualified names, without template arguments or parameters
+    struct sp_strings functions; // patterns over symbols, or over names without template arguments and parameters
     enum sp_scope scope;
     bool independent; // what it returns and writes is the same at every point
     const char * reason;

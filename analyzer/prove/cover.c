@@ -98,6 +98,12 @@ static void settle(struct campaign * campaign, struct sp_searcher * searcher, st
         answer == SP_ANSWER_FOUND && left > 0 &&
         sp_trace_point(runner, searcher->space, campaign->task, &campaign->task->settings.items[cell->setting], &point,
                        left < SP_TRACE_SECONDS ? left : SP_TRACE_SECONDS, &error);
+    // A run that had little time is no sign of a hang.
+    if (traced && sp_seconds() >= campaign->deadline && left < campaign->task->timeout / 2 &&
+        runner->record->outcome == SP_OUTCOME_UNDECIDED) {
+        traced = false;
+        left = 0;
+    }
     pthread_mutex_lock(&campaign->lock);
     struct sp_cells rest = {0};
     if (traced) {

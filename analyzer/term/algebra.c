@@ -193,7 +193,19 @@ sp_term sp_term_floor(struct sp_terms * terms, sp_term dividend, sp_term divisor
         return floor_by_constant(terms, dividend, terms->nodes[divisor].constant);
     }
     sp_term exact = sp_term_divide_exactly(terms, dividend, divisor);
-    return exact ? exact : sp_term_atom(terms, SP_TERM_QUOTIENT, dividend, divisor, 0);
+    if (exact) {
+        return exact;
+    }
+    // A convolution's (w - k) / k is w / k - 1. An added divisor stays, so that rounding up still reads that way.
+    struct sp_sum sum;
+    sp_term_expand(terms, dividend, &sum);
+    sp_int whole = 0;
+    for (size_t i = 0; i < sum.count; i++) {
+        whole = sum.addends[i].monomial == divisor ? sp_int_min(sum.addends[i].coefficient, 0) : whole;
+    }
+    return sp_term_scale(
+        terms, sp_term_atom(terms, SP_TERM_QUOTIENT, sp_term_combine(terms, dividend, -whole, divisor), divisor, 0), 1,
+        whole);
 }
 
 static sp_int nearest_residue(sp_int value, sp_int modulus) {

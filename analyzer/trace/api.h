@@ -17,6 +17,7 @@ enum sp_callee sp_trace_classify(const void * callee);
 void sp_trace_vouch(const void * callee); // its next call needs no pins
 int64_t sp_trace_value(int64_t value);    // the same number with no term
 void sp_trace_pin(int64_t value, const char * reason);
+void sp_trace_pin_if_opaque(int64_t value, const char * reason);
 void sp_trace_pin_memory(const void * address, size_t size, const char * reason);
 void sp_trace_forget(const void * address, size_t size);
 void sp_trace_taint(void * address, size_t size, int64_t source); // the bytes also depend on `source`

@@ -151,6 +151,16 @@ static enum handling begin_prebuilt(void) {
     return WATCHED;
 }
 
+// Left for later, such a size would mix with the other extents, and pin those too.
+static void pin_sizes_without_formulas(const struct sp_contract * contract) {
+    for (uint32_t i = 0; contract && i < current.count; i++) {
+        if (contract->signature[i] == 'i') {
+            sp_trace_pin_if_opaque(sp_ggml_arguments[i],
+                                   "it is a size and has no formula (floating point, or mixed bits)");
+        }
+    }
+}
+
 void sp_ggml_call_begin(const char * function, const void * callee, uint32_t count, uint32_t pointers) {
     enum sp_callee kind = sp_trace_classify(callee);
     if (kind == SP_CALLEE_IGNORED) {
@@ -165,6 +175,7 @@ void sp_ggml_call_begin(const char * function, const void * callee, uint32_t cou
     if (current.function.role == POOL_QUERY) {
         pin_pool();
     }
+    pin_sizes_without_formulas(current.function.contract);
     current.handling = IDLE; // a crash in the contract is not one in ggml
     current.handling = kind == SP_CALLEE_PREBUILT ? begin_prebuilt() : WATCHED;
     if (current.handling != WATCHED) {

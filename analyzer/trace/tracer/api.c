@@ -34,6 +34,12 @@ SP_TAKES_SHADOWS void sp_trace_pin(int64_t value, const char * reason) {
     sp_slots_clear(2);
 }
 
+SP_TAKES_SHADOWS void sp_trace_pin_if_opaque(int64_t value, const char * reason) {
+    (void) value;
+    sp_path_pin(sp_is_opaque(sp_hook_arguments[0]) ? sp_hook_arguments[0] : 0, reason);
+    sp_slots_clear(2);
+}
+
 SP_TAKES_SHADOWS void sp_trace_pin_memory(const void * address, size_t size, const char * reason) {
     sp_path_pin(sp_hook_join(sp_hook_arguments[0], sp_hook_arguments[1]), reason);
     sp_slots_clear(3);

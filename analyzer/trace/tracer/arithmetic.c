@@ -138,8 +138,18 @@ static sp_term operate_on_opaque(struct operation o, uint64_t y) {
     return sp_hook_join(o.a, o.b);
 }
 
+// An opaque value whose inputs are pinned is a constant, and must not make the other operand opaque.
+static sp_term unless_settled(sp_term term) {
+    return sp_is_opaque(term) && sp_path_is_settled(term) ? 0 : term;
+}
+
 sp_term sp_hook_operate(uint32_t code, sp_term a, sp_term b, uint64_t x, uint64_t y) {
     if (!(a | b) || sp_tracer.paused) {
+        return 0;
+    }
+    a = unless_settled(a);
+    b = unless_settled(b);
+    if (!(a | b)) {
         return 0;
     }
     struct operation o = {code & SP_OPERATOR_MASK, code >> SP_WIDTH_SHIFT, code & SP_SIGNED, a, b};

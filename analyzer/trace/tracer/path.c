@@ -16,6 +16,9 @@ static bool merge(const struct sp_recorded_step * step) {
         if (!old->assumed && !old->literal.outside && old->literal.term == step->literal.term &&
             old->stack.frames[0] == step->stack.frames[0] && old->stack.frames[1] == step->stack.frames[1]) {
             old->literal.range = sp_interval_meet(old->literal.range, step->literal.range);
+            if (!old->pin && old->literal.range.lo == old->literal.range.hi) {
+                old->pin = sp_record_text("a loop runs up to it");
+            }
             return true;
         }
     }
@@ -112,6 +115,19 @@ void sp_path_pin(sp_term term, const char * reason) {
         sp_path_pin(node->operands[0], reason);
         sp_path_pin(node->operands[1], reason);
     }
+}
+
+bool sp_path_is_settled(sp_term term) {
+    const struct sp_node * node = &sp_tracer.terms.nodes[term];
+    if (!(node->parameters & sp_tracer.unpinned)) {
+        return true;
+    }
+    if (node->kind != SP_TERM_OPAQUE) {
+        struct sp_interval range = sp_bounds_of(term);
+        return range.lo == range.hi;
+    }
+    return term != SP_DEPENDENT && node->depth <= MAX_PIN_DEPTH && sp_path_is_settled(node->operands[0]) &&
+           sp_path_is_settled(node->operands[1]);
 }
 
 void sp_path_pin_all(const char * reason) {

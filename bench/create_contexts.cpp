@@ -1,0 +1,36 @@
+// Prints the mean seconds that llama.cpp takes to create and free one context: the unit of the speed targets.
+#include "profiles/llama_cpp/model.h"
+
+#include <ggml-backend.h>
+
+#include <chrono>
+#include <cstdio>
+
+int main(int argc, char ** argv) {
+    constexpr uint32_t n_sequences = 5, largest_ubatch = 512;
+    if (argc != 2) {
+        std::fputs("usage: create_contexts LIBRARY_FOLDER\n", stderr);
+        return 2;
+    }
+    llama_log_set([](ggml_log_level, const char *, void *) {}, nullptr);
+    if (!ggml_backend_dev_count()) {
+        ggml_backend_load_all_from_path(argv[1]);
+    }
+    llama_model * model = make_synthetic_model("llama");
+    llama_context_params params = llama_context_default_params();
+    params.n_ctx = 2560;
+    params.n_seq_max = n_sequences;
+    params.kv_unified = true;
+    const auto start = std::chrono::steady_clock::now();
+    for (params.n_ubatch = 1; params.n_ubatch <= largest_ubatch; params.n_ubatch++) {
+        llama_context * context = llama_init_from_model(model, params);
+        if (!context) {
+            std::fputs("llama.cpp refused to create a context\n", stderr);
+            return 1;
+        }
+        llama_free(context);
+    }
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    std::printf("%.9f\n", elapsed.count() / largest_ubatch);
+    return 0;
+}
