@@ -2,7 +2,7 @@
 // A check is one short process: what lives as long as the check does is left for the exit to free.
 #pragma once
 
-#include <stddef.h>
+#include <stdlib.h>
 
 void * sp_allocate(size_t count, size_t size); // zeroed
 void * sp_duplicate(const void * items, size_t count, size_t size);
@@ -12,9 +12,12 @@ void * sp_grow(void * items, size_t count, size_t * capacity, size_t size);
 
 #define SP_LIST(type)                                                                                                  \
     {                                                                                                                  \
-        type * items;                                                                                                  \
+        __typeof__(type) * items;                                                                                      \
         size_t count, capacity;                                                                                        \
     }
+
+#define SP_SORT(list, compare)                                                                                         \
+    ((list)->count ? qsort((list)->items, (list)->count, sizeof *(list)->items, compare) : (void) 0)
 
 #define SP_PUSH(list, ...)                                                                                             \
     ((list)->items = sp_grow((list)->items, (list)->count, &(list)->capacity, sizeof *(list)->items),                  \

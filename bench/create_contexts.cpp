@@ -5,18 +5,19 @@
 
 #include <chrono>
 #include <cstdio>
+#include <cstring>
 
 int main(int argc, char ** argv) {
     constexpr uint32_t n_sequences = 5, largest_ubatch = 512;
-    if (argc != 2) {
-        std::fputs("usage: create_contexts LIBRARY_FOLDER\n", stderr);
+    if (argc != 3) {
+        std::fputs("usage: create_contexts LIBRARY_FOLDER allocating|no_alloc\n", stderr);
         return 2;
     }
     llama_log_set([](ggml_log_level, const char *, void *) {}, nullptr);
     if (!ggml_backend_dev_count()) {
         ggml_backend_load_all_from_path(argv[1]);
     }
-    llama_model * model = make_synthetic_model("llama");
+    llama_model * model = make_synthetic_model("llama", std::strcmp(argv[2], "no_alloc") != 0);
     llama_context_params params = llama_context_default_params();
     params.n_ctx = 2560;
     params.n_seq_max = n_sequences;

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+UNITS = ["allocating", "no_alloc"]
 SETTING = {"kv_unified": "true", "embeddings": "true", "pooling": "mean", "flash_attn": "off", "type_k": "f16", "type_v": "f16"}
 
 
@@ -68,6 +69,10 @@ def run_check(shapeproof: Path, build: Path, watch_memory: bool = False) -> Chec
     return Check(report["verdict"], report["stats"]["regions"], time.perf_counter() - start, busy_seconds() - busy, max(sizes))
 
 
+def print_ratios(label: str, ratios: list[float]) -> None:
+    print(f"  the check's {label} time: {statistics.median(ratios):.0f} creations ({min(ratios):.0f} to {max(ratios):.0f})")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shapeproof", type=Path, required=True)
@@ -82,12 +87,14 @@ def main() -> None:
         timer = Path(folder) / "create_contexts"
         build_timer(options.build, libraries, timer)
         run_check(options.shapeproof, options.build)  # fills the cache
-        rounds = [(float(subprocess.check_output([timer, libraries])), run_check(options.shapeproof, options.build)) for _ in range(options.rounds)]
+        rounds = [({kind: float(subprocess.check_output([timer, libraries, kind])) for kind in UNITS}, run_check(options.shapeproof, options.build))
+                  for _ in range(options.rounds)]
     watched = run_check(options.shapeproof, options.build, watch_memory=True)
     print(f"verdict: {watched.verdict}, {watched.regions} regions, {len(os.sched_getaffinity(0))} cores")
-    print(f"one native context creation: {statistics.median(unit for unit, _ in rounds) * 1000:.2f} ms")
-    for label, ratios in [("elapsed", [check.wall_seconds / unit for unit, check in rounds]), ("processor", [check.cpu_seconds / unit for unit, check in rounds])]:
-        print(f"{label} time of the check: {statistics.median(ratios):.0f} creations ({min(ratios):.0f} to {max(ratios):.0f})")
+    for kind in UNITS:
+        print(f"one native context creation, {kind}: {statistics.median(units[kind] for units, _ in rounds) * 1000:.2f} ms")
+        print_ratios("elapsed", [check.wall_seconds / units[kind] for units, check in rounds])
+        print_ratios("processor", [check.cpu_seconds / units[kind] for units, check in rounds])
     print(f"peak memory of all its processes: {watched.peak_bytes / 2**20:.0f} MiB")
 
 

@@ -15,7 +15,6 @@ static bool show(const char * folder, const char * title, const struct sp_string
     if (result.verdict == SP_ERROR) {
         return sp_fail(error, "%s", result.error);
     }
-    result.root = folder;
     sp_report_text(&result, stdout);
     return result.verdict == expected ||
            sp_fail(error, "the demo came out %s, not %s", sp_verdict_name(result.verdict), sp_verdict_name(expected));

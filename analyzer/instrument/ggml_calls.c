@@ -27,10 +27,10 @@ static LLVMValueRef emit_integer(struct sp_rewriter * rewriter, LLVMValueRef val
     return has_sign ? LLVMBuildSExt(rewriter->builder, value, rewriter->i64, "") : sp_emit_word(rewriter, value);
 }
 
-static LLVMValueRef emit_name(struct sp_rewriter * rewriter, const char * name) {
-    char * symbol = sp_format("sp.name.%s", name);
+static LLVMValueRef emit_name(struct sp_rewriter * rewriter, const char * text) {
+    char * symbol = sp_format("sp.name.%s", text);
     LLVMValueRef global = LLVMGetNamedGlobal(rewriter->module, symbol);
-    global = global ? global : LLVMBuildGlobalString(rewriter->builder, name, symbol);
+    global = global ? global : LLVMBuildGlobalString(rewriter->builder, text, symbol);
     free(symbol);
     return global;
 }

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_ALTERNATIVES = 4, MAX_ATTEMPTS = 12 };
+enum { MAX_ALTERNATIVES = 4, MAX_ATTEMPTS = 12, N_JUDGED = 128 };
 #define SECONDS 5.0
 
 struct obstacle {
@@ -212,9 +212,7 @@ static struct sp_literals describe_region(struct sketch * sketch, struct sp_occu
     if (has_cause && !has_number(sketch->space, &alternative)) {
         SP_PUSH(&alternative, occurrence.cause);
     }
-    if (alternative.count) {
-        qsort(alternative.items, alternative.count, sizeof *alternative.items, compare_literals);
-    }
+    SP_SORT(&alternative, compare_literals);
     free(candidates.items);
     return alternative;
 }
@@ -252,16 +250,53 @@ static void add_alternative(struct sketch * sketch, struct sp_condition * condit
     SP_PUSH(&condition->alternatives, alternative);
 }
 
-// Simple causes first; then in the order of the points, so that one widened bound covers those after it.
-static int compare_occurrences(const void * a, const void * b, void * terms) {
-    const struct sp_occurrence *x = a, *y = b;
-    const struct sp_node * nodes = ((const struct sp_terms *) terms)->nodes;
-    int order = nodes[x->cause.term].depth - nodes[y->cause.term].depth;
+struct ranked {
+    struct sp_occurrence occurrence;
+    double fit;
+    unsigned depth;
+};
+
+// How well a cause tells the points that fail from those that pass, judged on some of each.
+static double fit_of(struct sketch * sketch, const struct sp_occurrences * occurrences, struct sp_literal cause) {
+    struct sp_literals test = {&cause, 1, 1};
+    struct sp_evaluator * evaluator = &sketch->searcher->evaluator;
+    size_t tried[2] = {0}, held[2] = {0};
+    for (size_t i = 0; i < occurrences->count; i += 1 + occurrences->count / N_JUDGED, tried[0]++) {
+        held[0] += sp_literals_hold(evaluator, &test, &occurrences->items[i].region->point);
+    }
+    for (size_t i = 0; i < sketch->obstacles.count; i += 1 + sketch->obstacles.count / N_JUDGED, tried[1]++) {
+        held[1] += !sketch->obstacles.items[i].crashes &&
+                   sp_literals_hold(evaluator, &test, &sketch->obstacles.items[i].point);
+    }
+    // Failing points weigh more: a choice can rule out the passing ones, but nothing adds a failing one back.
+    return 4 * (double) held[0] / (double) tried[0] - (double) held[1] / (double) (tried[1] + 1);
+}
+
+// Telling and simple causes first; then in the order of the points, so that one widened bound covers those after it.
+static int compare_ranks(const void * a, const void * b) {
+    const struct ranked *x = a, *y = b;
+    int order = x->fit != y->fit ? (x->fit < y->fit) - (x->fit > y->fit) : (int) x->depth - (int) y->depth;
+    const int64_t *first = x->occurrence.region->point.values, *second = y->occurrence.region->point.values;
     for (size_t i = 0; !order && i < SP_MAX_PARAMETERS; i++) {
-        order = (x->region->point.values[i] > y->region->point.values[i]) -
-                (x->region->point.values[i] < y->region->point.values[i]);
+        order = (first[i] > second[i]) - (first[i] < second[i]);
     }
     return order;
+}
+
+static void rank(struct sketch * sketch, const struct sp_occurrences * occurrences) {
+    struct ranked * ranks = sp_allocate(occurrences->count, sizeof *ranks);
+    for (size_t i = 0; i < occurrences->count; i++) {
+        struct sp_literal cause = occurrences->items[i].cause;
+        const struct sp_node * node = &sketch->space->terms.nodes[cause.term];
+        // A bound on one parameter is usually a loop's last test, which differs in each region and tells nothing.
+        bool tells = node->parameters && node->kind != SP_TERM_PARAMETER;
+        ranks[i] = (struct ranked) {occurrences->items[i], tells ? fit_of(sketch, occurrences, cause) : 0, node->depth};
+    }
+    qsort(ranks, occurrences->count, sizeof *ranks, compare_ranks);
+    for (size_t i = 0; i < occurrences->count; i++) {
+        occurrences->items[i] = ranks[i].occurrence;
+    }
+    free(ranks);
 }
 
 struct sp_condition sp_condition_find(struct sp_covering * covering, struct sp_searcher * searcher,
@@ -269,8 +304,7 @@ struct sp_condition sp_condition_find(struct sp_covering * covering, struct sp_s
     struct sketch sketch = {.space = &covering->space, .searcher = searcher};
     searcher->deadline = sp_seconds() + SECONDS;
     find_obstacles(&sketch, covering, occurrences);
-    qsort_r(occurrences->items, occurrences->count, sizeof *occurrences->items, compare_occurrences,
-            &covering->space.terms);
+    rank(&sketch, occurrences);
     struct sp_condition condition = {.is_complete = true};
     for (size_t i = 0, attempts = 0; condition.is_complete && i < occurrences->count; i++) {
         if (!is_described(&sketch, &condition, occurrences->items[i].region)) {

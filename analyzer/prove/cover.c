@@ -85,12 +85,30 @@ static void add_cells(struct campaign * campaign, const struct sp_cells * cells)
     }
 }
 
+// A harness tends to fill arrays as long as its settings, so the same cell is quicker to trace at small values.
+static void shrink(struct sp_searcher * searcher, const struct sp_literals * literals, struct sp_point * point) {
+    struct sp_interval box[SP_MAX_PARAMETERS];
+    uint64_t mentioned = sp_literals_box(searcher->space, literals, box);
+    SP_EACH_BIT(index, mentioned) {
+        int64_t found = point->values[index];
+        bool holds = false;
+        for (sp_int step = 1; !holds && box[index].lo + step - 1 < found; step *= 2) {
+            point->values[index] = (int64_t) (box[index].lo + step - 1);
+            holds = sp_literals_hold(&searcher->evaluator, literals, point);
+        }
+        point->values[index] = holds ? point->values[index] : found;
+    }
+}
+
 // Called without the lock, and returns with it.
 static void settle(struct campaign * campaign, struct sp_searcher * searcher, struct sp_runner * runner,
                    const struct sp_cell * cell) {
     struct sp_literals literals = sp_constraints_list(cell->constraints);
     struct sp_point point = cell->hint ? *cell->hint : (struct sp_point) {0};
     enum sp_answer answer = sp_search(searcher, &literals, &point);
+    if (answer == SP_ANSWER_FOUND && !cell->pin) { // a pinned range is split at random, to keep its cells shallow
+        shrink(searcher, &literals, &point);
+    }
     free(literals.items);
     struct sp_error error = {0};
     double left = campaign->deadline - sp_seconds();

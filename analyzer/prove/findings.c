@@ -68,19 +68,22 @@ static struct groups group_faults(const struct sp_covering * covering, struct sp
             SP_PUSH(&groups.items[at].occurrences, fault->occurrences.items[j]);
         }
     }
-    qsort(groups.items, groups.count, sizeof *groups.items, compare_groups);
+    SP_SORT(&groups, compare_groups);
     return groups;
 }
 
-static int64_t usual_value(const struct sp_parameter * parameter, const char * range) {
+// The value in `range` that is nearest to `wanted`. `range` may be NULL, for the parameter's whole range.
+static int64_t nearest_in(const struct sp_parameter * parameter, const char * range, int64_t wanted) {
     struct sp_strings labels = {0};
     sp_strings_extend(&labels, &parameter->labels);
     SP_PUSH(&labels, NULL);
-    struct sp_domain domain = {1, {{(int64_t) parameter->range.lo, (int64_t) parameter->range.hi}}};
+    struct sp_domain domain;
     char problem[SP_DOMAIN_PROBLEM_SIZE];
-    bool parsed = !range || sp_domain_parse(range, parameter->labels.count ? labels.items : NULL, &domain, problem);
+    if (!range || !sp_domain_parse(range, parameter->labels.count ? labels.items : NULL, &domain, problem)) {
+        domain = (struct sp_domain) {1, {{(int64_t) parameter->range.lo, (int64_t) parameter->range.hi}}};
+    }
     free((void *) labels.items);
-    return parsed ? sp_domain_nearest(&domain, parameter->usual) : parameter->usual;
+    return sp_domain_nearest(&domain, wanted);
 }
 
 static bool assigns(const struct sp_assignment * assignment, const char * name) {
@@ -105,8 +108,8 @@ struct sp_assignment sp_assignment_of(const struct sp_space * space, const struc
     for (unsigned i = 0; i < space->n_parameters; i++) {
         const struct sp_parameter * parameter = &space->parameters[i];
         if (!assigns(&assignment, parameter->name)) {
-            SP_PUSH(&assignment,
-                    value_of(parameter, usual_value(parameter, sp_bindings_get(setting, parameter->name))));
+            SP_PUSH(&assignment, value_of(parameter, nearest_in(parameter, sp_bindings_get(setting, parameter->name),
+                                                                parameter->usual)));
         }
     }
     // Those that only code behind the failure would have asked for.
@@ -273,23 +276,22 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
     }
 }
 
-static void adopt_customary_values(struct sp_space * space, const struct sp_task * task) {
+static void set_usual_values(struct sp_space * space, const struct sp_task * task) {
     for (unsigned i = 0; i < space->n_parameters; i++) {
         struct sp_parameter * parameter = &space->parameters[i];
-        const char * customary = sp_bindings_get(&task->customary, parameter->name);
-        if (customary && !parameter->labels.count && !sp_bindings_get(&task->defaults, parameter->name)) {
-            parameter->usual = strtoll(customary, NULL, 10);
-        }
+        const char * usual = sp_bindings_get(&task->defaults, parameter->name);
+        parameter->usual =
+            nearest_in(parameter, usual ? usual : sp_bindings_get(&task->customary, parameter->name), INT64_MIN);
     }
 }
 
 bool sp_findings_make(struct sp_covering * covering, const struct sp_task * task, struct sp_atlas * atlas,
                       struct sp_result * result, struct sp_error * error) {
     struct inquiry inquiry = {.covering = covering, .task = task, .atlas = atlas, .error = error};
+    set_usual_values(&covering->space, task);
     if (!covering->faults.count || !sp_runner_open(&inquiry.runner, atlas->program, error)) {
         return !error->message;
     }
-    adopt_customary_values(&covering->space, task);
     sp_searcher_init(&inquiry.searcher, &covering->space, &covering->conflicts, 0);
     struct groups groups = group_faults(covering, atlas);
     for (size_t i = 0; i < groups.count; i++) {

@@ -129,16 +129,9 @@ static struct phrase print_remainder(struct sp_space * space, sp_term dividend, 
         PRODUCT};
 }
 
-static struct phrase print(struct sp_space * space, sp_term term) {
-    struct sp_remainder remainder;
-    if (!term || node_of(space, term)->depth > MAX_PRINTED_DEPTH) {
-        return (struct phrase) {"...", ATOM};
-    }
-    if (sp_term_find_remainder(&space->terms, term, &remainder) && remainder.factor == 1 &&
-        remainder.rest == sp_term_constant(&space->terms, 0)) {
-        return print_remainder(space, node_of(space, remainder.quotient)->operands[0],
-                               node_of(space, remainder.quotient)->operands[1]);
-    }
+// Added parts first, then subtracted ones.
+static struct phrase print_sum(struct sp_space * space, sp_term term) {
+    static const char * const signs[2][2] = {{"", " + "}, {"0 - ", " - "}};
     struct sp_sum sum;
     sp_term_expand(&space->terms, term, &sum);
     struct phrase last = {number(sum.constant), ATOM};
@@ -149,7 +142,7 @@ static struct phrase print(struct sp_space * space, sp_term term) {
                 last = print_factors(
                     space, sp_term_scale(&space->terms, sum.addends[i].monomial, sum.addends[i].coefficient * sign, 0),
                     &(struct sp_strings) {0});
-                sp_append(&text, "%s%s", sign > 0 ? (text ? " + " : "") : text ? " - " : "0 - ", last.text);
+                sp_append(&text, "%s%s", signs[sign < 0][text != NULL], last.text);
             }
         }
     }
@@ -157,6 +150,19 @@ static struct phrase print(struct sp_space * space, sp_term term) {
         sp_append(&text, " %c %s", sum.constant > 0 ? '+' : '-', number(sp_int_abs(sum.constant)));
     }
     return !text || sp_equal(text, last.text) ? last : (struct phrase) {text, SUM};
+}
+
+static struct phrase print(struct sp_space * space, sp_term term) {
+    struct sp_remainder remainder;
+    if (!term || node_of(space, term)->depth > MAX_PRINTED_DEPTH) {
+        return (struct phrase) {"...", ATOM};
+    }
+    if (sp_term_find_remainder(&space->terms, term, &remainder) && remainder.factor == 1 &&
+        remainder.rest == sp_term_constant(&space->terms, 0)) {
+        return print_remainder(space, node_of(space, remainder.quotient)->operands[0],
+                               node_of(space, remainder.quotient)->operands[1]);
+    }
+    return print_sum(space, term);
 }
 
 char * sp_formula_of_term(struct sp_space * space, sp_term term) {

@@ -153,9 +153,7 @@ static void describe_gaps(const struct sp_covering * covering, struct sp_atlas *
         groups.items[at].count++;
         extend_hull(&groups.items[at].hull, &covering->space, gap->constraints, false);
     }
-    if (groups.count) {
-        qsort(groups.items, groups.count, sizeof *groups.items, compare_counts);
-    }
+    SP_SORT(&groups, compare_counts);
     for (size_t i = 0; i < groups.count; i++) {
         SP_PUSH(&result->undecided, describe_group(&covering->space, &groups.items[i]));
     }

@@ -26,8 +26,7 @@ static unsigned import_parameter(struct sp_space * space, const struct sp_record
     struct sp_parameter * parameter = &space->parameters[index];
     struct sp_interval range = {recorded->lo, recorded->hi};
     if (index == space->n_parameters) {
-        *parameter = (struct sp_parameter) {
-            .name = sp_format("%s", record->text + recorded->name), .range = range, .usual = recorded->usual};
+        *parameter = (struct sp_parameter) {.name = sp_format("%s", record->text + recorded->name), .range = range};
         for (const char * label = record->text + recorded->labels; parameter->labels.count < recorded->n_labels;
              label += strlen(label) + 1) {
             SP_PUSH(&parameter->labels, sp_format("%s", label));

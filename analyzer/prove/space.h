@@ -11,7 +11,7 @@ struct sp_parameter {
     const char * name;
     struct sp_strings labels; // none for a number
     struct sp_interval range; // over all settings
-    int64_t usual;
+    int64_t usual;            // set once the covering is done
 };
 
 // Nothing in it changes once added, except `range`, so a thread may read what it was handed without a lock.
@@ -46,5 +46,5 @@ bool sp_literal_entails(struct sp_literal a, struct sp_literal b);
 char * sp_value_text(const struct sp_parameter * parameter, int64_t value);
 
 #define SP_EACH_BIT(index, mask)                                                                                       \
-    for (unsigned index = 0; index < SP_MAX_PARAMETERS && (mask) >> index; index++)                                    \
-        if ((mask) >> index & 1)
+    for (unsigned(index) = 0; (index) < SP_MAX_PARAMETERS && (mask) >> (index); (index)++)                             \
+        if ((mask) >> (index) & 1)

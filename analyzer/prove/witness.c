@@ -25,9 +25,7 @@ static void sort_by_distance(const struct sp_space * space, struct sp_witnesses 
     for (size_t i = 0; i < witnesses->count; i++) {
         witnesses->items[i].distance = distance_between(space, &witnesses->items[i].point, from);
     }
-    if (witnesses->count) {
-        qsort(witnesses->items, witnesses->count, sizeof *witnesses->items, compare_distances);
-    }
+    SP_SORT(witnesses, compare_distances);
 }
 
 // A property of points, tried along one parameter.

@@ -12,7 +12,9 @@ static json_t * text(const char * string) {
     }
     char * ascii = sp_format("%s", string);
     for (char * c = ascii; *c; c++) {
-        *c = *c & 0x80 ? '?' : *c;
+        if (*c & 0x80) {
+            *c = '?';
+        }
     }
     return json_string(ascii);
 }

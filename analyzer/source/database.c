@@ -43,7 +43,7 @@ static int compare_units(const void * a, const void * b) {
 }
 
 static void keep_first_variants(struct sp_units * units) {
-    qsort(units->items, units->count, sizeof *units->items, compare_units);
+    SP_SORT(units, compare_units);
     size_t kept = 0;
     for (size_t i = 0; i < units->count; i++) {
         if (!kept || !sp_equal(units->items[kept - 1].file, units->items[i].file)) {

@@ -45,6 +45,8 @@ static void add_places(struct sp_atlas * atlas, json_t * answer) {
             place.function = sp_plain_function_name(place.function);
         }
         if (place.line && is_users(atlas->program->recipe, place.file)) {
+            const char * unpacked = sp_path_under(place.file, atlas->program->recipe->cache);
+            place.file = unpacked && strchr(unpacked, '/') ? strchr(unpacked, '/') + 1 : place.file;
             SP_PUSH(places, place);
         }
     }

@@ -6,7 +6,7 @@
 #include "base/map.h"
 
 struct sp_place {
-    const char * file; // absolute; NULL if it is not known
+    const char * file; // absolute, or for a harness of shapeproof's own, its path in this repository; may be NULL
     const char * function;
     int line, column;
 };

@@ -72,7 +72,7 @@ llama_model * load_model() {
     struct sigaction on_trap = {}, before = {};
     on_trap.sa_handler = [](int) { give_up_loading("a division by zero"); };
     sigaction(SIGFPE, &on_trap, &before);
-    llama_model * model = make_synthetic_model(arch);
+    llama_model * model = make_synthetic_model(arch, false);
     if (!model) {
         give_up_loading(first_error.c_str());
     }
@@ -82,12 +82,22 @@ llama_model * load_model() {
     return model;
 }
 
+template <typename Params>
+auto limit_outputs(Params * params, uint32_t limit) -> decltype(void(params->n_outputs_max)) {
+    params->n_outputs_max = limit;
+}
+
+// An older llama.cpp has no such field, which is what 0 means.
+void limit_outputs(void * /*params*/, uint32_t limit) {
+    sp_assume(limit == 0);
+}
+
 llama_context_params ask_settings() {
     llama_context_params params = llama_context_default_params();
     params.n_batch = ask_count("n_batch", 1, 8192);
     params.n_ubatch = ask_count("n_ubatch", 1, 8192);
     params.n_ctx = ask_count("n_ctx", 256, 131072);
-    params.n_outputs_max = ask_count("n_outputs_max", 0, 8192);
+    limit_outputs(&params, ask_count("n_outputs_max", 0, 8192));
     params.kv_unified = choose_flag("kv_unified");
     // Without a unified cache there is a loop over the streams, so each value takes traces of its own.
     params.n_seq_max = ask_count("n_seq_max", 1, params.kv_unified ? 256 : 8);

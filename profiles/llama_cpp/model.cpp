@@ -51,7 +51,8 @@ class metadata {
 // An architecture reads the keys that it knows, and ignores the rest.
 void describe_transformer(metadata & model) {
     model.count("vocab_size", n_vocab);
-    model.count("context_length", 131072);
+    model.count("context_length", 1 << 21); // it only decides a warning
+    model.count("rope.scaling.original_context_length", 8192);
     model.count("embedding_length", n_embd);
     model.count("block_count", n_layer);
     model.count("feed_forward_length", n_ff);
@@ -97,7 +98,7 @@ void set_no_data(ggml_tensor * /*tensor*/, void * /*context*/) {}
 
 } // namespace
 
-llama_model * make_synthetic_model(const char * arch) {
+llama_model * make_synthetic_model(const char * arch, bool allocates) {
     metadata model(arch);
     describe_transformer(model);
     describe_recurrence(model);
@@ -106,6 +107,6 @@ llama_model * make_synthetic_model(const char * arch) {
         describe_experts(model);
     }
     llama_model_params params = llama_model_default_params();
-    params.no_alloc = true;
+    params.no_alloc = !allocates;
     return llama_model_init_from_user(model.file, set_no_data, nullptr, params);
 }

@@ -143,10 +143,7 @@ static sp_term unless_settled(sp_term term) {
     return sp_is_opaque(term) && sp_path_is_settled(term) ? 0 : term;
 }
 
-sp_term sp_hook_operate(uint32_t code, sp_term a, sp_term b, uint64_t x, uint64_t y) {
-    if (!(a | b) || sp_tracer.paused) {
-        return 0;
-    }
+static sp_term operate_on_terms(uint32_t code, sp_term a, sp_term b, uint64_t x, uint64_t y) {
     a = unless_settled(a);
     b = unless_settled(b);
     if (!(a | b)) {
@@ -159,6 +156,28 @@ sp_term sp_hook_operate(uint32_t code, sp_term a, sp_term b, uint64_t x, uint64_
     o.a = sp_word_term(code & SP_POINTERS ? sp_hook_exact(a, x) : a, x, o.width);
     o.b = sp_word_term(code & SP_POINTERS ? sp_hook_exact(b, y) : b, y, o.width);
     return sp_word_shadow(operate(o, y), a, b);
+}
+
+// Each layer repeats the sums of the one before. The region only narrows, so an earlier result still holds, and what
+// it required is already in the path. Not inlined, so that the hook's usual case saves no registers.
+__attribute__((noinline)) static sp_term operate_once(uint32_t code, sp_term a, sp_term b, uint64_t x, uint64_t y) {
+    enum { MEMO_BITS = 11 };
+    static struct memo {
+        uint64_t x, y;
+        uint32_t code;
+        sp_term a, b, result;
+    } memos[1 << MEMO_BITS];
+    const uint64_t odd = 0x9E3779B97F4A7C15U;
+    struct memo * memo = &memos[((((code * odd + a) * odd + b) * odd + x) * odd + y) * odd >> (64 - MEMO_BITS)];
+    if (memo->code != code || memo->a != a || memo->b != b || memo->x != x || memo->y != y || sp_is_opaque(a) ||
+        sp_is_opaque(b)) {
+        *memo = (struct memo) {x, y, code, a, b, operate_on_terms(code, a, b, x, y)};
+    }
+    return memo->result;
+}
+
+sp_term sp_hook_operate(uint32_t code, sp_term a, sp_term b, uint64_t x, uint64_t y) {
+    return a | b && !sp_tracer.paused ? operate_once(code, a, b, x, y) : 0;
 }
 
 sp_term sp_hook_select(uint32_t code, sp_term condition, sp_term a, sp_term b, uint64_t chosen, uint64_t x,

@@ -125,6 +125,9 @@ void sp_hook_store(void * address, sp_term where, uint64_t size, uint32_t access
     if (where) {
         sp_hook_pin(where);
     }
+    if (!term && !sp_tracer.paused && !sp_shadow_any((uintptr_t) address, size)) {
+        return;
+    }
     if (!term || sp_tracer.paused) {
         sp_memory_overwrite((uintptr_t) address, size);
     } else {

@@ -50,7 +50,17 @@ static inline size_t part_in_page(uintptr_t address, size_t size) {
     return size < PAGE - address % PAGE ? size : PAGE - address % PAGE;
 }
 
+// Nearly every access is a pointer or an integer, and deserves no loop.
+static inline bool is_word_in_page(uintptr_t address, size_t size) {
+    return (size == sizeof(uint64_t) || size == sizeof(uint32_t)) && address % PAGE <= PAGE - size;
+}
+
 bool sp_shadow_any(uintptr_t address, size_t size) {
+    if (is_word_in_page(address, size)) {
+        const sp_shadow_byte * first = find(address);
+        const sp_shadow_byte * last = first ? first + size - 4 : NULL;
+        return first && (first[0] | first[1] | first[2] | first[3] | last[0] | last[1] | last[2] | last[3]);
+    }
     for (size_t part; size; address += part, size -= part) {
         part = part_in_page(address, size);
         const sp_shadow_byte * bytes = find(address);
