@@ -9,7 +9,17 @@ static bool fail_to_parse(struct sp_document * document, const yaml_parser_t * p
         return sp_fail(document->error, "%s: %s at byte %zu; save the file as UTF-8", document->name, parser->problem,
                        parser->problem_offset);
     }
-    return sp_fail(document->error, "%s:%zu: %s", document->name, parser->problem_mark.line + 1, parser->problem);
+    const char * line = document->text;
+    for (size_t i = 0; i < parser->problem_mark.line && strchr(line, '\n'); i++) {
+        line = strchr(line, '\n') + 1;
+    }
+    line = sp_format("%.*s", (int) strcspn(line, "\n"), line);
+    const char * hint = strchr(line, '\t') ? "; indent with spaces, not tabs"
+                        : strstr(document->text, "\u00A0")
+                            ? "; the file has a no-break space, which YAML takes for a letter"
+                            : "";
+    return sp_fail(document->error, "%s:%zu: %s%s", document->name, parser->problem_mark.line + 1, parser->problem,
+                   hint);
 }
 
 // libyaml's loader has no limit of its own, and reads only the first document.
@@ -37,6 +47,7 @@ static bool check_shape(struct sp_document * document, yaml_parser_t * parser, i
 }
 
 yaml_node_t * sp_document_load(struct sp_document * document, const char * text, size_t size, int max_depth) {
+    document->text = text;
     bool loaded = true;
     for (int pass = 0; loaded && pass < 2; pass++) {
         yaml_parser_t parser;

@@ -9,7 +9,7 @@ enum { SP_MAX_ENTRIES = 64 }; // of one map
 
 struct sp_document {
     yaml_document_t yaml;
-    const char * name;
+    const char *name, *text;
     struct sp_error * error;
 };
 

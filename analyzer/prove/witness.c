@@ -61,6 +61,27 @@ static int64_t approach(struct probe * probe, sp_int wanted, sp_int far) {
     return (int64_t) far;
 }
 
+// Moving one parameter at a time from the traced point can get stuck, so this starts from the usual point instead.
+static void try_one_change(const struct sp_space * space, struct probe probe, const struct sp_point * usual,
+                           struct sp_point * best) {
+    struct sp_interval box[SP_MAX_PARAMETERS];
+    uint64_t bounded = sp_literals_box(space, probe.inside, box);
+    SP_EACH_BIT(index, bounded) {
+        probe.point.values[index] =
+            (int64_t) sp_int_max(box[index].lo, sp_int_min(usual->values[index], box[index].hi));
+    }
+    SP_EACH_BIT(index, bounded) {
+        for (size_t side = 0; side < 2; side++) {
+            struct probe moved = probe;
+            moved.index = index;
+            if (suits(&moved, approach(&moved, probe.point.values[index], side ? box[index].hi : box[index].lo)) &&
+                distance_between(space, &moved.point, usual) < distance_between(space, best, usual)) {
+                *best = moved.point;
+            }
+        }
+    }
+}
+
 struct sp_witnesses sp_witnesses_find(const struct sp_space * space, struct sp_evaluator * evaluator,
                                       const struct sp_occurrences * occurrences) {
     struct sp_point usual = {.given = UINT64_MAX};
@@ -82,6 +103,7 @@ struct sp_witnesses sp_witnesses_find(const struct sp_space * space, struct sp_e
                                                 usual.values[index], point->values[index]);
             }
         }
+        try_one_change(space, (struct probe) {evaluator, &literals, NULL, *point, 0}, &usual, point);
         free(literals.items);
     }
     sort_by_distance(space, &witnesses, &usual);
