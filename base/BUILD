@@ -1,7 +1,33 @@
+package(default_visibility = ["//visibility:public"])
+
 cc_library(
     name = "base",
-    srcs = glob(["*.c"]),
-    hdrs = glob(["*.h"]),
+    srcs = glob(
+        ["*.c"],
+        exclude = ["json.c"],
+    ),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["json.h"],
+    ),
     linkopts = ["-pthread"],
-    visibility = ["//visibility:public"],
+)
+
+cc_library(
+    name = "json",
+    srcs = ["json.c"],
+    hdrs = ["json.h"],
+    deps = [
+        ":base",
+        "@deps//:jansson",
+    ],
+)
+
+filegroup(
+    name = "code",
+    srcs = glob([
+        "*.c",
+        "*.h",
+    ]),
+    visibility = ["//runtime:__pkg__"],
 )

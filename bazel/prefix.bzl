@@ -3,7 +3,8 @@
 # target: (prefixes of entries in include/, libraries in lib/)
 _LIBRARIES = {
     "cmocka": (["cmocka"], ["cmocka"]),
-    "ggml": (["ggml", "gguf"], ["ggml-base"]),
+    "ggml": (["ggml", "gguf"], ["ggml-base", "ggml-cpu"]),
+    "ggml_headers": (["ggml", "gguf"], []),
     "jansson": (["jansson"], ["jansson"]),
     "libclang": (["clang-c"], ["clang"]),
     "llvm_c": (["llvm-c", "llvm/Config"], ["LLVM"]),

@@ -9,6 +9,7 @@ cc_binary(
     visibility = ["//visibility:public"],
     deps = [
         ":demo_files",
+        ":runtime_files",
         "//analyzer/plan",
         "//analyzer/report",
         "//analyzer/source",
@@ -22,4 +23,10 @@ embedded_files(
         "demo/pooling.c",
     ],
     table = "sp_demo_files",
+)
+
+embedded_files(
+    name = "runtime_files",
+    srcs = ["//runtime:libshapeproof.so"],
+    table = "sp_runtime_files",
 )

@@ -1,6 +1,6 @@
 #include "cli/demo.h"
 
-#include "analyzer/plan/plan.h"
+#include "analyzer/plan/check.h"
 #include "analyzer/report/report.h"
 #include "analyzer/source/cache.h"
 

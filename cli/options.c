@@ -46,10 +46,16 @@ static void read_format(struct sp_options * options, const char * value, struct 
 
 static void read_option(struct sp_options * options, const char * name, const char * value, struct sp_error * error) {
     struct sp_request * request = &options->request;
-    if (sp_equal(name, "-p") || sp_equal(name, "--config")) {
+    if (!*value) {
+        sp_fail(error, "%s needs a value", name);
+    } else if (sp_equal(name, "-p") || sp_equal(name, "--config")) {
         *(sp_equal(name, "-p") ? &request->build : &request->config) = value;
     } else if (sp_equal(name, "--arch")) {
         request->arch = request->arch ? sp_format("%s,%s", request->arch, value) : value;
+    } else if (sp_equal(name, "--rules")) {
+        SP_PUSH(&request->rules, value);
+    } else if (sp_equal(name, "--capture")) {
+        options->capture = value;
     } else if (sp_equal(name, "--set")) {
         add_range(&request->ranges, value, error);
     } else if (sp_equal(name, "--format")) {
@@ -76,35 +82,43 @@ static void read_option(struct sp_options * options, const char * name, const ch
     }
 }
 
-bool sp_options_parse(const struct sp_strings * words, struct sp_options * options, struct sp_error * error) {
-    const struct sp_strings * valued = SP_STRINGS("-p", "--config", "--arch", "--set", "--format", "--backend",
-                                                  "--cuda-arch", "--as-of", "--model", "--timeout");
+static const char * read_value(const struct sp_strings * words, size_t * index) {
+    const char * equals = strchr(words->items[*index], '=');
+    return equals ? equals + 1 : *index + 1 < words->count ? words->items[++*index] : "";
+}
+
+static void read_switch(struct sp_options * options, const char * name) {
+    options->request.full |= sp_equal(name, "--full");
+    options->keep_going |= sp_equal(name, "--keep-going");
+    options->help |= sp_equal(name, "--help") || sp_equal(name, "-h");
+}
+
+bool sp_options_parse(enum sp_command_name command, const struct sp_strings * words, struct sp_options * options,
+                      struct sp_error * error) {
+    bool runs = command == SP_COMMAND_RUN;
+    const struct sp_strings * switches = SP_STRINGS("-h", "--help", runs ? "--keep-going" : "--full");
+    const struct sp_strings * valued =
+        runs ? SP_STRINGS("--config", "--rules", "--backend", "--cuda-arch", "--as-of", "--capture")
+             : SP_STRINGS("--config", "--rules", "--backend", "--cuda-arch", "--as-of", "-p", "--arch", "--set",
+                          "--format", "--model", "--timeout");
     *options = (struct sp_options) {0};
     size_t i = 0;
-    for (; i < words->count && !sp_equal(words->items[i], "--"); i++) {
+    for (; i < words->count && !sp_equal(words->items[i], "--") && !(runs && *words->items[i] != '-'); i++) {
         const char * word = words->items[i];
         const char * name = sp_format("%.*s", (int) strcspn(word, "="), word);
         if (*word != '-') {
             SP_PUSH(&options->request.harness, word);
-        } else if (sp_equal(word, "--full")) {
-            options->request.full = true;
-        } else if (sp_equal(word, "--help") || sp_equal(word, "-h")) {
-            options->help = true;
+        } else if (sp_strings_contain(switches, word)) {
+            read_switch(options, word);
         } else if (!sp_strings_contain(valued, name)) {
-            sp_fail(error, "unknown option %s; compiler flags go after --", word);
+            sp_fail(error, "unknown option %s; %s after --", word, runs ? "the program goes" : "compiler flags go");
         } else {
-            const char * value = strchr(word, '=')      ? strchr(word, '=') + 1
-                                 : i + 1 < words->count ? words->items[++i]
-                                                        : "";
-            if (*value) {
-                read_option(options, name, value, error);
-            } else {
-                sp_fail(error, "%s needs a value", name);
-            }
+            read_option(options, name, read_value(words, &i), error);
         }
     }
-    for (i++; i < words->count; i++) {
-        SP_PUSH(&options->request.flags, words->items[i]);
+    struct sp_strings * rest = runs ? &options->program : &options->request.flags;
+    for (i += i < words->count && sp_equal(words->items[i], "--"); i < words->count; i++) {
+        SP_PUSH(rest, words->items[i]);
     }
     return !error->message;
 }

@@ -1,12 +1,17 @@
-// The command line of `shapeproof check`.
+// The command line of `shapeproof check` and `shapeproof run`.
 #pragma once
 
-#include "analyzer/plan/plan.h"
+#include "analyzer/plan/check.h"
+
+enum sp_command_name { SP_COMMAND_CHECK, SP_COMMAND_RUN };
 
 struct sp_options {
     struct sp_request request;
-    bool json, help;
+    bool json, help, keep_going;
+    const char * capture; // may be NULL
+    struct sp_strings program;
 };
 
 // `words` follow the command's name. Reads them all even after an error, so that the error comes in the right format.
-bool sp_options_parse(const struct sp_strings * words, struct sp_options * options, struct sp_error * error);
+bool sp_options_parse(enum sp_command_name command, const struct sp_strings * words, struct sp_options * options,
+                      struct sp_error * error);

@@ -13,3 +13,12 @@ filegroup(
     srcs = glob(["**/*.c", "**/*.h", "*.def"]),
     visibility = ["//analyzer/trace:__pkg__"],
 )
+
+filegroup(
+    name = "code",
+    srcs = glob([
+        "**/*.c",
+        "**/*.h",
+    ]),
+    visibility = ["//runtime:__pkg__"],
+)

@@ -1,7 +1,41 @@
 #include "rules/history.h"
 
 const struct sp_change_record sp_changes[SP_N_CHANGES] = {
-    // llama.cpp pull request 25678
-    [SP_CHANGE_CONCAT_TAKES_GAPS] = {"concat-takes-gaps", "2026-07-15", "0.17.0", "ggml-cpu",
-                                     "ggml_compute_forward_concat", "ggml_is_contiguous_rows"},
+    [SP_CHANGE_GET_ROWS_USES_GRID_X] = {"get-rows-uses-grid-x", "2025-05-09", "0.0.0", 13384, "ggml-cuda/getrows.cu",
+                                        "get_rows_cuda_float", "block_nums ( block_num_x", true,
+                                        "CUDA's get_rows, which mul_mat_id used, took at most 65535 ids."},
+    [SP_CHANGE_DISPATCH_TESTS_STRIDES] = {"dispatch-tests-strides", "2025-11-06", "0.9.5", 16988, "ggml-cuda/mmvf.cu",
+                                          "ggml_cuda_should_use_mmvf", "src0_nb", false,
+                                          "CUDA chose its matrix-vector kernel even where a's row stride was odd."},
+    [SP_CHANGE_COPY_IS_64_BIT] = {"copy-is-64-bit", "2026-01-02", "0.9.6", 18433, "ggml-cuda/cpy.cu", "ggml_cuda_cpy",
+                                  "INT_MAX", true, "CUDA copied at most 2 GiB."},
+    [SP_CHANGE_GATHER_LOOPS_OVER_ROWS] =
+        {"gather-loops-over-rows", "2026-03-01", "0.9.8", 19999, "ggml-cuda/convert.cu", "dequantize_block",
+         "gridDim . y", false, "CUDA converted at most 65535 rows of a view with gaps, such as a quantized KV cache."},
+    [SP_CHANGE_MASK_OFFSET_IS_64_BIT] = {"mask-offset-is-64-bit", "2026-05-28", "0.13.1", 23610,
+                                         "ggml-cuda/fattn-mma-f16.cuh", "flash_attn_ext_f16_load_mask", "int64_t",
+                                         false, "CUDA's flash attention found a row of its mask in 32 bits."},
+    [SP_CHANGE_NORM_TAKES_STRIDES] = {"norm-takes-strides", "2026-06-23", "0.15.3", 24582, "ggml-cpu/ops.cpp",
+                                      "ggml_compute_forward_norm_f32", "GGML_ASSERT ( src0 -> nb [ 0 ]", true,
+                                      "The CPU's norm and l2_norm needed adjacent elements."},
+    [SP_CHANGE_MASK_SCAN_IS_64_BIT] = {"mask-scan-is-64-bit", "2026-06-30", "0.16.0", 24945,
+                                       "ggml-cuda/fattn-common.cuh", "launch_fattn", "const int s31", true,
+                                       "CUDA's flash attention scanned its mask with 32-bit offsets."},
+    [SP_CHANGE_CUBLAS_TAKES_STRIDES] =
+        {"cublas-takes-strides", "2026-07-06", "0.16.0", 24216, "ggml-cuda/ggml-cuda.cu", "ggml_cuda_mul_mat",
+         "ggml_cuda_op_mul_mat", true,
+         "Only a batch of floats reached cuBLAS with its own strides; all else was packed first."},
+    [SP_CHANGE_IM2COL_TAKES_ANY_KERNEL] =
+        {"im2col-takes-any-kernel", "2026-07-14", "0.17.0", 23660, "ggml-cpu/ops.cpp",
+         "ggml_compute_forward_im2col_f16", "GGML_ASSERT ( src0 -> type", true,
+         "The CPU's im2col made f16 columns only for an f16 kernel, so ggml_conv_1d needed one."},
+    [SP_CHANGE_GRADIENTS_TAKE_F16] = {"gradients-take-f16", "2026-07-15", "0.17.0", 23997, "ggml-cpu/ops.cpp",
+                                      "ggml_compute_forward_im2col_back_f32", "GGML_TYPE_F16", false,
+                                      "The CPU's out_prod and im2col_back took no f16 operand."},
+    [SP_CHANGE_CONCAT_TAKES_GAPS] = {"concat-takes-gaps", "2026-07-15", "0.17.0", 25678, "ggml-cpu/ops.cpp",
+                                     "ggml_compute_forward_concat", "ggml_is_contiguous_rows", false,
+                                     "Quantized concat needed wholly contiguous operands."},
+    [SP_CHANGE_MMVF_SWAPS_OPERANDS] = {"mmvf-swaps-operands", "2026-07-30", "0.18.0", 26171, "ggml-cuda/ggml-cuda.cu",
+                                       "ggml_cuda_mul_mat", "dst_vec", false,
+                                       "A product of one row with many did not go to CUDA's matrix-vector kernel."},
 };

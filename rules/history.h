@@ -1,16 +1,33 @@
 // Changes to ggml that made a rule stricter or looser, and three ways to tell whether a ggml has them.
 #pragma once
 
-enum sp_change { SP_CHANGE_CONCAT_TAKES_GAPS, SP_N_CHANGES };
+#include <stdbool.h>
+
+enum sp_change {
+    SP_CHANGE_GET_ROWS_USES_GRID_X,
+    SP_CHANGE_DISPATCH_TESTS_STRIDES,
+    SP_CHANGE_COPY_IS_64_BIT,
+    SP_CHANGE_GATHER_LOOPS_OVER_ROWS,
+    SP_CHANGE_MASK_OFFSET_IS_64_BIT,
+    SP_CHANGE_NORM_TAKES_STRIDES,
+    SP_CHANGE_MASK_SCAN_IS_64_BIT,
+    SP_CHANGE_CUBLAS_TAKES_STRIDES,
+    SP_CHANGE_IM2COL_TAKES_ANY_KERNEL,
+    SP_CHANGE_GRADIENTS_TAKE_F16,
+    SP_CHANGE_CONCAT_TAKES_GAPS,
+    SP_CHANGE_MMVF_SWAPS_OPERANDS,
+    SP_N_CHANGES
+};
 
 struct sp_change_record {
-    const char * name;
+    const char * name;    // no part of another's
     const char * date;    // the first day that has it
     const char * version; // the first release that has it
-    // In a source tree, it is there if this function, in a file of this folder, names this predicate.
-    const char * folder;
-    const char * function;
-    const char * predicate;
+    int pull_request;     // of llama.cpp
+    // In a source tree, it is there if this function of this file has these tokens, or has lost them.
+    const char *file, *function, *tokens;
+    bool removed_them;
+    const char * before; // what held until then
 };
 
 extern const struct sp_change_record sp_changes[SP_N_CHANGES];

@@ -1,15 +1,5 @@
 #include "rules/node.h"
 
-// From the first byte to the last, or UINT64_MAX if that does not fit.
-static uint64_t exact_span(const struct sp_tensor * tensor) {
-    uint64_t blocks = (uint64_t) ((tensor->ne[0] - 1) / tensor->type.block) + 1;
-    uint64_t span = sp_multiply_add(blocks - 1, tensor->nb[0], tensor->type.size);
-    for (int i = 1; i < SP_DIMS; i++) {
-        span = sp_multiply_add((uint64_t) tensor->ne[i] - 1, tensor->nb[i], span);
-    }
-    return span;
-}
-
 static uint64_t exact_packed_size(const struct sp_tensor * tensor) {
     uint64_t size = tensor->type.size;
     for (int i = 0; i < SP_DIMS; i++) {
@@ -39,16 +29,17 @@ static bool check_view(const struct sp_check * check, const struct sp_tensor * v
                     {"parent", view->parent})) {
         return false;
     }
-    return SP_REQUIRE(check, sp_multiply_add(1, view->offset, exact_span(view)) <= sp_tensor_bytes(view->parent),
+    return SP_REQUIRE(check, sp_multiply_add(1, view->offset, sp_tensor_span(view)) <= sp_tensor_bytes(view->parent),
                       VIEW_BOUNDS, "a view's strides reach past the end of its parent", {"view", view},
                       {"parent", view->parent});
 }
 
 bool sp_check_layout(const struct sp_check * check, const struct sp_tensor * tensor) {
     bool permuted = sp_tensor_has_op(tensor, "PERMUTE");
-    if (permuted && !SP_REQUIRE(check, keeps_layout(tensor, tensor->sources[0]), SIZE_WRAP,
-                                "permute cut an extent or a stride to 32 bits", {"result", tensor},
-                                {"source", tensor->sources[0]})) {
+    if (permuted && tensor->sources[0] &&
+        !SP_REQUIRE(check, keeps_layout(tensor, tensor->sources[0]), SIZE_WRAP,
+                    "permute cut an extent or a stride to 32 bits", {"result", tensor},
+                    {"source", tensor->sources[0]})) {
         return false;
     }
     if (permuted || sp_tensor_has_op(tensor, "TRANSPOSE")) {

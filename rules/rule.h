@@ -5,11 +5,25 @@
 #include "rules/tensor.h"
 
 enum sp_rule {
-#define SP_RULE(constant, id) SP_RULE_##constant,
+#define SP_RULE(constant, ...) SP_RULE_##constant,
 #include "rules/rules.def"
 #undef SP_RULE
     SP_N_RULES
 };
+
+enum sp_effect {
+    SP_EFFECT_ABORTS, // or faults, or fails to launch
+    SP_EFFECT_WRONG,  // with no error
+    SP_EFFECT_FALLS_BACK,
+};
+
+struct sp_rule_entry {
+    const char * id;
+    enum sp_effect effect;
+    const char *reason, *example, *options, *fix;
+};
+
+extern const struct sp_rule_entry sp_rules[SP_N_RULES];
 
 enum { SP_MAX_ROLES = 3 };
 
@@ -22,12 +36,18 @@ struct sp_violation {
     enum sp_rule rule;
     const char * message;
     struct sp_role roles[SP_MAX_ROLES];
+    bool is_silent;          // it gives a wrong result, though its rule usually aborts
+    const char * project_id; // if not NULL, the rule is a project's own
 };
 
-// Whose rules apply. The CPU's always do, since every other backend falls back on it.
+struct sp_check;
+
+// Whose rules apply. With neither backend, only the general rules do.
 struct sp_target {
-    int cuda_arch; // compute capability, such as 90; 0 without CUDA
-    bool has[SP_N_CHANGES];
+    bool cpu;         // even if not, the CPU's rules apply to what CUDA does not take
+    int cuda_arch;    // compute capability, such as 90; 0 without CUDA
+    unsigned missing; // bit i: the ggml lacks change i
+    bool (*project_rules)(const struct sp_check * check, const struct sp_tensor * node); // may be NULL
 };
 
 struct sp_check {
@@ -36,9 +56,17 @@ struct sp_check {
     void * context;
 };
 
-const char * sp_rule_id(enum sp_rule rule);
+static inline bool sp_target_has(const struct sp_target * target, enum sp_change change) {
+    return !(target->missing >> change & 1);
+}
+
+const char * sp_violation_id(const struct sp_violation * violation);
+enum sp_effect sp_violation_effect(const struct sp_violation * violation);
+const char * sp_effect_name(enum sp_effect effect);
 bool sp_violate(const struct sp_check * check, const struct sp_violation * violation); // returns false
 
-// Evaluates to `holds`. The last arguments are the tensors to show, as {"role", tensor}.
+// Each evaluates to `holds`. The last arguments are the tensors to show, as {"role", tensor}.
 #define SP_REQUIRE(check, holds, rule, message, ...)                                                                   \
-    ((holds) ? true : sp_violate(check, &(struct sp_violation) {SP_RULE_##rule, message, {__VA_ARGS__}}))
+    ((holds) ? true : sp_violate(check, &(struct sp_violation) {SP_RULE_##rule, message, {__VA_ARGS__}, false, NULL}))
+#define SP_REQUIRE_SILENTLY(check, holds, rule, message, ...)                                                          \
+    ((holds) ? true : sp_violate(check, &(struct sp_violation) {SP_RULE_##rule, message, {__VA_ARGS__}, true, NULL}))

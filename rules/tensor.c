@@ -5,6 +5,26 @@
 const struct sp_type sp_f32 = {"f32", 4, 1, false};
 const struct sp_type sp_f16 = {"f16", 2, 1, false};
 const struct sp_type sp_i32 = {"i32", 4, 1, false};
+const struct sp_type sp_i64 = {"i64", 8, 1, false};
+
+// By size and first letter, which is much quicker to trace than a comparison of names.
+bool sp_tensor_is_a(const struct sp_tensor * tensor, unsigned types) {
+    struct sp_type type = tensor->type;
+    if (type.quantized || (type.size != 2 && type.size != 4)) {
+        return types & (type.quantized ? SP_QUANTIZED : SP_OTHER_TYPE);
+    }
+    if (type.name[0] == 'i') {
+        return types & (type.size == 2 ? SP_I16 : SP_I32);
+    }
+    return types & (type.name[0] == 'b' ? SP_BF16 : type.size == 2 ? SP_F16 : SP_F32);
+}
+
+bool sp_tensor_has_one_of(const struct sp_tensor * tensor, const char * const * names) {
+    while (*names && !sp_tensor_has_type(tensor, *names)) {
+        names++;
+    }
+    return *names != NULL;
+}
 
 bool sp_tensor_has_type(const struct sp_tensor * tensor, const char * name) {
     return strcmp(tensor->type.name, name) == 0;
@@ -98,4 +118,17 @@ bool sp_tensor_strides_align(const struct sp_tensor * tensor, int first, uint64_
         aligned &= (tensor->ne[i] == 1) | (tensor->nb[i] % unit == 0);
     }
     return aligned;
+}
+
+uint64_t sp_tensor_span(const struct sp_tensor * tensor) {
+    uint64_t blocks = (uint64_t) ((tensor->ne[0] - 1) / tensor->type.block) + 1;
+    uint64_t span = sp_multiply_add(blocks - 1, tensor->nb[0], tensor->type.size);
+    for (int i = 1; i < SP_DIMS; i++) {
+        span = sp_multiply_add((uint64_t) tensor->ne[i] - 1, tensor->nb[i], span);
+    }
+    return span;
+}
+
+bool sp_tensor_has_channels_first(const struct sp_tensor * tensor) {
+    return (tensor->nb[0] > tensor->nb[2]) & (tensor->nb[1] > tensor->nb[0]) & (tensor->nb[2] == tensor->type.size);
 }

@@ -5,11 +5,24 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define SP_PURE __attribute__((pure))
 
-enum { SP_DIMS = 4, SP_MAX_SOURCES = 10, SP_OP_PARAMS = 2 };
+enum { SP_DIMS = 4, SP_MAX_SOURCES = 10, SP_OP_PARAMS = 16 };
+
+// Sets of types.
+enum {
+    SP_F32 = 1 << 0,
+    SP_F16 = 1 << 1,
+    SP_BF16 = 1 << 2,
+    SP_I16 = 1 << 3,
+    SP_I32 = 1 << 4,
+    SP_QUANTIZED = 1 << 5,
+    SP_OTHER_TYPE = 1 << 6,
+    SP_FLOATS = SP_F32 | SP_F16 | SP_BF16,
+};
 
 struct sp_type {
     const char * name; // as ggml_type_name gives it
@@ -24,16 +37,19 @@ struct sp_tensor {
     struct sp_type type;
     int64_t ne[SP_DIMS];
     uint64_t nb[SP_DIMS];
-    int32_t op_params[SP_OP_PARAMS];
+    const int32_t * op_params;       // SP_OP_PARAMS of them; NULL in a tensor that a contract made
+    bool is_parameter;               // marked for training
+    bool in_compute_buffer;          // where the scheduler keeps intermediate results
     const struct sp_tensor * parent; // the tensor that owns a view's bytes
     uint64_t offset;                 // of a view, from its parent's start
     const struct sp_tensor * sources[SP_MAX_SOURCES];
     const void * origin; // what this was read from
 };
 
-extern const struct sp_type sp_f32, sp_f16, sp_i32;
+extern const struct sp_type sp_f32, sp_f16, sp_i32, sp_i64;
 
 SP_PURE bool sp_tensor_has_type(const struct sp_tensor * tensor, const char * name);
+SP_PURE bool sp_tensor_is_a(const struct sp_tensor * tensor, unsigned types);
 SP_PURE bool sp_tensor_has_op(const struct sp_tensor * tensor, const char * name);
 
 // These copy ggml's arithmetic, wrapping included.
@@ -47,11 +63,18 @@ SP_PURE bool sp_tensor_is_packed(const struct sp_tensor * tensor, int free, int 
 SP_PURE bool sp_tensor_is_contiguous(const struct sp_tensor * tensor);
 SP_PURE bool sp_tensor_has_contiguous_rows(const struct sp_tensor * tensor);
 SP_PURE bool sp_tensor_is_contiguously_allocated(const struct sp_tensor * tensor);
+SP_PURE bool sp_tensor_has_channels_first(const struct sp_tensor * tensor);
 SP_PURE bool sp_tensor_same_shape(const struct sp_tensor * a, const struct sp_tensor * b);
 SP_PURE bool sp_tensor_can_repeat(const struct sp_tensor * small, const struct sp_tensor * large);
 
+// From the first byte to the last of a tensor that is not empty, or UINT64_MAX if that does not fit.
+SP_PURE uint64_t sp_tensor_span(const struct sp_tensor * tensor);
 // Whether every stride from dimension `first` on that addresses anything is a multiple of `unit`.
 SP_PURE bool sp_tensor_strides_align(const struct sp_tensor * tensor, int first, uint64_t unit);
+
+// `names` ends with NULL.
+SP_PURE bool sp_tensor_has_one_of(const struct sp_tensor * tensor, const char * const * names);
+#define SP_TYPE_IS(tensor, ...) sp_tensor_has_one_of(tensor, (const char * const[]) {__VA_ARGS__, NULL})
 
 // False for a divisor of 0, where ggml traps.
 static inline SP_PURE bool sp_divides(int64_t divisor, int64_t value) {

@@ -1,18 +1,26 @@
 package(default_visibility = ["//visibility:public"])
 
-exports_files(["include/shapeproof.h"])
+exports_files(["preload/forward.h"])
 
-# How ranges, points and backends are written. The analyzer shares it.
+filegroup(
+    name = "headers",
+    srcs = glob(["include/*.h"]),
+)
+
+# How ranges, points, backends, tallies and captures are written. The analyzer shares it.
 cc_library(
     name = "settings",
     srcs = [
         "domain.c",
+        "tally.c",
         "target.c",
     ],
     hdrs = [
+        "capture_format.h",
         "domain.h",
         "graph_hooks.h",
         "native.h",
+        "tally.h",
         "target.h",
     ],
     deps = ["//rules"],
@@ -20,43 +28,121 @@ cc_library(
 
 cc_library(
     name = "adapter",
-    srcs = ["adapter.c"],
-    hdrs = ["adapter.h"],
+    srcs = [
+        "adapter.c",
+        "call.c",
+    ],
+    hdrs = [
+        "adapter.h",
+        "call.h",
+    ],
     deps = [
         "//rules",
-        "@deps//:ggml",
+        "@deps//:ggml_headers",
     ],
 )
 
 cc_library(
-    name = "runtime",
-    srcs = [
-        "graph.c",
-        "graph_hooks.c",
-        "native.c",
-    ],
+    name = "interfaces",
     hdrs = [
         "graph.h",
         "host.h",
-        "include/shapeproof.h",
+        "point.h",
+        ":headers",
     ],
     includes = ["include"],
     deps = [
         ":adapter",
         ":settings",
     ],
-    alwayslink = True,
 )
 
-# Link a harness with this, ahead of ggml, to run one point natively.
+# Only so that the compiler's warnings apply to it: the analyzer compiles it with each harness.
+cc_library(
+    name = "replay_check",
+    srcs = ["replay.c"],
+    linkstatic = True,
+    deps = [":interfaces"],
+)
+
+cc_binary(
+    name = "list_constructors",
+    srcs = ["list_constructors.c"],
+    deps = ["//rules"],
+)
+
+genrule(
+    name = "constructors",
+    outs = ["constructors.def"],
+    cmd = "$(location :list_constructors) >$@",
+    tools = [":list_constructors"],
+)
+
+cc_library(
+    name = "constructors_table",
+    textual_hdrs = ["constructors.def"],
+)
+
+# Preloaded into a program, or linked with a harness ahead of ggml.
 cc_binary(
     name = "libshapeproof.so",
+    srcs = glob([
+        "preload/*.c",
+        "preload/*.h",
+        "watch/*",
+    ]) + [
+        "graph.c",
+        "graph_hooks.c",
+        "point.c",
+    ],
+    additional_linker_inputs = ["preload/exports.map"],
+    copts = ["-fexceptions"],
+    linkopts = [
+        "-Wl,--version-script=$(location preload/exports.map)",
+        "-Wl,-soname,libshapeproof.so",
+        "-Wl,-z,defs",
+    ],
     linkshared = True,
-    deps = [":runtime"],
+    local_defines = ["SP_PRELOAD"],
+    deps = [
+        ":constructors_table",
+        ":interfaces",
+        "//base",
+        "//base:json",
+    ],
+)
+
+# One archive, for a program that links ggml statically and calls sp_check_graph.
+cc_library(
+    name = "shapeproof_check",
+    srcs = glob(["watch/*"]) + [
+        "adapter.c",
+        "adapter.h",
+        "capture_format.h",
+        "native.h",
+        "tally.c",
+        "tally.h",
+        "target.c",
+        "target.h",
+        "//base:code",
+        "//rules:code",
+    ],
+    hdrs = ["include/shapeproof_check.h"],
+    includes = ["include"],
+    linkstatic = True,
+    textual_hdrs = ["//rules:rules.def"],
+    deps = [
+        "@deps//:ggml_headers",
+        "@deps//:jansson",
+    ],
 )
 
 filegroup(
     name = "sources",
-    srcs = glob(["*.c", "**/*.h"]),
+    srcs = glob([
+        "*.c",
+        "*.h",
+        "include/*.h",
+    ]),
     visibility = ["//analyzer/trace:__pkg__"],
 )

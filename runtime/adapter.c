@@ -10,7 +10,10 @@ static struct sp_tensor * read_tensor(const struct ggml_tensor * from, struct sp
                               .type = sp_read_type(from->type),
                               .ne = {from->ne[0], from->ne[1], from->ne[2], from->ne[3]},
                               .nb = {from->nb[0], from->nb[1], from->nb[2], from->nb[3]},
-                              .op_params = {from->op_params[0], from->op_params[1]},
+                              .op_params = from->op_params,
+                              .is_parameter = from->flags & GGML_TENSOR_FLAG_PARAM,
+                              // With no real buffers, what is computed lies in a COMPUTE buffer.
+                              .in_compute_buffer = (from->view_src ? from->view_src : from)->op != GGML_OP_NONE,
                               .offset = from->view_offs,
                               .origin = from};
     return to;

@@ -63,7 +63,9 @@ static void check_node(const struct ggml_tensor * tensor) {
 }
 
 void sp_graph_check(struct ggml_cgraph * graph, int first, const struct ggml_tensor * root) {
-    sp_host_note_graph();
+    if (!sp_host_note_graph(first == 0)) {
+        return;
+    }
     if (first == 0) {
         spoiled.count = 0;
     }

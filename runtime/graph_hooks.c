@@ -9,6 +9,10 @@
     __attribute__((weak)) result __real_##name(__VA_ARGS__);                                                           \
     result __wrap_##name(__VA_ARGS__)
 #define REAL(name) __real_##name
+#elif defined(SP_PRELOAD)
+#include "runtime/preload/forward.h"
+#define HOOK(result, name, ...) SP_EXPORT result name(__VA_ARGS__)
+#define REAL(name) ((__typeof__(&(name))) SP_REAL(name))
 #else
 #define HOOK(result, name, ...) result name(__VA_ARGS__)
 #define REAL(name) ((__typeof__(&(name))) dlsym(RTLD_NEXT, #name))

@@ -2,5 +2,5 @@
 #pragma once
 
 #define SP_POINT_VARIABLE "SHAPEPROOF_POINT"
-// A broken rule prints this, its id and "]" on standard error. The run goes on, and exits with 1.
+// A broken rule prints this, its id and "]" on standard error.
 #define SP_VIOLATION_PREFIX "shapeproof: broken rule ["

@@ -3,30 +3,44 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Older ggml has no such function.
+// Older ggml has no such function, and most projects no rules of their own.
 __attribute__((weak)) const char * ggml_version(void);
+__attribute__((weak)) bool sp_project_rules(const struct sp_check * check, const struct sp_tensor * node);
 
-static bool has_change(const struct sp_change_record * change) {
-    const char * date = getenv(SP_AS_OF_VARIABLE);
-    const char * list = getenv(SP_CHANGES_VARIABLE);
+static bool has_change(const struct sp_change_record * change, const char * date, const char * list,
+                       const char * version) {
     if (date) {
         return strcmp(date, change->date) >= 0;
     }
     if (list) {
         return strstr(list, change->name) != NULL;
     }
-    return !ggml_version || strverscmp(ggml_version(), change->version) >= 0;
+    // Until 0.9, a version was 0.0 and a build number, which says nothing of the date.
+    return !version || strncmp(version, "0.0.", strlen("0.0.")) == 0 || strverscmp(version, change->version) >= 0;
 }
 
-struct sp_target sp_target_from_environment(void) {
-    struct sp_target target = {0};
+unsigned sp_missing_changes(const char * date, const char * list, const char * version) {
+    unsigned missing = 0;
+    for (int i = 0; i < SP_N_CHANGES; i++) {
+        missing |= (unsigned) !has_change(&sp_changes[i], date, list, version) << i;
+    }
+    return missing;
+}
+
+struct sp_target sp_target_from_environment(const char * version) {
     const char * backend = getenv(SP_BACKEND_VARIABLE);
     const char * arch = getenv(SP_CUDA_ARCH_VARIABLE);
-    if (backend && strcmp(backend, "cuda") == 0) {
+    struct sp_target target = {.missing =
+                                   sp_missing_changes(getenv(SP_AS_OF_VARIABLE), getenv(SP_CHANGES_VARIABLE), version)};
+    if (backend && strstr(backend, "cuda")) {
         target.cuda_arch = arch ? (int) strtol(arch, NULL, 10) : SP_DEFAULT_CUDA_ARCH;
     }
-    for (int i = 0; i < SP_N_CHANGES; i++) {
-        target.has[i] = has_change(&sp_changes[i]);
-    }
+    target.cpu = !target.cuda_arch || strstr(backend, "cpu");
+    return target;
+}
+
+struct sp_target sp_target_of_harness(void) {
+    struct sp_target target = sp_target_from_environment(ggml_version ? ggml_version() : NULL);
+    target.project_rules = sp_project_rules;
     return target;
 }

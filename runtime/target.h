@@ -1,14 +1,19 @@
-// Which backend's rules apply, and which of ggml's changes, as the environment says.
+// Which backends' rules apply, and which of ggml's changes.
 #pragma once
 
 #include "rules/rule.h"
 
-#define SP_BACKEND_VARIABLE "SHAPEPROOF_BACKEND"
+#define SP_BACKEND_VARIABLE "SHAPEPROOF_BACKEND" // cpu, cuda, or both with a comma
 #define SP_CUDA_ARCH_VARIABLE "SHAPEPROOF_CUDA_ARCH"
 #define SP_AS_OF_VARIABLE "SHAPEPROOF_AS_OF"
 #define SP_CHANGES_VARIABLE "SHAPEPROOF_CHANGES" // names from rules/history.c
 
 enum { SP_DEFAULT_CUDA_ARCH = 90 };
 
-// Changes follow the date if there is one, else the list, else the linked ggml's version, else the newest.
-struct sp_target sp_target_from_environment(void);
+// The changes that a ggml lacks: by its date, else by a list of those that it has, else by its version, else none.
+// Each may be NULL.
+unsigned sp_missing_changes(const char * date, const char * list, const char * version);
+// `version` is that of the linked ggml, or NULL.
+struct sp_target sp_target_from_environment(const char * version);
+// The same for a harness, with the ggml and the project's rules that are linked to it.
+struct sp_target sp_target_of_harness(void);

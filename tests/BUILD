@@ -1,5 +1,20 @@
 load("@deps//:paths.bzl", "PREFIX")
 
+cc_library(
+    name = "trial",
+    testonly = True,
+    srcs = [
+        "trial.c",
+        "//runtime:preload/forward.h",
+    ],
+    hdrs = ["trial.h"],
+    deps = [
+        "//base",
+        "//runtime:adapter",
+        "@deps//:ggml",
+    ],
+)
+
 [cc_test(
     name = name,
     size = "medium",
@@ -12,8 +27,15 @@ load("@deps//:paths.bzl", "PREFIX")
         "@deps//:cmocka",
     ],
 ) for name, deps in {
-    "contracts_test": ["//runtime:adapter"],
-    "rules_test": ["//runtime:adapter"],
+    "contracts_test": [":trial"],
+    "cpu_kernels_test": [
+        ":trial",
+        "//runtime:settings",
+    ],
+    "rules_test": [
+        "//runtime:adapter",
+        "@deps//:ggml",
+    ],
     "terms_test": ["//analyzer/prove"],
 }.items()]
 
@@ -26,13 +48,20 @@ load("@deps//:paths.bzl", "PREFIX")
     args = ["$(location %s)" % file],
     data = [
         file,
+        "model.py",
         "program.py",
         "//:docs",
-        "//rules:rules.def",
         "//cli:shapeproof",
         "//runtime:libshapeproof.so",
-        "//runtime:include/shapeproof.h",
+        "//runtime:headers",
+        ":archive",
         "//testdata",
     ],
     env = {"TOOLCHAIN": PREFIX},
 ) for file in glob(["*_test.py"])]
+
+filegroup(
+    name = "archive",
+    srcs = ["//runtime:shapeproof_check"],
+    output_group = "archive",
+)

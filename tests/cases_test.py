@@ -1,9 +1,9 @@
-"""The `// run: OPTIONS => EXPECTATION` lines of testdata/."""
+"""The `// run: OPTIONS => EXPECTATION` lines of testdata/, by the prover and then natively."""
 import re
 import shlex
 import unittest
 
-from program import ROOT, ProgramTest, holds
+from program import LIBRARY, ROOT, ProgramTest, holds
 
 
 class Cases(ProgramTest):
@@ -15,6 +15,27 @@ class Cases(ProgramTest):
             self.assertEqual(report["verdict"], "failed", report)
             for finding in report["findings"]:
                 self.assertTrue(holds(expected.split("fails when ")[1], finding["witness"]), finding)
+        self.agree_natively(case, shlex.split(options), report)
+
+    def agree_natively(self, case, words, report):
+        flags = words[words.index("--") + 1:] if "--" in words else []
+        program = self.build(case, *flags, str(LIBRARY), f"-Wl,-rpath,{LIBRARY.parent}")
+        variables = {f"SHAPEPROOF_{option[2:].upper().replace('-', '_')}": value for option, value in zip(words, words[1:]) if option in ["--backend", "--as-of"]}
+
+        def run_at(point):
+            return self.execute(program, SHAPEPROOF_POINT=",".join(f"{name}={value}" for name, value in point.items()), **variables)
+
+        (setting,) = report["settings"]
+        lowest = {name: re.split(r",|\.\.", text)[0] for name, text in {**setting["ranges"], **setting["fixed"]}.items()}
+        passing = [lowest] if report["verdict"] == "proved" else [{**f["witness"], **f["works_with"]} for f in report["findings"] if f["works_with"]]
+        self.assertTrue(passing or report["verdict"] == "unknown")
+        for finding in report["findings"]:
+            run = run_at(finding["witness"])
+            self.assertNotEqual(run.status, 0)
+            self.assertIn(finding["rule"], re.findall(r"broken rule \[(.*?)\]", run.errors))
+        for point in passing:
+            run = run_at(point)
+            self.assertEqual((run.status, "broken rule" in run.errors), (0, False), run.errors)
 
     def test_every_line(self):
         cases = sorted((ROOT / "testdata").glob("*.c*"))

@@ -84,17 +84,31 @@ class Database(ProgramTest):
         self.assertNotIn("contract", " ".join(report["assumptions"]))
 
     def test_backends_and_rule_changes_come_from_the_source(self):
-        self.ggml_from_source("cc -c ../ggml/ggml-cpu/ops.c", "nvcc -c ../ggml/ggml-cuda/norm.cu", "c++ -c ../ggml/ggml-vulkan/vk.cpp")
+        self.ggml_from_source("c++ -c ../ggml/ggml-cpu/ops.cpp", "nvcc -c ../ggml/ggml-cuda/norm.cu", "c++ -c ../ggml/ggml-vulkan/vk.cpp")
         self.write("ggml/ggml-cuda/norm.cu", "")
         self.write("ggml/ggml-vulkan/vk.cpp", "#include <absent.h>")
         words = self.harness(CONCAT), "-p", "build"
         kernel = "int ggml_is_contiguous_rows_;\nvoid ggml_compute_forward_concat(void) {\n%s\n}\nint ggml_is_contiguous_rows;\n"
-        self.write("ggml/ggml-cpu/ops.c", kernel % "// ggml_is_contiguous_rows")
+        self.write("ggml/ggml-cpu/ops.cpp", kernel % "// ggml_is_contiguous_rows")
         report = self.check(*words, verdict="failed")
         self.assertEqual((report["backends"], report["unchecked"]["backends"]), (["cpu", "cuda"], ["vulkan"]))
         self.check(*words, "--as-of", "2026-07-15", verdict="proved")
-        self.write("ggml/ggml-cpu/ops.c", kernel % "extern int ggml_is_contiguous_rows;")
+        self.write("ggml/ggml-cpu/ops.cpp", kernel % "extern int ggml_is_contiguous_rows;")
         self.assertEqual(self.check(*words, "--backend", "cpu", verdict="proved")["unchecked"]["backends"], ["cuda", "vulkan"])
+
+    def test_assertions_that_the_book_lacks_are_listed(self):
+        self.ggml_from_source()
+        self.write("ggml/ggml-cpu/ops.cpp", """void ggml_compute_forward_mul_mat(ggml_tensor * dst) {
+    GGML_ASSERT(nb00 == ggml_type_size(type) && ne0 == ne01);
+    // GGML_ASSERT(ne11 < 5);
+    GGML_ASSERT(ne11 % (2 * 64) == 0);
+}
+void ggml_compute_forward_mul_mat_id(ggml_tensor * dst) {
+    GGML_ASSERT(ne12 < 7);
+}
+""")
+        (found,) = self.check(self.harness("return multiply(1, 1);"), "-p", "build", verdict="proved")["unchecked"]["assertions"]
+        self.assertEqual((found["op"], found["text"], found["line"]), ("MUL_MAT", "ne11 % ( 2 * 64 ) == 0", 4))
 
     def test_the_profile_knows_its_parameters(self):
         self.write("src/llama-context.cpp", "")

@@ -12,6 +12,8 @@ ROOT = Path.cwd()
 PROGRAM = ROOT / "cli/shapeproof"
 TOOLCHAIN = Path(os.environ["TOOLCHAIN"])
 SCRATCH = Path(os.environ["TEST_TMPDIR"]).resolve()
+LIBRARY = ROOT / "runtime/libshapeproof.so"
+ENVIRONMENT = {**os.environ, "SHAPEPROOF_CACHE": str(SCRATCH / "cache"), "GGML_NO_BACKTRACE": "1"}
 VERDICTS = ["proved", "failed", "error", "unknown"]
 
 PRELUDE = """#include <ggml.h>
@@ -51,10 +53,20 @@ class ProgramTest(unittest.TestCase):
         self.write(name, f"{PRELUDE}{before}\nint main(void) {{\n{body}\n}}\n")
         return name
 
-    def shapeproof(self, *words: str) -> Run:
-        environment = {**os.environ, "SHAPEPROOF_CACHE": str(SCRATCH / "cache")}
-        done = subprocess.run([PROGRAM, *words], cwd=self.folder, env=environment, capture_output=True, check=False)
+    def execute(self, *command: str | Path, **variables: str) -> Run:
+        done = subprocess.run(command, cwd=self.folder, env={**ENVIRONMENT, **variables}, stdin=subprocess.DEVNULL, capture_output=True, check=False)
         return Run(done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace"))
+
+    def shapeproof(self, *words: str | Path) -> Run:
+        return self.execute(PROGRAM, *words)
+
+    def build(self, source: str | Path, *flags: str, output: str = "program", compiler: str = "") -> Path:
+        """With the toolchain's ggml; by clang, unless another compiler is named."""
+        driver = compiler or TOOLCHAIN / ("bin/clang++" if str(source).endswith(".cpp") else "bin/clang")
+        run = self.execute(driver, "-w", "-g", f"-I{ROOT}/runtime/include", f"-idirafter{TOOLCHAIN}/include", source, *flags, f"-L{TOOLCHAIN}/lib",
+                           f"-Wl,-rpath,{TOOLCHAIN}/lib", "-lggml-base", "-lggml-cpu", "-pthread", "-o", output)
+        self.assertEqual(run.status, 0, run.errors)
+        return self.folder / output
 
     def check(self, *words: str, verdict: str | None = None) -> dict[str, Any]:
         run = self.shapeproof("check", "--format", "json", *words)

@@ -1,10 +1,7 @@
 """What reports say, and the demo."""
-import os
-import re
-import subprocess
 import unittest
 
-from program import ROOT, TOOLCHAIN, ProgramTest
+from program import ROOT, ProgramTest
 
 POOLING = str(ROOT / "testdata/mean_pooling.c")
 
@@ -89,24 +86,6 @@ class Reports(ProgramTest):
         (finding,) = self.check(name, verdict="failed")["findings"]
         self.assertEqual((finding["file"], finding["message"]), (name, '\033[2J"?'))
         self.assertNotIn("\033", self.shapeproof("check", name).output)
-
-    def test_a_harness_runs_one_point_natively(self):
-        runtime = ROOT / "runtime"
-        subprocess.run([TOOLCHAIN / "bin/clang", "-fuse-ld=lld", f"-I{runtime}/include", ROOT / "testdata/view_overrun.c", f"-L{runtime}",
-                        f"-Wl,-rpath,{runtime}", "-lshapeproof", "-lggml-base", "-o", "native"], cwd=self.folder, check=True)
-
-        def run(point):
-            return subprocess.run([self.folder / "native"], env={**os.environ, "SHAPEPROOF_POINT": point}, capture_output=True, text=True)
-
-        self.assertEqual(run("n_ubatch=100,n_ctx=4096").returncode, 0)
-        failing = run("n_ubatch=3000,n_ctx=4096")
-        self.assertEqual(failing.returncode, 1)
-        self.assertIn("[view-bounds]", failing.stderr)
-
-    def test_each_rule_in_a_report_is_documented(self):
-        documented = set(re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "docs/rules.md").read_text(), re.M))
-        defined = set(re.findall(r'"([a-z-]+)"', (ROOT / "rules/rules.def").read_text()))
-        self.assertEqual(documented, defined | {"abort", "crash", "division"})
 
 
 unittest.main()

@@ -6,10 +6,15 @@
 
 static struct ggml_context * ctx;
 
-static const struct sp_target cpu = {0, {true}}, cuda = {90, {true}}, old_cuda = {90, {false}};
+static const struct sp_target cpu = {.cpu = true}, cuda = {.cuda_arch = 90};
+static const struct sp_target old_cuda = {.cuda_arch = 90, .missing = 1U << SP_CHANGE_CONCAT_TAKES_GAPS};
 
-static void keep_first(const struct sp_violation * violation, void * rule) {
-    *(const char **) rule = **(const char **) rule ? *(const char **) rule : sp_rule_id(violation->rule);
+static void keep_first(const struct sp_violation * violation, void * context) {
+    const char ** rule = context;
+    if (!**rule && sp_violation_effect(violation) != SP_EFFECT_FALLS_BACK) {
+        *rule =
+            violation->is_silent ? sp_format("%s, silently", sp_violation_id(violation)) : sp_violation_id(violation);
+    }
 }
 
 // The first rule that the node breaks, or "".
@@ -17,8 +22,7 @@ static const char * broken(struct sp_target target, const struct ggml_tensor * t
     const char * rule = "";
     struct sp_check check = {&target, keep_first, (void *) &rule};
     struct sp_neighbourhood storage;
-    const struct sp_tensor * node = sp_read_node(tensor, &storage);
-    bool holds = sp_check_layout(&check, node) && sp_check_kernels(&check, node);
+    bool holds = sp_check_node(&check, sp_read_node(tensor, &storage));
     assert_true(holds == !*rule);
     return rule;
 }
@@ -90,7 +94,8 @@ static void other_mul_mat_paths_have_their_own_needs(void ** state) {
     (void) state;
     struct ggml_tensor * odd_rows = ggml_view_2d(ctx, f32(65, 32), 64, 12, 65 * sizeof(float), 0);
     assert_string_equal(broken(cuda, ggml_mul_mat(ctx, f32(64, 32), odd_rows)), "cuda-mmf-stride");
-    assert_string_equal(broken(cuda, ggml_mul_mat(ctx, matrix(GGML_TYPE_Q8_0, 64, 32), odd_rows)), "cuda-mmq-stride");
+    assert_string_equal(broken(cuda, ggml_mul_mat(ctx, matrix(GGML_TYPE_Q8_0, 64, 32), odd_rows)),
+                        "cuda-mmq-stride, silently");
     assert_string_equal(broken(cpu, ggml_mul_mat(ctx, f32(64, 32), ggml_transpose(ctx, f32(4, 64)))),
                         "mul-mat-element-stride");
     assert_string_equal(broken(cuda, ggml_mul_mat(ctx, f32(64, 32), f32(64, 1LL << 31))), "cublas-size");
@@ -133,6 +138,95 @@ static void grids_end_at_65535(void ** state) {
     assert_string_equal(broken(cpu, node), "");
 }
 
+static struct ggml_tensor * with_stride(struct ggml_tensor * parent, int64_t ne0, int64_t ne1, size_t elements) {
+    return ggml_view_2d(ctx, parent, ne0, ne1, elements * ggml_element_size(parent), 0);
+}
+
+static void aborts_and_wrong_results_are_told_apart(void ** state) {
+    (void) state;
+    const char * expected[] = {"", "cuda-mmf-stride, silently", "cuda-mmf-stride", "cuda-mmf-stride", ""};
+    for (size_t i = 0; i < SP_COUNT(expected); i++) {
+        assert_string_equal(broken(cuda, ggml_mul_mat(ctx, f16(64, 32), with_stride(f32(68, 8), 64, 8, 64 + i))),
+                            expected[i]);
+    }
+    struct ggml_tensor * gapped = with_stride(f32(16, 8), 8, 8, 16);
+    assert_string_equal(broken(cuda, ggml_cpy(ctx, ggml_transpose(ctx, f32(8, 8)), gapped)), "cuda-copy, silently");
+    assert_string_equal(broken(cuda, ggml_cpy(ctx, f32(8, 8), gapped)), "");
+    assert_string_equal(broken(cuda, ggml_scale(ctx, gapped, 2)), "cuda-layout, silently");
+    assert_string_equal(broken(cpu, ggml_scale(ctx, gapped, 2)), "cpu-layout");
+    assert_string_equal(broken(cuda, ggml_sqr(ctx, gapped)), "cuda-layout");
+    assert_string_equal(broken(cpu, ggml_sqr(ctx, gapped)), "");
+    assert_string_equal(broken(cuda, ggml_relu(ctx, gapped)), ""); // it falls back
+    assert_string_equal(broken(cuda, ggml_add(ctx, f32(8, 8), f16(8, 8))), "cuda-type");
+    assert_string_equal(broken(cuda, ggml_argsort(ctx, gapped, GGML_SORT_ORDER_ASC)), "cuda-layout");
+    assert_string_equal(broken(cuda, ggml_mul_mat(ctx, matrix(GGML_TYPE_Q8_K, 256, 8), f32(256, 1))), "cuda-type");
+}
+
+static void only_certain_overlaps_are_flagged(void ** state) {
+    (void) state;
+    struct ggml_tensor * parent = f32(64, 1);
+    assert_string_equal(broken(cpu, ggml_cpy(ctx, f32(8, 2), with_stride(parent, 8, 2, 7))), "overlapping-write");
+    assert_string_equal(broken(cpu, ggml_cpy(ctx, f32(8, 2), with_stride(parent, 8, 2, 8))), "");
+    assert_string_equal(broken(cpu, ggml_cpy(ctx, f32(8, 1), with_stride(parent, 8, 1, 0))), "");
+    assert_string_equal(broken(cpu, ggml_cpy(ctx, with_stride(parent, 8, 2, 7), f32(8, 2))), "");
+    assert_string_equal(broken(cpu, ggml_cpy(ctx, f32(1, 9), ggml_view_3d(ctx, parent, 1, 3, 3, 8, 12, 0))),
+                        ""); // interleaved
+    assert_string_equal(broken(cpu, ggml_cpy(ctx, f32(1, 9), ggml_view_3d(ctx, parent, 1, 3, 3, 8, 16, 0))),
+                        "overlapping-write");
+    assert_string_equal(broken(cpu, ggml_cpy(ctx, ggml_view_1d(ctx, parent, 8, 0), ggml_view_1d(ctx, parent, 8, 28))),
+                        "overlapping-write");
+    assert_string_equal(broken(cpu, ggml_cpy(ctx, ggml_view_1d(ctx, parent, 8, 0), ggml_view_1d(ctx, parent, 8, 32))),
+                        "");
+}
+
+static struct ggml_tensor * attention(enum ggml_type type, int64_t n_kv, int64_t n_tokens) {
+    struct ggml_tensor * cache = matrix(type, 128, n_kv);
+    struct ggml_tensor * head = ggml_view_2d(ctx, cache, 64, n_kv, cache->nb[1], 0);
+    return ggml_flash_attn_ext(ctx, f32(64, n_tokens), head, head, f16(n_kv, n_tokens), 1, 0, 0);
+}
+
+static struct ggml_tensor * experts(int64_t n_tokens) {
+    return ggml_mul_mat_id(ctx, ggml_new_tensor_3d(ctx, GGML_TYPE_Q8_0, 64, 64, 16),
+                           ggml_new_tensor_3d(ctx, GGML_TYPE_F32, 64, 1, n_tokens), matrix(GGML_TYPE_I32, 8, n_tokens));
+}
+
+static void mended_limits_hold_only_before_their_changes(void ** state) {
+    (void) state;
+    const struct {
+        enum sp_change change;
+        const char * rule;
+        struct ggml_tensor *fails, *passes;
+    } cases[] = {
+        {SP_CHANGE_GET_ROWS_USES_GRID_X, "cuda-grid-limit", experts(8192), experts(8191)},
+        {SP_CHANGE_DISPATCH_TESTS_STRIDES, "cuda-mmvf-stride",
+         ggml_mul_mat(ctx, with_stride(f16(1025, 8), 256, 8, 1025), f32(256, 1)),
+         ggml_mul_mat(ctx, with_stride(f16(1026, 8), 256, 8, 1026), f32(256, 1))},
+        {SP_CHANGE_COPY_IS_64_BIT, "cuda-size-limit", ggml_cast(ctx, f32(131072, 4096), GGML_TYPE_F16),
+         ggml_cast(ctx, f32(131071, 4096), GGML_TYPE_F16)},
+        {SP_CHANGE_GATHER_LOOPS_OVER_ROWS, "cuda-grid-limit", attention(GGML_TYPE_Q8_0, 65536, 8),
+         attention(GGML_TYPE_Q8_0, 65280, 8)},
+        {SP_CHANGE_MASK_OFFSET_IS_64_BIT, "cuda-index-width", attention(GGML_TYPE_F16, 1 << 18, 8193),
+         attention(GGML_TYPE_F16, 1 << 18, 8192)},
+        {SP_CHANGE_MASK_SCAN_IS_64_BIT, "cuda-index-width", attention(GGML_TYPE_F16, 1 << 19, 8256),
+         attention(GGML_TYPE_F16, 1 << 19, 8192)},
+    };
+    for (size_t i = 0; i < SP_COUNT(cases); i++) {
+        struct sp_target before = {.cuda_arch = 90, .missing = 1U << cases[i].change};
+        assert_string_equal(broken(before, cases[i].fails), cases[i].rule);
+        assert_string_equal(broken(before, cases[i].passes), "");
+        assert_string_equal(broken(cuda, cases[i].fails), "");
+    }
+}
+
+static void the_old_cublas_path_passed_only_batches_in_place(void ** state) {
+    (void) state;
+    struct sp_target before = {.cuda_arch = 90, .missing = 1U << SP_CHANGE_CUBLAS_TAKES_STRIDES};
+    assert_string_equal(broken(before, ggml_mul_mat(ctx, f16(3, 1), ggml_transpose(ctx, f32(1, 3)))), "");
+    struct ggml_tensor * batch = ggml_view_3d(ctx, f32(12, 1), 3, 2, 2, 4, 32, 0);
+    assert_string_equal(broken(before, ggml_mul_mat(ctx, f16(3, 2), batch)), ""); // b is gathered
+    assert_string_equal(broken(before, ggml_mul_mat(ctx, f32(3, 2), batch)), "cublas-leading-dimension");
+}
+
 int main(void) {
     ctx = ggml_init((struct ggml_init_params) {1 << 20, NULL, true});
     const struct CMUnitTest tests[] = {cmocka_unit_test(leading_dimensions_below_k_fail_only_on_cuda),
@@ -140,6 +234,10 @@ int main(void) {
                                        cmocka_unit_test(other_mul_mat_paths_have_their_own_needs),
                                        cmocka_unit_test(quantized_concat_follows_its_history),
                                        cmocka_unit_test(layouts_are_checked_at_their_edges),
-                                       cmocka_unit_test(grids_end_at_65535)};
+                                       cmocka_unit_test(grids_end_at_65535),
+                                       cmocka_unit_test(aborts_and_wrong_results_are_told_apart),
+                                       cmocka_unit_test(only_certain_overlaps_are_flagged),
+                                       cmocka_unit_test(mended_limits_hold_only_before_their_changes),
+                                       cmocka_unit_test(the_old_cublas_path_passed_only_batches_in_place)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

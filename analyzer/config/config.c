@@ -139,6 +139,8 @@ static void read_entry(struct reader * reader, struct sp_entry entry) {
     if (sp_equal(key, "harness")) {
         config->harness.count = 0;
         read_paths(reader, entry.value, &config->harness);
+    } else if (sp_equal(key, "rules")) {
+        read_paths(reader, entry.value, &config->rules);
     } else if (sp_equal(key, "build") || sp_equal(key, "flags_from")) {
         *(sp_equal(key, "build") ? &config->build : &config->flags_from) =
             sp_path_resolve(reader->folder, sp_document_text(document, entry.value));
@@ -191,8 +193,8 @@ bool sp_config_parse(const char * text, size_t size, const char * name, const ch
     }
     struct sp_entries entries =
         sp_document_map(&reader.document, root,
-                        SP_STRINGS("version", "harness", "build", "flags", "flags_from", "sources", "exclude", "group",
-                                   "ranges", "defaults", "settings", "full", "assume", "timeout"));
+                        SP_STRINGS("version", "harness", "rules", "build", "flags", "flags_from", "sources", "exclude",
+                                   "group", "ranges", "defaults", "settings", "full", "assume", "timeout"));
     for (size_t i = 0; i < entries.count; i++) {
         read_entry(&reader, entries.items[i]);
     }

@@ -17,7 +17,7 @@ struct sp_settings SP_LIST(struct sp_bindings);
 
 // Paths and patterns are absolute.
 struct sp_config {
-    struct sp_strings harness;
+    struct sp_strings harness, rules;
     const char * build;
     const char * flags_from;
     struct sp_strings compile_flags, link_flags;

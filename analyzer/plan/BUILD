@@ -5,6 +5,7 @@ cc_library(
     srcs = glob(["*.c"]),
     hdrs = glob(["*.h"]),
     deps = [
+        "//analyzer/capture",
         "//analyzer/config",
         "//analyzer/prove",
         "//analyzer/source",

@@ -1,7 +1,7 @@
 #include "analyzer/plan/plan.h"
 
+#include "analyzer/plan/assertions.h"
 #include "analyzer/plan/recipe.h"
-#include "analyzer/source/cache.h"
 #include "base/file.h"
 #include "profiles/profile.h"
 #include "runtime/target.h"
@@ -72,6 +72,9 @@ static bool configure(struct plan * plan, struct sp_result * result, struct sp_e
     }
     plan->own_ranges = own.settings.count ? (struct sp_bindings) {0} : own.ranges;
     plan->config.harness = plan->harness.count ? plan->harness : plan->config.harness;
+    for (size_t i = 0; i < request->rules.count; i++) {
+        sp_strings_add_once(&plan->config.rules, sp_path_resolve(".", request->rules.items[i]));
+    }
     sp_flags_sort(&request->flags, ".", &plan->config.compile_flags, &plan->config.link_flags);
     return plan->config.harness.count || sp_fail(error, "nothing to check: name a harness, give one in " SP_CONFIG_FILE
                                                         ", or point -p at a llama.cpp build");
@@ -143,7 +146,7 @@ static void choose_rules(struct plan * plan, struct sp_result * result) {
     if (request->backend ? sp_equal(request->backend, "cuda")
                          : request->cuda_arch || sp_strings_contain(&ggml->backends, "cuda")) {
         SP_PUSH(&result->backends, "cuda");
-        SP_PUSH(environment, SP_BACKEND_VARIABLE "=cuda");
+        SP_PUSH(environment, request->backend ? SP_BACKEND_VARIABLE "=cuda" : SP_BACKEND_VARIABLE "=cpu,cuda");
         const char * arch = request->cuda_arch ? request->cuda_arch : sp_format("%d", SP_DEFAULT_CUDA_ARCH);
         SP_PUSH(environment, sp_format(SP_CUDA_ARCH_VARIABLE "=%s", arch));
         SP_PUSH(&result->assumptions, sp_format("the CUDA device has compute capability %s", arch));
@@ -160,16 +163,17 @@ static void choose_rules(struct plan * plan, struct sp_result * result) {
     }
 }
 
-struct sp_result sp_check(const struct sp_request * request) {
-    struct sp_error error = {0};
-    struct sp_result result = {.root = sp_path_resolve(".", ".")};
-    struct plan plan = {.request = request, .recipe.cache = sp_cache_open(&error)};
-    bool done = plan.recipe.cache && configure(&plan, &result, &error) && make_task(&plan, &error) &&
-                sp_recipe_make(&plan.config, &plan.database, &plan.recipe, &error);
-    if (done) {
-        choose_rules(&plan, &result);
-        done = sp_prove(&plan.recipe, &plan.task, &result, &error);
+bool sp_check_harness(const struct sp_request * request, const char * cache, struct sp_result * result,
+                      struct sp_error * error) {
+    struct plan plan = {.request = request, .recipe.cache = cache};
+    if (!configure(&plan, result, error) || !make_task(&plan, error) ||
+        !sp_recipe_make(&plan.config, &plan.database, &plan.recipe, error)) {
+        return false;
     }
-    sp_progress("%s", "");
-    return done ? result : (struct sp_result) {.verdict = SP_ERROR, .error = error.message};
+    choose_rules(&plan, result);
+    if (!sp_prove(&plan.recipe, &plan.task, result, error)) {
+        return false;
+    }
+    sp_find_unknown_assertions(plan.recipe.ggml.folder, result);
+    return true;
 }

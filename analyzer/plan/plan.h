@@ -7,12 +7,13 @@
 
 // Each text may be NULL.
 struct sp_request {
-    struct sp_strings harness, flags;
+    struct sp_strings harness, flags, rules;
     const char *build, *config, *arch, *backend, *cuda_arch, *as_of;
     struct sp_bindings ranges;
     bool full;
     double timeout; // 0 if not given
 };
 
-// Never fails: bad input gives the verdict SP_ERROR.
-struct sp_result sp_check(const struct sp_request * request);
+// Bad input is the only way to fail. `result` comes with its root.
+bool sp_check_harness(const struct sp_request * request, const char * cache, struct sp_result * result,
+                      struct sp_error * error);

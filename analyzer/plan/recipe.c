@@ -102,6 +102,7 @@ bool sp_recipe_make(const struct sp_config * config, struct sp_database * databa
                     struct sp_error * error) {
     recipe->ggml = sp_ggml_tree_adopt(database);
     recipe->links_whole_project = config->sources.count > 0;
+    recipe->rules = config->rules;
     recipe->group = config->group;
     recipe->link_flags = config->link_flags;
     recipe->assumptions = config->assumptions;

@@ -1,4 +1,4 @@
-package(default_visibility = ["//analyzer/plan:__pkg__", "//analyzer/report:__pkg__", "//tests:__subpackages__"])
+package(default_visibility = ["//analyzer/capture:__pkg__", "//analyzer/plan:__pkg__", "//analyzer/report:__pkg__", "//tests:__subpackages__"])
 
 cc_library(
     name = "prove",

@@ -31,10 +31,10 @@ struct inquiry {
 };
 
 static const char * rule_of(const struct sp_fault * fault) {
-    return fault->rule                ? fault->rule
-           : fault->signal == SIGABRT ? "abort"
-           : fault->signal == SIGFPE  ? "division"
-                                      : "crash";
+    enum sp_rule death = fault->signal == SIGABRT  ? SP_RULE_ABORT
+                         : fault->signal == SIGFPE ? SP_RULE_DIVISION
+                                                   : SP_RULE_CRASH;
+    return fault->rule ? fault->rule : sp_rules[death].id;
 }
 
 static int compare_places(struct sp_place a, struct sp_place b) {
@@ -163,6 +163,7 @@ static void describe_breach(struct inquiry * inquiry, const struct sp_recorded_b
     finding->rounded_at = sp_atlas_trace(inquiry->atlas, &breach->rounded_at);
     finding->trace = sp_atlas_trace(inquiry->atlas, &breach->stack);
     finding->message = sp_format("%s", record->text + breach->message);
+    finding->effect = breach->explains_crash ? SP_EFFECT_ABORTS : breach->effect;
     for (uint32_t i = 0; i < breach->n_tensors; i++) {
         const struct sp_recorded_tensor * from = &breach->tensors[i];
         struct sp_shown_tensor to = {sp_format("%s", record->text + from->role),

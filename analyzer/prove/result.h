@@ -28,6 +28,7 @@ struct sp_shown_tensor {
 
 struct sp_finding {
     const char *rule, *message, *condition;
+    enum sp_effect effect;
     struct sp_place place;
     struct sp_places trace, rounded_at;
     struct sp_assignment witness;
@@ -60,6 +61,11 @@ struct sp_checked_setting {
     bool reached_graph;
 };
 
+struct sp_unknown_assertion {
+    const char *op, *text;
+    struct sp_place place;
+};
+
 struct sp_result {
     enum sp_verdict verdict;
     const char * error;
@@ -70,8 +76,12 @@ struct sp_result {
     struct SP_LIST(struct sp_checked_setting) settings;
     struct sp_strings assumptions;
     struct sp_strings backends, unchecked_backends;
-    struct sp_strings no_kernel_rules; // operations, for the backends that are checked
-    struct sp_strings no_contract;     // functions of a prebuilt ggml
+    struct sp_strings operations;                                   // that the graphs have
+    struct sp_strings no_kernel_rules;                              // those of them that the book does not know
+    struct sp_strings fallbacks;                                    // those that CUDA left to the CPU somewhere
+    struct SP_LIST(struct sp_unknown_assertion) unknown_assertions; // in their kernels
+    size_t n_graphs;                                                // of a capture
+    struct sp_strings no_contract;                                  // functions of a prebuilt ggml
     size_t n_runs, n_regions, n_solver_calls;
     double build_seconds, cover_seconds;
 };

@@ -2,7 +2,6 @@
 
 #include "analyzer/prove/findings.h"
 #include "base/file.h"
-#include "rules/node.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -189,14 +188,7 @@ void sp_scope_describe(struct sp_covering * covering, const struct sp_task * tas
     describe_refusals(covering, task, result);
     describe_gaps(covering, atlas, result);
     describe_assumptions(covering, atlas, result);
-    bool cuda = sp_strings_contain(&result->backends, "cuda");
-    for (size_t i = 0; i < covering->notes[SP_NOTE_OPERATION].count; i++) {
-        const char * op = covering->notes[SP_NOTE_OPERATION].items[i];
-        bool on_cpu = sp_has_kernel_rules(op, false), on_cuda = sp_has_kernel_rules(op, true);
-        if (!on_cpu || (cuda && !on_cuda)) {
-            SP_PUSH(&result->no_kernel_rules,
-                    cuda && on_cpu != on_cuda ? sp_format("%s (%s)", op, on_cpu ? "cuda" : "cpu") : op);
-        }
-    }
+    result->operations = covering->notes[SP_NOTE_OPERATION];
+    result->fallbacks = covering->notes[SP_NOTE_FALLBACK];
     result->no_contract = covering->notes[SP_NOTE_NO_CONTRACT];
 }

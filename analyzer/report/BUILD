@@ -7,6 +7,6 @@ cc_library(
     deps = [
         "//analyzer/prove",
         "//base",
-        "@deps//:jansson",
+        "//base:json",
     ],
 )

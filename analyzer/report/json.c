@@ -1,37 +1,13 @@
 #include "analyzer/report/report.h"
 
 #include "base/file.h"
-
-#include <jansson.h>
-
-// JSON is UTF-8, and a path or a tensor's name need not be.
-static json_t * text(const char * string) {
-    json_t * valid = string ? json_string(string) : json_null();
-    if (valid) {
-        return valid;
-    }
-    char * ascii = sp_format("%s", string);
-    for (char * c = ascii; *c; c++) {
-        if (*c & 0x80) {
-            *c = '?';
-        }
-    }
-    return json_string(ascii);
-}
-
-static json_t * texts(const struct sp_strings * list) {
-    json_t * array = json_array();
-    for (size_t i = 0; i < list->count; i++) {
-        json_array_append_new(array, text(list->items[i]));
-    }
-    return array;
-}
+#include "base/json.h"
 
 static json_t * with_place(const struct sp_result * result, struct sp_place place, json_t * object) {
-    json_object_update_new(object,
-                           json_pack("{s:o, s:i, s:i, s:o}", "file",
-                                     text(place.file ? sp_path_shorten(place.file, result->root) : NULL), "line",
-                                     place.line, "column", place.column, "function", text(place.function)));
+    json_object_update_new(
+        object, json_pack("{s:o, s:i, s:i, s:o}", "file",
+                          sp_json_text(place.file ? sp_path_shorten(place.file, result->root) : NULL), "line",
+                          place.line, "column", place.column, "function", sp_json_text(place.function)));
     return object;
 }
 
@@ -43,8 +19,8 @@ static json_t * assignment(const struct sp_assignment * values) {
     json_t * object = json_object();
     for (size_t i = 0; i < values->count; i++) {
         struct sp_value value = values->items[i];
-        json_object_set_new(object, json_string_value(text(value.name)),
-                            value.label ? text(value.label) : json_integer(value.number));
+        json_object_set_new(object, json_string_value(sp_json_text(value.name)),
+                            value.label ? sp_json_text(value.label) : json_integer(value.number));
     }
     return object;
 }
@@ -52,17 +28,17 @@ static json_t * assignment(const struct sp_assignment * values) {
 static json_t * sizes(const struct sp_size * list, bool formulas) {
     json_t * array = json_array();
     for (size_t i = 0; i < SP_DIMS; i++) {
-        json_array_append_new(array, formulas ? text(list[i].formula) : json_integer(list[i].value));
+        json_array_append_new(array, formulas ? sp_json_text(list[i].formula) : json_integer(list[i].value));
     }
     return array;
 }
 
 static json_t * tensor(const struct sp_result * result, const struct sp_shown_tensor * t) {
-    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:b, s:I, s:{s:o, s:o, s:o}, s:o}", "role", text(t->role), "name",
-                     text(t->name), "op", text(t->op), "type", text(t->type), "ne", sizes(t->ne, false), "nb",
-                     sizes(t->nb, false), "view", t->is_view, "offset", (json_int_t) t->offset.value, "formulas", "ne",
-                     sizes(t->ne, true), "nb", sizes(t->nb, true), "offset", text(t->offset.formula), "made_at",
-                     place_or_null(result, &t->made_at));
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:b, s:I, s:{s:o, s:o, s:o}, s:o}", "role", sp_json_text(t->role),
+                     "name", sp_json_text(t->name), "op", sp_json_text(t->op), "type", sp_json_text(t->type), "ne",
+                     sizes(t->ne, false), "nb", sizes(t->nb, false), "view", t->is_view, "offset",
+                     (json_int_t) t->offset.value, "formulas", "ne", sizes(t->ne, true), "nb", sizes(t->nb, true),
+                     "offset", sp_json_text(t->offset.formula), "made_at", place_or_null(result, &t->made_at));
 }
 
 static json_t * finding(const struct sp_result * result, const struct sp_finding * f) {
@@ -73,12 +49,13 @@ static json_t * finding(const struct sp_result * result, const struct sp_finding
     for (size_t i = 0; i < f->trace.count; i++) {
         json_array_append_new(trace, place_or_null(result, &f->trace.items[i]));
     }
-    json_t * object =
-        with_place(result, f->place, json_pack("{s:o, s:o}", "rule", text(f->rule), "message", text(f->message)));
-    json_object_update_new(object, json_pack("{s:o, s:o, s:o, s:b, s:o, s:o, s:o}", "condition", text(f->condition),
-                                             "witness", assignment(&f->witness), "works_with",
-                                             f->works.count ? assignment(&f->works) : json_null(), "aborts", f->aborts,
-                                             "tensors", tensors, "rounded_at",
+    json_t * object = with_place(result, f->place,
+                                 json_pack("{s:o, s:s, s:o}", "rule", sp_json_text(f->rule), "effect",
+                                           sp_effect_name(f->effect), "message", sp_json_text(f->message)));
+    json_object_update_new(object, json_pack("{s:o, s:o, s:o, s:b, s:o, s:o, s:o}", "condition",
+                                             sp_json_text(f->condition), "witness", assignment(&f->witness),
+                                             "works_with", f->works.count ? assignment(&f->works) : json_null(),
+                                             "aborts", f->aborts, "tensors", tensors, "rounded_at",
                                              place_or_null(result, f->rounded_at.items), "trace", trace));
     return object;
 }
@@ -87,7 +64,8 @@ static json_t * setting(const struct sp_checked_setting * checked) {
     json_t *ranges = json_object(), *fixed = json_object();
     for (size_t i = 0; i < checked->ranges.count; i++) {
         const struct sp_range * range = &checked->ranges.items[i];
-        json_object_set_new(range->is_fixed ? fixed : ranges, json_string_value(text(range->name)), text(range->text));
+        json_object_set_new(range->is_fixed ? fixed : ranges, json_string_value(sp_json_text(range->name)),
+                            sp_json_text(range->text));
     }
     return json_pack("{s:o, s:o, s:I, s:b}", "ranges", ranges, "fixed", fixed, "regions",
                      (json_int_t) checked->n_regions, "builds_graph", checked->reached_graph);
@@ -101,31 +79,41 @@ void sp_report_json(const struct sp_result * result, FILE * stream) {
     }
     for (size_t i = 0; i < result->undecided.count; i++) {
         const struct sp_undecided * u = &result->undecided.items[i];
-        json_array_append_new(undecided, with_place(result, u->place,
-                                                    json_pack("{s:o, s:o, s:o}", "part", text(u->part), "reason",
-                                                              text(u->reason), "hint", text(u->hint))));
+        json_array_append_new(undecided,
+                              with_place(result, u->place,
+                                         json_pack("{s:o, s:o, s:o}", "part", sp_json_text(u->part), "reason",
+                                                   sp_json_text(u->reason), "hint", sp_json_text(u->hint))));
     }
     for (size_t i = 0; i < result->refusals.count; i++) {
         const struct sp_refusal * r = &result->refusals.items[i];
-        json_array_append_new(refusals,
-                              json_pack("{s:i, s:o, s:I, s:o}", "status", r->status, "message", text(r->message),
-                                        "regions", (json_int_t) r->n_regions, "example", assignment(&r->example)));
+        json_array_append_new(refusals, json_pack("{s:i, s:o, s:I, s:o}", "status", r->status, "message",
+                                                  sp_json_text(r->message), "regions", (json_int_t) r->n_regions,
+                                                  "example", assignment(&r->example)));
         n_refused += r->n_regions;
     }
     for (size_t i = 0; i < result->settings.count; i++) {
         json_array_append_new(settings, setting(&result->settings.items[i]));
     }
-    json_t * unchecked = json_pack("{s:o, s:o, s:o}", "kernels", texts(&result->no_kernel_rules), "backends",
-                                   texts(&result->unchecked_backends), "no_contract", texts(&result->no_contract));
+    json_t * assertions = json_array();
+    for (size_t i = 0; i < result->unknown_assertions.count; i++) {
+        const struct sp_unknown_assertion * a = &result->unknown_assertions.items[i];
+        json_array_append_new(
+            assertions, with_place(result, a->place,
+                                   json_pack("{s:o, s:o}", "op", sp_json_text(a->op), "text", sp_json_text(a->text))));
+    }
+    json_t * unchecked = json_pack(
+        "{s:o, s:o, s:o, s:o}", "assertions", assertions, "kernels", sp_json_texts(&result->no_kernel_rules),
+        "backends", sp_json_texts(&result->unchecked_backends), "no_contract", sp_json_texts(&result->no_contract));
     json_t * stats = json_pack("{s:I, s:I, s:I, s:I, s:f, s:f}", "runs", (json_int_t) result->n_runs, "regions",
                                (json_int_t) result->n_regions, "refused", (json_int_t) n_refused, "solver_calls",
                                (json_int_t) result->n_solver_calls, "build_seconds", result->build_seconds,
                                "cover_seconds", result->cover_seconds);
-    json_t * report =
-        json_pack("{s:i, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "schema", SP_REPORT_SCHEMA, "verdict",
-                  sp_verdict_name(result->verdict), "error", text(result->error), "findings", findings, "undecided",
-                  undecided, "assumptions", texts(&result->assumptions), "refusals", refusals, "settings", settings,
-                  "backends", texts(&result->backends), "unchecked", unchecked, "stats", stats);
+    json_t * report = json_pack("{s:i, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "schema", SP_REPORT_SCHEMA,
+                                "verdict", sp_verdict_name(result->verdict), "error", sp_json_text(result->error),
+                                "findings", findings, "undecided", undecided, "assumptions",
+                                sp_json_texts(&result->assumptions), "refusals", refusals, "settings", settings,
+                                "backends", sp_json_texts(&result->backends), "unchecked", unchecked, "stats", stats);
+    json_object_set_new(report, "fallbacks", sp_json_texts(&result->fallbacks));
     json_dumpf(report, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
     fputc('\n', stream);
     json_decref(report);

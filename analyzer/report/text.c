@@ -48,7 +48,11 @@ static void put_wrapped(FILE * stream, const char * label, const char * text) {
 }
 
 static const char * place_text(const struct sp_result * result, struct sp_place place) {
-    return place.file ? sp_format("%s:%d", sp_path_shorten(place.file, result->root), place.line) : "(no source line)";
+    if (!place.file) {
+        return "(no source line)";
+    }
+    const char * file = sp_path_shorten(place.file, result->root);
+    return place.line ? sp_format("%s:%d", file, place.line) : file;
 }
 
 static const char * assignment_text(const struct sp_assignment * assignment) {
@@ -99,13 +103,19 @@ static void put_tensor(FILE * stream, const struct sp_result * result, const str
 }
 
 static void put_finding(FILE * stream, const struct sp_result * result, const struct sp_finding * finding) {
-    put_line(stream, sp_format("%s:%d: error: %s [%s]", place_text(result, finding->place), finding->place.column,
-                               finding->message, finding->rule));
+    put_line(stream, sp_format("%s%s: error: %s [%s]", place_text(result, finding->place),
+                               finding->place.line ? sp_format(":%d", finding->place.column) : "", finding->message,
+                               finding->rule));
     for (size_t i = 0; i < finding->tensors.count; i++) {
         put_tensor(stream, result, &finding->tensors.items[i]);
     }
-    put_row(stream, "fails when", finding->condition);
-    put_wrapped(stream, "for example", assignment_text(&finding->witness));
+    if (finding->effect != SP_EFFECT_ABORTS) {
+        put_row(stream, "effect", sp_effect_name(finding->effect));
+    }
+    put_row(stream, result->n_graphs ? "in" : "fails when", finding->condition);
+    if (!result->n_graphs) {
+        put_wrapped(stream, "for example", assignment_text(&finding->witness));
+    }
     if (finding->works.count) {
         put_wrapped(stream, "works with", assignment_text(&finding->works));
     }
@@ -198,7 +208,13 @@ static void put_scope(FILE * stream, const struct sp_result * result) {
     for (size_t i = 0; i < result->assumptions.count; i++) {
         put_wrapped(stream, i ? "" : "assumed", result->assumptions.items[i]);
     }
+    put_list(stream, "note", "CUDA leaves some of these to the CPU: ", &result->fallbacks);
     put_list(stream, "not checked", "the kernels of ", &result->no_kernel_rules);
+    struct sp_strings partly = {0};
+    for (size_t i = 0; i < result->unknown_assertions.count; i++) {
+        sp_strings_add_once(&partly, result->unknown_assertions.items[i].op);
+    }
+    put_list(stream, "not checked", "some assertions (listed in the JSON report) in the kernels of ", &partly);
     put_list(stream, "not checked", "these backends: ", &result->unchecked_backends);
     put_list(stream, "no contract", "traced one shape at a time: ", &result->no_contract);
     for (size_t i = 0; i < result->findings.count; i++) {
@@ -214,11 +230,11 @@ void sp_report_text(const struct sp_result * result, FILE * stream) {
         put_finding(stream, result, &result->findings.items[i]);
     }
     put_undecided(stream, result);
-    const char * summary = result->verdict == SP_PROVED   ? "no point fails"
+    const char * summary = result->verdict == SP_PROVED   ? (result->n_graphs ? "no node fails" : "no point fails")
                            : result->verdict == SP_FAILED ? counted(result->findings.count, "finding")
                                                           : "no finding";
     fprintf(stream, "%s: %s%s (%s)\n", sp_verdict_name(result->verdict), summary,
             result->undecided.count ? ", and part of the ranges is undecided" : "",
-            counted(result->n_regions, "region"));
+            result->n_graphs ? counted(result->n_graphs, "captured graph") : counted(result->n_regions, "region"));
     put_scope(stream, result);
 }

@@ -1,9 +1,8 @@
 #include "analyzer/source/ggml_tree.h"
 
+#include "analyzer/source/functions.h"
 #include "base/file.h"
 #include "rules/history.h"
-
-#include <clang-c/Index.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,66 +36,21 @@ static void drop_backend_flags(struct sp_unit * unit) {
     unit->flags.count = kept;
 }
 
-static bool spells(CXTranslationUnit file, CXToken token, const char * text) {
-    CXString spelling = clang_getTokenSpelling(file, token);
-    bool same = sp_equal(clang_getCString(spelling), text);
-    clang_disposeString(spelling);
-    return same;
-}
-
-static bool tokens_show(CXTranslationUnit file, const CXToken * tokens, unsigned count,
-                        const struct sp_change_record * change) {
-    int depth = 0;
-    bool inside = false;
-    for (unsigned i = 0; i < count; i++) {
-        if (inside && depth && spells(file, tokens[i], change->predicate)) {
-            return true;
-        }
-        inside |= !depth && spells(file, tokens[i], change->function);
-        depth += spells(file, tokens[i], "{");
-        bool closes = spells(file, tokens[i], "}");
-        depth -= closes;
-        inside &= depth || !(closes || spells(file, tokens[i], ";"));
+// A tree without the file's backend has nothing to say, and counts as new.
+static bool has_change(const struct sp_ggml_tree * tree, const struct sp_change_record * change) {
+    const char * path = sp_format("%s/%s", tree->folder, change->file);
+    if (!sp_file_exists(sp_path_parent(path))) {
+        return true;
     }
-    return false;
-}
-
-// Tokens, not text, so that a comment does not count. Only the function itself is lexed, which is quick.
-static bool file_shows(const char * path, const struct sp_change_record * change) {
-    char * text = sp_file_read(path, NULL);
-    bool shows = false;
-    char * call = sp_format(" %s(", change->function);
-    for (const char * at = text; at && !shows && (at = strstr(at, call)); at++) {
-        const char * line = memrchr(text, '\n', (size_t) (at - text));
-        const char * end = strstr(at, "\n}");
-        if ((line && strchr(" \t/", line[1])) || !end) {
-            continue;
-        }
-        struct CXUnsavedFile excerpt = {"excerpt.c", at, (unsigned long) (end + 2 - at)};
-        CXIndex index = clang_createIndex(0, 0);
-        CXTranslationUnit file = clang_parseTranslationUnit(index, excerpt.Filename, NULL, 0, &excerpt, 1,
-                                                            CXTranslationUnit_SingleFileParse);
-        CXToken * tokens = NULL;
-        unsigned count = 0;
-        clang_tokenize(file, clang_getCursorExtent(clang_getTranslationUnitCursor(file)), &tokens, &count);
-        shows = tokens_show(file, tokens, count, change);
-        clang_disposeTokens(file, tokens, count);
-        clang_disposeTranslationUnit(file);
-        clang_disposeIndex(index);
-    }
-    free(text);
-    return shows;
-}
-
-static void find_changes(struct sp_ggml_tree * tree, const struct sp_units * units) {
-    for (size_t i = 0; i < SP_N_CHANGES; i++) {
-        const char * folder = sp_format("%s/%s", tree->folder, sp_changes[i].folder);
-        for (size_t j = 0; j < units->count; j++) {
-            if (sp_path_under(units->items[j].file, folder) && file_shows(units->items[j].file, &sp_changes[i])) {
-                sp_strings_add_once(&tree->changes, sp_changes[i].name);
-            }
+    struct sp_functions functions = sp_functions_in(path);
+    bool has_tokens = false;
+    for (size_t i = 0; i < functions.count; i++) {
+        if (sp_equal(functions.items[i].name, change->function)) {
+            has_tokens |=
+                strstr(sp_function_body(&functions.items[i], NULL), sp_format(" %s ", change->tokens)) != NULL;
         }
     }
+    return has_tokens != change->removed_them;
 }
 
 struct sp_ggml_tree sp_ggml_tree_adopt(struct sp_database * database) {
@@ -124,6 +78,10 @@ struct sp_ggml_tree sp_ggml_tree_adopt(struct sp_database * database) {
         }
     }
     database->units.count = kept;
-    find_changes(&tree, &database->units);
+    for (size_t i = 0; i < SP_N_CHANGES; i++) {
+        if (has_change(&tree, &sp_changes[i])) {
+            SP_PUSH(&tree.changes, sp_changes[i].name);
+        }
+    }
     return tree;
 }

@@ -54,6 +54,6 @@ cc_library(
     deps = [
         ":protocol",
         "//analyzer/instrument",
-        "//runtime",
+        "//runtime:interfaces",
     ],
 )

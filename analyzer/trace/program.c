@@ -19,20 +19,29 @@ static void add_job(struct sp_jobs * jobs, struct sp_unit unit, enum sp_treatmen
     SP_PUSH(jobs, job);
 }
 
+// A link error if the project's file lacks the function.
+static const char require_rules[] = "-Wl,--defsym=sp_required_rules=sp_project_rules";
+
+static struct sp_unit support_unit(const char * folder, const char * file) {
+    struct sp_unit unit = {.file = file, .directory = folder, .origin = SP_ORIGIN_SUPPORT};
+    sp_strings_extend(&unit.flags, SP_STRINGS("-std=c11", "-D_GNU_SOURCE", sp_format("-I%s", folder),
+                                              sp_format("-I%s/runtime/include", folder)));
+    return unit;
+}
+
 static void add_support(struct sp_jobs * jobs, const struct sp_recipe * recipe, const char * folder, bool traced) {
     const struct sp_strings * plain = SP_STRINGS("runtime/domain.c", "runtime/target.c", "rules/history.c");
-    const struct sp_strings * own =
-        traced ? SP_STRINGS("analyzer/trace/tracer/*", "analyzer/term/*") : SP_STRINGS("runtime/native.c");
-    const struct sp_strings * on_ggml = SP_STRINGS("runtime/adapter.c", "runtime/graph*", "analyzer/trace/traced/*");
-    const struct sp_strings * only_traced = SP_STRINGS("analyzer/trace/traced/*", "rules/contracts/*");
+    const struct sp_strings * own = traced ? SP_STRINGS("analyzer/trace/tracer/*", "analyzer/term/*")
+                                           : SP_STRINGS("runtime/point.c", "runtime/replay.c");
+    const struct sp_strings * on_ggml =
+        SP_STRINGS("runtime/adapter.c", "runtime/call.c", "runtime/graph*", "analyzer/trace/traced/*");
+    const struct sp_strings * only_traced =
+        SP_STRINGS("analyzer/trace/traced/*", "rules/contracts/*", "runtime/call.c");
     for (const struct sp_embedded * file = sp_support_files; file->path; file++) {
         if (!sp_is_c_source(file->path) || (!traced && sp_strings_match(only_traced, file->path))) {
             continue;
         }
-        struct sp_unit unit = {
-            .file = sp_format("%s/%s", folder, file->path), .directory = folder, .origin = SP_ORIGIN_SUPPORT};
-        sp_strings_extend(&unit.flags, SP_STRINGS("-std=c11", "-D_GNU_SOURCE", sp_format("-I%s", folder),
-                                                  sp_format("-I%s/runtime/include", folder)));
+        struct sp_unit unit = support_unit(folder, sp_format("%s/%s", folder, file->path));
         if (sp_strings_match(plain, file->path) || sp_strings_match(own, file->path)) {
             add_job(jobs, unit, SP_TREATMENT_OPTIMISED);
         } else if (sp_strings_match(on_ggml, file->path) || sp_starts_with(file->path, "rules/")) {
@@ -96,6 +105,9 @@ static struct sp_strings link_command(const struct sp_recipe * recipe, const str
     }
     sp_strings_extend(
         &command, SP_STRINGS("-Wl,--export-dynamic-symbol=pthread_create", "-Wl,--export-dynamic-symbol=thrd_create"));
+    if (recipe->rules.count) {
+        SP_PUSH(&command, require_rules);
+    }
     sp_strings_extend(&command, &recipe->link_flags);
     sp_strings_extend(&command, recipe->ggml.folder ? SP_STRINGS("-ldl", "-lm")
                                                     : SP_STRINGS("-lggml-base", "-lggml-cpu", "-lggml", "-ldl", "-lm"));
@@ -135,10 +147,36 @@ bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_pr
     add_units(&jobs, recipe, &recipe->harness, header, traced);
     add_units(&jobs, recipe, &recipe->project, header, traced);
     add_support(&jobs, recipe, support, traced);
+    for (size_t i = 0; i < recipe->rules.count; i++) {
+        add_job(&jobs, support_unit(support, recipe->rules.items[i]),
+                traced ? SP_TREATMENT_TRACED : SP_TREATMENT_NATIVE);
+    }
     struct sp_workshop workshop = {recipe->cache, &recipe->assumptions,
                                    sp_key_of_embedded(sp_support_files, "analyzer/instrument/"),
                                    sp_key_of_embedded(sp_support_files, "")};
     *program = (struct sp_program) {
         sp_objects_make(&workshop, &jobs, error) ? link_program(recipe, &jobs, error) : NULL, recipe};
     return program->path != NULL;
+}
+
+char * sp_rules_library_build(const char * cache, const struct sp_strings * files, struct sp_error * error) {
+    const char * support = sp_cache_unpack(cache, sp_support_files, error);
+    if (!support) {
+        return NULL;
+    }
+    char *draft = sp_file_draft(sp_format("%s/rules", cache)), *output = NULL;
+    struct sp_strings command = {0}, flags = support_unit(support, NULL).flags;
+    sp_strings_extend(&command, SP_STRINGS(sp_tool("clang"), "-fuse-ld=lld", "-O2", "-shared", "-fPIC", "-Wl,-z,defs",
+                                           require_rules, "-o", draft, sp_format("%s/rules/rule.c", support),
+                                           sp_format("%s/rules/tensor.c", support)));
+    sp_strings_extend(&command, &flags);
+    sp_strings_extend(&command, files);
+    if (!sp_process_run(&command, NULL, &output)) {
+        sp_fail(error, "the project's rules do not build:\n%.4000s", output);
+        return NULL;
+    }
+    size_t size = 0;
+    const char * bytes = sp_file_read(draft, &size);
+    char * path = sp_cache_path(cache, sp_key_of(bytes ? bytes : "", size), ".so");
+    return sp_file_publish(draft, path, error) ? path : NULL;
 }

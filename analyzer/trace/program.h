@@ -9,6 +9,7 @@ struct sp_recipe {
     struct sp_units harness, project;
     bool links_whole_project; // else only the units that something refers to, as from a static library
     struct sp_strings group;  // patterns of files that may be compiled several at a time
+    struct sp_strings rules;  // C files with the project's own
     struct sp_strings link_flags;
     struct sp_ggml_tree ggml;
     struct sp_strings ggml_flags; // that say which ggml.h is meant
@@ -24,3 +25,5 @@ struct sp_program {
 // A program that is not traced runs one point natively.
 bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_program * program,
                       struct sp_error * error);
+// A shared library of a project's own rules, or NULL.
+char * sp_rules_library_build(const char * cache, const struct sp_strings * files, struct sp_error * error);

@@ -37,7 +37,7 @@ enum sp_outcome {
     SP_OUTCOME_ERROR,
 };
 
-enum sp_note_kind { SP_NOTE_OPERATION, SP_NOTE_NO_CONTRACT, SP_NOTE_ASSUMED, SP_N_NOTE_KINDS };
+enum sp_note_kind { SP_NOTE_OPERATION, SP_NOTE_NO_CONTRACT, SP_NOTE_ASSUMED, SP_NOTE_FALLBACK, SP_N_NOTE_KINDS };
 
 typedef uint32_t sp_text; // an offset into sp_record.text; 0 is the empty string
 
@@ -76,6 +76,7 @@ struct sp_recorded_tensor {
 // A broken rule.
 struct sp_recorded_breach {
     sp_text rule, message;
+    enum sp_effect effect;
     struct sp_literal cause; // the last condition that was tested
     struct sp_stack stack;
     struct sp_stack rounded_at; // of a division in the tensors' extents

@@ -100,6 +100,8 @@ static struct sp_tensor * rope(struct sp_call * call) {
               {"positions", positions});
     SP_ASSERT(call, !factors || factors->ne[0] >= n_dims / 2, OPERAND_SHAPE, "rope has too few frequency factors",
               {"factors", factors});
+    sp_set_param(call, 1, n_dims);
+    sp_set_param(call, 2, mode);
     return sp_make_like(call, a);
 }
 
@@ -113,6 +115,9 @@ const struct sp_contract sp_attention_contracts[] = {
     {"flash_attn_ext_add_sinks", "to", add_sinks, 1},
     {"rope", "cttii", rope, 0},
     {"rope_ext", "cttoiiiffffff", rope, 0},
+    {"rope_custom", "cttiiiffffff", rope, 0},
+    {"rope_ext_back", "cttoiiiffffff", rope, 0},
+    {"rope_multi_back", "cttoisiiffffff", rope, 0},
     {"rope_multi", "cttoisiiffffff", rope, 0},
     {0},
 };

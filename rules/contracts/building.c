@@ -60,3 +60,12 @@ struct sp_tensor * sp_with_source(struct sp_tensor * result, int index, const st
     }
     return result;
 }
+
+void sp_set_param(struct sp_call * call, int index, int64_t value) {
+    call->params[index] = (int32_t) value;
+    call->known_params |= 1U << index;
+}
+
+int64_t sp_convolved_size(int64_t size, int64_t kernel, int64_t stride, int64_t padding, int64_t dilation) {
+    return (size + (int32_t) (2 * padding) - dilation * (kernel - 1) - 1) / stride + 1;
+}

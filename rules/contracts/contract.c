@@ -2,10 +2,21 @@
 
 #include <string.h>
 
+const struct sp_contract * const sp_contract_tables[] = {sp_view_contracts,
+                                                         sp_elementwise_contracts,
+                                                         sp_row_contracts,
+                                                         sp_attention_contracts,
+                                                         sp_query_contracts,
+                                                         sp_update_contracts,
+                                                         sp_product_contracts,
+                                                         sp_recurrent_contracts,
+                                                         sp_convolution_contracts,
+                                                         sp_direct_convolution_contracts,
+                                                         sp_image_contracts,
+                                                         sp_training_contracts,
+                                                         NULL};
+
 const struct sp_contract * sp_contract_find(const char * function, size_t n_arguments, bool * in_place) {
-    static const struct sp_contract * const tables[] = {
-        sp_view_contracts,      sp_elementwise_contracts, sp_row_contracts,  sp_attention_contracts,
-        sp_recurrent_contracts, sp_convolution_contracts, sp_query_contracts};
     static const char prefix[] = "ggml_", suffix[] = "_inplace";
     if (strncmp(function, prefix, sizeof prefix - 1) != 0) {
         return NULL;
@@ -14,8 +25,8 @@ const struct sp_contract * sp_contract_find(const char * function, size_t n_argu
     size_t length = strlen(function);
     *in_place = length >= sizeof suffix && strcmp(function + length - (sizeof suffix - 1), suffix) == 0;
     length -= *in_place ? sizeof suffix - 1 : 0;
-    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
-        for (const struct sp_contract * row = tables[i]; row->function; row++) {
+    for (size_t i = 0; sp_contract_tables[i]; i++) {
+        for (const struct sp_contract * row = sp_contract_tables[i]; row->function; row++) {
             if (row->function[0] == function[0] && strncmp(row->function, function, length) == 0 &&
                 !row->function[length] && strlen(row->signature) == n_arguments) {
                 return row;

@@ -82,7 +82,7 @@ const struct sp_contract sp_query_contracts[] = {
     {"nrows", "t", ask, ROWS},
     {"nbytes", "t", ask, BYTES},
     {"nbytes_pad", "t", ask, PADDED_BYTES},
-    {"row_size", "yi", ask, ROW_SIZE},
+    {"row_size", "yl", ask, ROW_SIZE},
     {"n_dims", "t", ask, RANK},
     {"is_scalar", "t", ask, RANK_0},
     {"is_vector", "t", ask, RANK_1},

@@ -89,11 +89,11 @@ static struct sp_tensor * gated_delta_net(struct sp_call * call) {
 const struct sp_contract sp_recurrent_contracts[] = {
     {"ssm_conv", "ctt", ssm_conv, 0},
     {"ssm_scan", "cttttttt", ssm_scan, 0},
-    {"ssm_scan", "cttttttti", ssm_scan, 1},
+    {"ssm_scan", "ctttttttl", ssm_scan, 1},
     {"rwkv_wkv6", "ctttttt", linear_attention, 3},
     {"rwkv_wkv7", "cttttttt", linear_attention, 0},
     {"gated_linear_attn", "ctttttf", linear_attention, -1},
     {"gated_delta_net", "ctttttt", gated_delta_net, 0},
-    {"gated_delta_net", "ctttttti", gated_delta_net, 1},
+    {"gated_delta_net", "cttttttl", gated_delta_net, 1},
     {0},
 };

@@ -90,11 +90,27 @@ static struct sp_tensor * top_k(struct sp_call * call) {
     return top;
 }
 
+static struct sp_tensor * argmax(struct sp_call * call) {
+    const struct sp_tensor * a = call->tensors[0];
+    SP_ASSERT(call, sp_tensor_has_rank(a, 2) & (a->ne[0] <= INT32_MAX), OPERAND_SHAPE,
+              "argmax needs a matrix whose rows can be indexed in 32 bits", {"a", a});
+    return sp_make_tensor(call, sp_i32, SP_SHAPE(a->ne[1], 1, 1, 1));
+}
+
 const struct sp_contract sp_row_contracts[] = {
-    {"get_rows", "ctt", get_rows, 0},   {"set_rows", "cttt", set_rows, 0},
-    {"concat", "ctti", concat, 0},      {"pad", "ctiiii", pad, 1},
-    {"pad_ext", "ctiiiiiiii", pad, 2},  {"sum", "ct", sum, 0},
-    {"sum_rows", "ct", sum_rows, 0},    {"mean", "ct", mean, 0},
-    {"argsort", "cti", argsort, 0},     {"top_k", "cti", top_k, 0},
-    {"argsort_top_k", "cti", top_k, 1}, {0},
+    {"get_rows", "ctt", get_rows, 0},
+    {"set_rows", "cttt", set_rows, 0},
+    {"concat", "ctti", concat, 0},
+    {"pad", "ctiiii", pad, 1},
+    {"pad_ext", "ctiiiiiiii", pad, 2},
+    {"sum", "ct", sum, 0},
+    {"sum_rows", "ct", sum_rows, 0},
+    {"mean", "ct", mean, 0},
+    {"argsort", "cti", argsort, 0},
+    {"top_k", "cti", top_k, 0},
+    {"argsort_top_k", "cti", top_k, 1},
+    {"argmax", "ct", argmax, 0},
+    {"pad_circular", "ctiiii", pad, 1},
+    {"pad_ext_circular", "ctiiiiiiii", pad, 2},
+    {0},
 };

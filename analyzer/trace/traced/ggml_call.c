@@ -154,7 +154,7 @@ static enum handling begin_prebuilt(void) {
 // Left for later, such a size would mix with the other extents, and pin those too.
 static void pin_sizes_without_formulas(const struct sp_contract * contract) {
     for (uint32_t i = 0; contract && i < current.count; i++) {
-        if (contract->signature[i] == 'i') {
+        if (contract->signature[i] == 'i' || contract->signature[i] == 'l') {
             sp_trace_pin_if_opaque(sp_ggml_arguments[i],
                                    "it is a size and has no formula (floating point, or mixed bits)");
         }
@@ -217,7 +217,8 @@ static int64_t end_predicted(int64_t result, size_t used) {
         give_up("accepts what its contract refuses");
     }
     bool agree = prediction.result
-                     ? sp_prediction_adopt(prediction.result, (struct ggml_tensor *) result, current.count)
+                     ? sp_prediction_adopt(prediction.result, (struct ggml_tensor *) result, current.count) &&
+                           sp_prediction_adopt_params(call, (struct ggml_tensor *) result)
                      : sp_trace_value(call->answer) == result;
     if (!agree || (current.pool && (size_t) sp_trace_value((int64_t) call->pool_used) != used)) {
         give_up("gives another result than its contract");

@@ -9,60 +9,32 @@ static void keep_violation(const struct sp_violation * violation, void * predict
     ((struct sp_prediction *) prediction)->violation = *violation;
 }
 
-static float float_of(int64_t argument) {
-    uint32_t bits = (uint32_t) argument;
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static void read_context(struct sp_call * call, struct ggml_context * context, const struct sp_pool * pool) {
-    call->holds_data = !ggml_get_no_alloc(context);
-    call->tensor_overhead = ggml_tensor_overhead();
-    call->pool_size = pool ? pool->size : ggml_get_mem_size(context);
-    call->pool_used = ggml_used_mem(context) + (pool ? pool->slack : 0);
+static void pin_what_is_pointed_at(const char * signature) {
+    static const char kept[] = "ggml keeps it as an operation's parameter";
+    for (size_t i = 0; signature[i]; i++) {
+        if (signature[i] == 's' && sp_ggml_arguments[i]) {
+            sp_trace_pin_memory((const void *) sp_ggml_arguments[i], 4 * sizeof(int), kept);
+        } else if (signature[i] == 'p') {
+            sp_trace_pin(sp_ggml_arguments[i], kept);
+            sp_trace_pin(signature[i + 1] == 'i' ? sp_ggml_arguments[i + 1] : 0, kept); // an array's length
+        }
+    }
 }
 
 void sp_predict(struct sp_prediction * prediction, const struct sp_contract * contract, bool in_place,
                 const struct sp_pool * pool) {
     struct sp_call * call = &prediction->call;
-    memset(call, 0, offsetof(struct sp_call, made));
+    pin_what_is_pointed_at(contract->signature);
+    sp_read_call(call, contract, in_place, sp_ggml_arguments, prediction->operands);
+    if (contract->signature[0] == 'c') {
+        sp_read_pool(call, (struct ggml_context *) sp_ggml_arguments[0]);
+    }
+    if (pool) {
+        call->pool_size = pool->size;
+        call->pool_used += pool->slack;
+    }
     prediction->check = (struct sp_check) {sp_host_target(), keep_violation, prediction};
     call->check = &prediction->check;
-    call->in_place = in_place;
-    call->variant = contract->variant;
-    size_t n_tensors = 0, n_integers = 0, n_floats = 0;
-    for (size_t i = 0; contract->signature[i]; i++) {
-        int64_t argument = sp_ggml_arguments[i];
-        switch (contract->signature[i]) {
-        case 'c':
-            read_context(call, (struct ggml_context *) argument, pool);
-            break;
-        case 't':
-        case 'o':
-            call->tensors[n_tensors] =
-                argument ? sp_read_node((const void *) argument, &prediction->operands[n_tensors]) : NULL;
-            n_tensors++;
-            break;
-        case 'i':
-            call->integers[n_integers++] = argument;
-            break;
-        case 'f':
-            call->floats[n_floats++] = float_of(argument);
-            break;
-        case 'y':
-            call->type = sp_read_type((enum ggml_type) argument);
-            break;
-        case 'n':
-            for (int64_t j = 0; j < sp_ggml_arguments[i - 1] && j < SP_DIMS; j++) {
-                call->integers[n_integers++] = ((const int64_t *) argument)[j];
-            }
-            break;
-        default:
-            sp_trace_pin_memory((const void *) argument, argument ? 4 * sizeof(int) : 0,
-                                "ggml keeps it as an operation's parameter");
-        }
-    }
     prediction->result = contract->apply(call);
 }
 
@@ -75,7 +47,7 @@ static void taint_derived_fields(const struct sp_tensor * expected, struct ggml_
     for (uint32_t i = 0; i < n_arguments; i++) {
         sp_trace_taint(real->op_params, sizeof real->op_params, sp_ggml_arguments[i]);
     }
-    for (int i = 0; real->op == GGML_OP_IM2COL && i < 2; i++) {
+    for (int i = 0; (real->op == GGML_OP_IM2COL || real->op == GGML_OP_WIN_PART) && i < 3; i++) {
         sp_trace_taint(real->op_params, sizeof real->op_params, real->src[0]->ne[i]);
     }
     if (real->data) {
@@ -99,6 +71,17 @@ bool sp_prediction_adopt(const struct sp_tensor * expected, struct ggml_tensor *
     for (int i = 0; agree && i < SP_MAX_SOURCES; i++) {
         const struct sp_tensor * source = expected->sources[i];
         agree = !source || source->origin || sp_prediction_adopt(source, real->src[i], n_arguments);
+    }
+    return agree;
+}
+
+bool sp_prediction_adopt_params(const struct sp_call * call, struct ggml_tensor * real) {
+    bool agree = true;
+    for (int i = 0; agree && call->known_params >> i; i++) {
+        if (call->known_params >> i & 1) {
+            agree = sp_trace_value(call->params[i]) == sp_trace_value(real->op_params[i]);
+            real->op_params[i] = agree ? call->params[i] : real->op_params[i];
+        }
     }
     return agree;
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "analyzer/trace/traced/pools.h"
-#include "rules/contracts/contract.h"
-#include "runtime/adapter.h"
+#include "runtime/call.h"
 
 struct sp_prediction {
     struct sp_call call;
@@ -18,3 +17,4 @@ void sp_predict(struct sp_prediction * prediction, const struct sp_contract * co
                 const struct sp_pool * pool);
 // Gives the real tensor, and those made with it, the terms of the expected ones. False if their values differ.
 bool sp_prediction_adopt(const struct sp_tensor * expected, struct ggml_tensor * real, uint32_t n_arguments);
+bool sp_prediction_adopt_params(const struct sp_call * call, struct ggml_tensor * real);

@@ -9,6 +9,7 @@
 #include "runtime/target.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { N_MADE = 1 << 18, MAX_PROBES = 16, TENSOR_SPACING = 256, N_SEEN_OPERATIONS = 512 };
@@ -23,7 +24,11 @@ static struct sp_target target;
 static pthread_mutex_t reporting = PTHREAD_MUTEX_INITIALIZER;
 
 __attribute__((constructor(102))) static void read_target(void) {
-    target = sp_target_from_environment();
+    target = sp_target_of_harness();
+    if (target.cuda_arch && target.missing && !getenv(SP_AS_OF_VARIABLE) && !getenv(SP_CHANGES_VARIABLE)) {
+        sp_record_note(SP_NOTE_ASSUMED,
+                       "the CUDA backend is as old as the linked ggml; --as-of chooses another day's rules");
+    }
 }
 
 // Neighbours in a memory pool get neighbouring slots, so that a run touches few pages.
@@ -54,10 +59,13 @@ SP_TAKES_SHADOWS const struct sp_target * sp_host_target(void) {
     return &target;
 }
 
-SP_TAKES_SHADOWS void sp_host_note_graph(void) {
+SP_TAKES_SHADOWS bool sp_host_note_graph(bool is_new) {
+    (void) is_new;
+    sp_slots_clear(1);
     sp_tracer.record->reached_graph = true;
     // Covered code builds graphs unseen at the other points.
     sp_pause_break_assumption();
+    return true;
 }
 
 SP_TAKES_SHADOWS void sp_host_note_operation(const char * op) {
@@ -109,10 +117,15 @@ static bool is_known(sp_text rule, const struct sp_stack * stack) {
 
 SP_TAKES_SHADOWS void sp_host_report(const struct sp_violation * violation, void * node) {
     sp_slots_clear(2);
+    if (sp_violation_effect(violation) == SP_EFFECT_FALLS_BACK) {
+        sp_record_note(SP_NOTE_FALLBACK, violation->roles[0].tensor->op);
+        return;
+    }
     pthread_mutex_lock(&reporting);
     struct sp_record * record = sp_tracer.record;
-    struct sp_recorded_breach breach = {.rule = sp_record_text(sp_rule_id(violation->rule)),
+    struct sp_recorded_breach breach = {.rule = sp_record_text(sp_violation_id(violation)),
                                         .message = sp_record_text(violation->message),
+                                        .effect = sp_violation_effect(violation),
                                         .cause = record->cause,
                                         .stack = made_at(node).frames[0] ? made_at(node) : sp_stack_here()};
     if (record->n_breaches < SP_MAX_BREACHES && !is_known(breach.rule, &breach.stack)) {

@@ -1,19 +1,16 @@
-// Runs a harness at one point, with no tracing.
-#include "runtime/native.h"
+#include "runtime/point.h"
 
 #include "runtime/domain.h"
-#include "runtime/host.h"
-#include "runtime/target.h"
+#include "runtime/native.h"
 
 #include <shapeproof.h>
 
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_VIOLATION = 1, EXIT_BAD_POINT = 2, EXIT_UNDECIDED = 3 };
+enum { EXIT_BAD_POINT = 2, EXIT_UNDECIDED = 3 };
 
 struct answer {
     char * name;
@@ -21,21 +18,13 @@ struct answer {
     struct answer * next;
 };
 
-static struct sp_target target;
 static struct answer * answers;
 static pthread_mutex_t answers_lock = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic bool violated;
 
-static void exit_if_violated(void) {
-    if (violated) {
-        fflush(NULL);
-        _Exit(EXIT_VIOLATION);
-    }
-}
+static _Atomic bool asked;
 
-__attribute__((constructor(101))) static void start(void) {
-    target = sp_target_from_environment();
-    atexit(exit_if_violated);
+bool sp_point_is_in_use(void) {
+    return asked || getenv(SP_POINT_VARIABLE);
 }
 
 // The last entry for `name`, as a string to free, or NULL.
@@ -69,6 +58,8 @@ static int64_t read_value(const char * name, const char * const * labels, int64_
 }
 
 static int64_t value_of(const char * name, const char * const * labels, int64_t fallback) {
+    asked = true;
+    sp_point_was_asked_for();
     pthread_mutex_lock(&answers_lock);
     struct answer * answer = answers;
     while (answer && strcmp(answer->name, name) != 0) {
@@ -105,30 +96,4 @@ void sp_assume(bool condition) {
 void sp_undecided(const char * reason) {
     fprintf(stderr, "shapeproof: undecided: %s\n", reason);
     exit(EXIT_UNDECIDED);
-}
-
-const struct sp_target * sp_host_target(void) {
-    return &target;
-}
-
-void sp_host_note_graph(void) {}
-
-void sp_host_note_operation(const char * op) {
-    (void) op;
-}
-
-void sp_host_report(const struct sp_violation * violation, void * node) {
-    (void) node;
-    violated = true;
-    fprintf(stderr, SP_VIOLATION_PREFIX "%s]: %s\n", sp_rule_id(violation->rule), violation->message);
-    for (int i = 0; i < SP_MAX_ROLES; i++) {
-        const struct sp_tensor * t = violation->roles[i].tensor;
-        if (t) {
-            fprintf(stderr,
-                    "  %s  %s  %s [%" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64 "]  nb [%" PRIu64 ", %" PRIu64
-                    ", %" PRIu64 ", %" PRIu64 "]  offset %" PRIu64 "\n",
-                    violation->roles[i].name, t->name, t->type.name, t->ne[0], t->ne[1], t->ne[2], t->ne[3], t->nb[0],
-                    t->nb[1], t->nb[2], t->nb[3], t->offset);
-        }
-    }
 }

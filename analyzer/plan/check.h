@@ -1,0 +1,10 @@
+// What the commands ask of the analyzer.
+#pragma once
+
+#include "analyzer/plan/plan.h"
+
+// Checks a harness, or captured graphs. Bad input gives the verdict SP_ERROR.
+struct sp_result sp_check(const struct sp_request * request);
+// The variables with which the runtime library follows a request's backend, date and rules.
+bool sp_request_environment(const struct sp_request * request, const char * cache, struct sp_strings * environment,
+                            struct sp_error * error);

@@ -1,0 +1,51 @@
+// CUDA's kernels that copy, convert, gather and scatter.
+#include "rules/kernels/cuda.h"
+
+bool sp_cuda_copy(const struct sp_check * check, const struct sp_tensor * node) {
+    const struct sp_tensor * from = node->sources[0];
+    if (!sp_target_has(check->target, SP_CHANGE_COPY_IS_64_BIT) &&
+        !SP_REQUIRE(check, (sp_tensor_bytes(from) <= INT32_MAX) & (sp_tensor_bytes(node) <= INT32_MAX), CUDA_SIZE_LIMIT,
+                    "before 2026-01-02, CUDA copies at most 2 GiB", {"source", from}, {"destination", node})) {
+        return false;
+    }
+    if (!sp_tensor_has_type(from, node->type.name)) {
+        return !node->type.quantized ||
+               SP_REQUIRE_SILENTLY(check, from->nb[0] == from->type.size, CUDA_COPY,
+                                   "CUDA quantizes adjacent floats, whatever the source's strides", {"source", from},
+                                   {"destination", node});
+    }
+    if (from->type.quantized) {
+        return SP_REQUIRE(check, sp_tensor_is_contiguous(from), CUDA_COPY,
+                          "CUDA cannot copy a quantized tensor that is not contiguous", {"source", from});
+    }
+    bool transposes = (from->ne[0] > 1) & (from->ne[1] > 1) & (from->ne[3] == 1) & (from->nb[1] == from->type.size) &
+                      (from->nb[2] == (uint64_t) from->ne[0] * (uint64_t) from->ne[1] * from->type.size);
+    return !node->parent || SP_REQUIRE_SILENTLY(check, sp_implies(transposes, sp_tensor_is_contiguous(node)), CUDA_COPY,
+                                                "CUDA writes a transposed source as if the destination were contiguous",
+                                                {"source", from}, {"destination", node});
+}
+
+bool sp_cuda_gather(const struct sp_check * check, bool runs, const struct sp_tensor * operand) {
+    return sp_target_has(check->target, SP_CHANGE_GATHER_LOOPS_OVER_ROWS) ||
+           SP_REQUIRE(check, sp_implies(runs, operand->ne[1] <= SP_CUDA_GRID_LIMIT), CUDA_GRID_LIMIT,
+                      "before 2026-03-01, CUDA converts at most 65535 rows of a view with gaps", {"operand", operand});
+}
+
+bool sp_cuda_get_rows(const struct sp_check * check, const struct sp_tensor * node) {
+    const struct sp_tensor * ids = node->sources[1];
+    return SP_REQUIRE(check, sp_multiply_add((uint64_t) ids->ne[1], (uint64_t) ids->ne[2], 0) <= UINT32_MAX,
+                      CUDA_SIZE_LIMIT, "get_rows takes fewer than 2^32 batches", {"ids", ids}) &&
+           (sp_target_has(check->target, SP_CHANGE_GET_ROWS_USES_GRID_X) ||
+            SP_REQUIRE(check, ids->ne[0] <= SP_CUDA_GRID_LIMIT, CUDA_GRID_LIMIT,
+                       "before 2025-05-09, get_rows takes at most 65535 ids", {"ids", ids}));
+}
+
+bool sp_cuda_set_rows(const struct sp_check * check, const struct sp_tensor * node) {
+    const struct sp_tensor * rows = node->sources[0];
+    return SP_REQUIRE(check, (uint64_t) sp_tensor_elements(rows) <= 1ULL << 32, CUDA_INDEX_WIDTH,
+                      "set_rows counts its elements in 32 bits", {"rows", rows});
+}
+
+bool sp_cuda_concat(const struct sp_check * check, const struct sp_tensor * node) {
+    return sp_cuda_grid(check, !sp_cuda_concat_is_fast(check->target, node), node);
+}

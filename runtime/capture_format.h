@@ -1,0 +1,6 @@
+// A capture has one JSON object on each line, and each is a graph. docs/runtime.md has the keys.
+#pragma once
+
+#define SP_CAPTURE_FORMAT "shapeproof-graph"
+
+enum { SP_CAPTURE_VERSION = 1, SP_MAX_CAPTURED_GRAPHS = 16 };

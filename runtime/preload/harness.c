@@ -1,0 +1,42 @@
+// A harness computes nothing, so its nodes are checked as they enter a graph. It goes on past a broken rule.
+#include "runtime/host.h"
+#include "runtime/point.h"
+#include "runtime/preload/constructors.h"
+#include "runtime/target.h"
+#include "runtime/watch/report.h"
+#include "runtime/watch/session.h"
+
+static struct sp_target target;
+
+static void start(void) {
+    target = sp_session()->asked;
+    target.project_rules = target.project_rules ? target.project_rules : sp_target_of_harness().project_rules;
+    sp_session()->is_harness = true;
+    sp_catch_deaths(true);
+}
+
+void sp_point_was_asked_for(void) {
+    static pthread_once_t started = PTHREAD_ONCE_INIT;
+    pthread_once(&started, start);
+}
+
+const struct sp_target * sp_host_target(void) {
+    return &target;
+}
+
+bool sp_host_note_graph(bool is_new) {
+    if (!sp_point_is_in_use()) {
+        return false;
+    }
+    sp_point_was_asked_for();
+    sp_session()->tally->graphs += is_new;
+    return true;
+}
+
+void sp_host_note_operation(const char * op) {
+    (void) op;
+}
+
+void sp_host_report(const struct sp_violation * violation, void * node) {
+    sp_report(violation, &(struct sp_scene) {.node = node, .where = target.cuda_arch ? "on CUDA" : "on CPU"});
+}

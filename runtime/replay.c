@@ -1,0 +1,33 @@
+// The host of a harness that shapeproof itself builds to replay a witness. It only names the rules that break.
+#include "runtime/host.h"
+#include "runtime/native.h"
+#include "runtime/point.h"
+#include "runtime/target.h"
+
+#include <stdio.h>
+
+static struct sp_target target;
+
+__attribute__((constructor(101))) static void start(void) {
+    target = sp_target_of_harness();
+}
+
+void sp_point_was_asked_for(void) {}
+
+const struct sp_target * sp_host_target(void) {
+    return &target;
+}
+
+bool sp_host_note_graph(bool is_new) {
+    (void) is_new;
+    return true;
+}
+
+void sp_host_note_operation(const char * op) {
+    (void) op;
+}
+
+void sp_host_report(const struct sp_violation * violation, void * node) {
+    (void) node;
+    fprintf(stderr, SP_VIOLATION_PREFIX "%s]\n", sp_violation_id(violation));
+}

@@ -1,0 +1,162 @@
+#include "runtime/watch/session.h"
+
+#include "base/text.h"
+#include "runtime/target.h"
+#include "runtime/watch/probe.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { EXIT_VIOLATION = 1, EXIT_REFUSED = 2 };
+
+__attribute__((weak)) const char * ggml_version(void);
+
+static struct sp_tally own_tally;
+static pid_t owner; // of the tally
+static struct sp_session session = {.tally = &own_tally, .lock = PTHREAD_MUTEX_INITIALIZER};
+
+void sp_session_refuse(const char * format, ...) {
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "shapeproof: error: %s\n", message);
+    session.tally->refusals++;
+    _Exit(EXIT_REFUSED);
+}
+
+// The first watched process stands in for `shapeproof run`, if there is none.
+static void summarise(void) {
+    if (owner != getpid()) {
+        return;
+    }
+    if (!session.is_harness) {
+        sp_tally_print(session.tally);
+    }
+    if (session.tally->violations) {
+        fflush(NULL);
+        _Exit(EXIT_VIOLATION);
+    }
+}
+
+static void lock(void) {
+    pthread_mutex_lock(&session.lock);
+}
+
+static void unlock(void) {
+    pthread_mutex_unlock(&session.lock);
+}
+
+static void open_tally(void) {
+    struct sp_tally * shared = sp_tally_join(getenv(SP_TALLY_VARIABLE));
+    char path[SP_TALLY_PATH];
+    if (!shared) {
+        owner = getpid();
+        shared = sp_tally_create(path);
+        setenv(SP_TALLY_VARIABLE, shared ? path : "", 1);
+    }
+    session.tally = shared ? shared : &own_tally;
+    pthread_atfork(lock, unlock, unlock);
+    atexit(summarise);
+}
+
+void sp_session_expect_graphs(void) {
+    static pthread_once_t opened = PTHREAD_ONCE_INIT;
+    pthread_once(&opened, open_tally);
+}
+
+static const char * variable(const char * name, const char * const * patterns) {
+    const char * value = getenv(name);
+    for (; value && *patterns; patterns++) {
+        if (fnmatch(*patterns, value, 0) == 0) {
+            return value;
+        }
+    }
+    if (value) {
+        sp_session_refuse("%s=%s is not understood", name, value);
+    }
+    return NULL;
+}
+
+static void load_project_rules(void) {
+    const char * path = getenv(SP_RULES_VARIABLE);
+    if (path) {
+        void * library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+        session.asked.project_rules = library ? dlsym(library, "sp_project_rules") : NULL;
+        if (!session.asked.project_rules) {
+            sp_session_refuse("%s: %s", SP_RULES_VARIABLE, dlerror());
+        }
+    }
+}
+
+static void start(void) {
+    sp_session_expect_graphs();
+    variable(SP_BACKEND_VARIABLE, (const char *[]) {"cpu", "cuda", "cpu,cuda", NULL});
+    variable(SP_CUDA_ARCH_VARIABLE, (const char *[]) {"[5-9][0-9]", "[1-9][0-9][0-9]", NULL});
+    variable(SP_AS_OF_VARIABLE, (const char *[]) {"[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]", NULL});
+    const char * keep_going = variable(SP_KEEP_GOING_VARIABLE, (const char *[]) {"[01]", NULL});
+    const char * version = ggml_version ? ggml_version() : NULL;
+    session.keep_going = keep_going && *keep_going == '1';
+    session.capture_path = getenv(SP_CAPTURE_VARIABLE);
+    session.asked = sp_target_from_environment(version);
+    load_project_rules();
+    if (!sp_ggml_structs_are_known()) {
+        sp_session_refuse(
+            "this ggml (version %s) lays out its tensors in a way that shapeproof does not know; nothing was checked",
+            version ? version : "unknown");
+    }
+}
+
+struct sp_session * sp_session(void) {
+    static pthread_once_t started = PTHREAD_ONCE_INIT;
+    pthread_once(&started, start);
+    return &session;
+}
+
+// From the driver, which a program with a CUDA backend has loaded.
+static int compute_capability(int device) {
+    enum { MAJOR = 75, MINOR = 76 }; // of CUdevice_attribute
+    void * driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    int (*get)(int *, int, int) = driver ? dlsym(driver, "cuDeviceGetAttribute") : NULL;
+    int major = 0, minor = 0;
+    bool known = get && get(&major, MAJOR, device) == 0 && get(&minor, MINOR, device) == 0;
+    if (driver) {
+        dlclose(driver);
+    }
+    return known ? 10 * major + minor : session.asked.cuda_arch ? session.asked.cuda_arch : SP_DEFAULT_CUDA_ARCH;
+}
+
+static struct sp_tally_row * row_for(const char * backend, bool has_rules) {
+    struct sp_tally * tally = session.tally;
+    int process = getpid();
+    lock();
+    uint32_t index = 0, count = tally->n_rows < SP_MAX_TALLY_ROWS ? tally->n_rows : SP_MAX_TALLY_ROWS;
+    while (index < count && (tally->rows[index].process != process ||
+                             strncmp(tally->rows[index].backend, backend, SP_TALLY_NAME - 1) != 0)) {
+        index++;
+    }
+    if (index == count && (index = tally->n_rows++) < SP_MAX_TALLY_ROWS) {
+        struct sp_tally_row * row = &tally->rows[index];
+        *row = (struct sp_tally_row) {.process = process, .has_rules = has_rules};
+        snprintf(row->program, sizeof row->program, "%s", program_invocation_short_name);
+        snprintf(row->backend, sizeof row->backend, "%s", backend);
+    }
+    unlock();
+    return &tally->rows[index < SP_MAX_TALLY_ROWS ? index : SP_MAX_TALLY_ROWS - 1];
+}
+
+struct sp_device sp_device_of(ggml_backend_t backend) {
+    struct sp_device device = {backend, backend ? ggml_backend_name(backend) : "CPU", sp_session()->asked, NULL};
+    device.target.cpu = sp_equal(device.name, "CPU");
+    device.target.cuda_arch = sp_starts_with(device.name, "CUDA")
+                                  ? compute_capability((int) strtol(device.name + strlen("CUDA"), NULL, 10))
+                                  : 0;
+    device.row = row_for(device.name, device.target.cpu || device.target.cuda_arch);
+    return device;
+}
