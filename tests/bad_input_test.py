@@ -48,7 +48,7 @@ class BadInput(ProgramTest):
 
     def test_missing_harness(self):
         self.assert_error("cannot read the harness", "absent.c")
-        self.assert_error("no C or C++ source", str(self.write("h.txt", "")))
+        self.assert_error("no C or C++ source", str(self.write("h.txt", "notes")))
         self.assert_error("nothing to check")
 
     def test_harnesses_that_do_not_end_properly(self):

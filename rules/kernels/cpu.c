@@ -185,9 +185,13 @@ bool sp_cpu_columns(const struct sp_check * check, const struct sp_tensor * node
 }
 
 bool sp_cpu_columns_back(const struct sp_check * check, const struct sp_tensor * node) {
-    return SP_REQUIRE(
-        check, sp_tensor_is_a(node->sources[1], SP_F32) || sp_target_has(check->target, SP_CHANGE_GRADIENTS_TAKE_F16),
-        CPU_TYPE, "before 2026-07-15, im2col_back takes no f16", {"kernel", node->sources[1]});
+    const int32_t * params = node->op_params;
+    return SP_REQUIRE(check, params[0] != 0 && (params[6] != 1 || params[1] != 0), KERNEL_ARGUMENT, "a stride is zero",
+                      {"result", node}) &&
+           SP_REQUIRE(check,
+                      sp_tensor_is_a(node->sources[1], SP_F32) ||
+                          sp_target_has(check->target, SP_CHANGE_GRADIENTS_TAKE_F16),
+                      CPU_TYPE, "before 2026-07-15, im2col_back takes no f16", {"kernel", node->sources[1]});
 }
 
 bool sp_cpu_set_rows(const struct sp_check * check, const struct sp_tensor * node) {

@@ -17,15 +17,21 @@ static struct {
     const char * _Atomic function;
 } makers[N_MAKERS];
 
+// Neighbours stay neighbours, for the cache. The high bits keep apart the heaps of threads, which are aligned alike.
+static size_t slot_of(const void * tensor) {
+    uintptr_t place = (uintptr_t) tensor / TENSOR_SPACING;
+    return (place + place / N_MAKERS * 162013) % N_MAKERS;
+}
+
 void sp_maker_note(struct sp_maker maker) {
-    size_t slot = (uintptr_t) maker.tensor / TENSOR_SPACING % N_MAKERS;
+    size_t slot = slot_of(maker.tensor);
     __c11_atomic_store(&makers[slot].tensor, maker.tensor, __ATOMIC_RELAXED);
     __c11_atomic_store(&makers[slot].function, maker.function, __ATOMIC_RELAXED);
     __c11_atomic_store(&makers[slot].caller, maker.caller, __ATOMIC_RELAXED);
 }
 
 struct sp_maker sp_maker_of(const void * tensor) {
-    size_t slot = (uintptr_t) tensor / TENSOR_SPACING % N_MAKERS;
+    size_t slot = slot_of(tensor);
     struct sp_maker maker = {makers[slot].tensor, makers[slot].function, makers[slot].caller};
     return tensor && maker.tensor == tensor && maker.function ? maker : (struct sp_maker) {0};
 }
