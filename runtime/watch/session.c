@@ -152,7 +152,7 @@ static struct sp_tally_row * row_for(const char * backend, bool has_rules) {
 }
 
 struct sp_device sp_device_of(ggml_backend_t backend) {
-    struct sp_device device = {backend, backend ? ggml_backend_name(backend) : "CPU", sp_session()->asked, NULL};
+    struct sp_device device = {backend, backend ? ggml_backend_name(backend) : "CPU", sp_session()->asked, NULL, 0};
     device.target.cpu = sp_equal(device.name, "CPU");
     device.target.cuda_arch = sp_starts_with(device.name, "CUDA")
                                   ? compute_capability((int) strtol(device.name + strlen("CUDA"), NULL, 10))

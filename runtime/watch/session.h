@@ -22,6 +22,7 @@ struct sp_device {
     const char * name;
     struct sp_target target;
     struct sp_tally_row * row;
+    uint64_t n_nodes; // not yet in the row
 };
 
 // The first call reads the environment. It ends the program if that is wrong, or if ggml's structs are not known.

@@ -12,7 +12,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { PASSED_BITS = 14, MAX_DEVICES = 16 };
+enum { PASSED_BITS = 14, MAX_DEVICES = 16, CACHE_LINE = 64, LOOKAHEAD = 8, BATCH = 512 };
 
 // Fingerprints of nodes that passed. Layers repeat each other, and graphs those before them.
 static _Atomic uint64_t passed[1 << PASSED_BITS];
@@ -20,6 +20,8 @@ static _Atomic uint64_t passed[1 << PASSED_BITS];
 struct inspection {
     const struct sp_computation * computation;
     struct sp_scene scene;
+    struct sp_device devices[MAX_DEVICES];
+    size_t n_devices;
     bool violated, reported;
     uint64_t fingerprint; // of the whole graph
 };
@@ -60,12 +62,38 @@ static uint64_t fingerprint_of(const struct ggml_tensor * node, const struct sp_
     return hash;
 }
 
+static inline void prefetch(const struct ggml_tensor * tensor) {
+    for (size_t at = 0; at < offsetof(struct ggml_tensor, data) + CACHE_LINE; at += CACHE_LINE) {
+        __builtin_prefetch((const char *) tensor + at);
+    }
+}
+
+// Computing the graph before this one has pushed every tensor out of the caches.
+static inline void prefetch_ahead(struct ggml_tensor * const * nodes, int i, int count) {
+    if (i + 2 * LOOKAHEAD < count) {
+        prefetch(nodes[i + 2 * LOOKAHEAD]);
+    }
+    for (int j = 0; j < 3 && i + LOOKAHEAD < count; j++) {
+        const struct ggml_tensor * source = nodes[i + LOOKAHEAD]->src[j];
+        if (source) {
+            prefetch(source);
+        }
+    }
+}
+
+static void tally_nodes(const struct inspection * inspection) {
+    for (size_t i = 0; i < inspection->n_devices; i++) {
+        inspection->devices[i].row->nodes += inspection->devices[i].n_nodes;
+    }
+}
+
 static void on_violation(const struct sp_violation * violation, void * context) {
     struct inspection * inspection = context;
     inspection->reported = true;
     inspection->violated |= sp_report(violation, &inspection->scene);
     if (inspection->violated && !sp_session()->keep_going) {
         sp_capture(inspection->computation, inspection->fingerprint, true);
+        tally_nodes(inspection);
         abort();
     }
 }
@@ -107,6 +135,7 @@ static bool inspect_as_asked(const struct sp_computation * computation) {
     struct inspection inspection = {.computation = computation};
     struct ggml_tensor ** nodes = ggml_graph_nodes(computation->graph);
     for (int i = 0, count = asked->cuda_arch ? ggml_graph_n_nodes(computation->graph) : 0; i < count; i++) {
+        prefetch_ahead(nodes, i, count);
         inspect(&inspection, nodes[i], asked, "CUDA, if it ran there");
     }
     if (inspection.violated) {
@@ -124,26 +153,28 @@ bool sp_watch(const struct sp_computation * computation) {
     sp_session()->tally->graphs++;
     bool holds = computation->sched || inspect_as_asked(computation);
     struct inspection inspection = {.computation = computation};
-    struct sp_device devices[MAX_DEVICES];
-    uint64_t counts[MAX_DEVICES] = {0};
-    size_t n_devices = 0;
+    struct sp_device * devices = inspection.devices;
+    ggml_backend_t backends[BATCH] = {0};
     struct ggml_tensor ** nodes = ggml_graph_nodes(computation->graph);
     for (int i = 0, count = ggml_graph_n_nodes(computation->graph); i < count; i++) {
-        ggml_backend_t backend = sp_backend_of(computation, nodes[i]);
+        // The scheduler's table is cold too, and misses overlap only in a tight loop.
+        for (int j = 0; i % BATCH == 0 && j < BATCH && i + j < count; j++) {
+            backends[j] = sp_backend_of(computation, nodes[i + j]);
+        }
+        prefetch_ahead(nodes, i, count);
+        ggml_backend_t backend = backends[i % BATCH];
         size_t at = 0;
-        while (at < n_devices && devices[at].backend != backend) {
+        while (at < inspection.n_devices && devices[at].backend != backend) {
             at++;
         }
-        if (at == n_devices) {
-            at = n_devices < MAX_DEVICES ? n_devices++ : at - 1;
+        if (at == inspection.n_devices) {
+            at = at < MAX_DEVICES ? inspection.n_devices++ : at - 1;
             devices[at] = sp_device_of(backend);
         }
-        counts[at]++;
+        devices[at].n_nodes++;
         inspect(&inspection, nodes[i], &devices[at].target, devices[at].name);
     }
-    for (size_t i = 0; i < n_devices; i++) {
-        devices[i].row->nodes += counts[i];
-    }
+    tally_nodes(&inspection);
     sp_capture(computation, inspection.fingerprint, inspection.violated);
     return holds && !inspection.violated;
 }
