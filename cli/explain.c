@@ -27,7 +27,7 @@ static void print_reference(void) {
     puts("\n## Rules that changed\n\n| Until | First ggml release after it | llama.cpp pull request | What held "
          "|\n|---|---|---|---|");
     for (const struct sp_change_record * change = sp_changes; change < sp_changes + SP_N_CHANGES; change++) {
-        printf("| %s | %s | %d | %s |\n", change->date,
+        printf("| %s | %s | %ld | %s |\n", change->date,
                sp_equal(change->version, "0.0.0") ? "any with a version" : change->version, change->pull_request,
                change->before);
     }

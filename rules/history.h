@@ -23,7 +23,7 @@ struct sp_change_record {
     const char * name;    // no part of another's
     const char * date;    // the first day that has it
     const char * version; // the first release that has it
-    int pull_request;     // of llama.cpp
+    long pull_request;    // of llama.cpp
     // In a source tree, it is there if this function of this file has these tokens, or has lost them.
     const char *file, *function, *tokens;
     bool removed_them;

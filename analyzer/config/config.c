@@ -132,6 +132,14 @@ static void read_list_entry(struct reader * reader, struct sp_entry entry) {
     }
 }
 
+static void read_flags(struct reader * reader, yaml_node_t * node) {
+    struct sp_strings flags = sp_document_texts(&reader->document, node);
+    if (node->type == YAML_SCALAR_NODE && flags.count && strchr(flags.items[0], ' ')) {
+        sp_document_fail(&reader->document, node, "write the flags as a list, such as [-DA, -DB]");
+    }
+    sp_flags_sort(&flags, reader->folder, &reader->config->compile_flags, &reader->config->link_flags);
+}
+
 static void read_entry(struct reader * reader, struct sp_entry entry) {
     struct sp_config * config = reader->config;
     struct sp_document * document = &reader->document;
@@ -145,11 +153,7 @@ static void read_entry(struct reader * reader, struct sp_entry entry) {
         *(sp_equal(key, "build") ? &config->build : &config->flags_from) =
             sp_path_resolve(reader->folder, sp_document_text(document, entry.value));
     } else if (sp_equal(key, "flags")) {
-        struct sp_strings flags = sp_document_texts(document, entry.value);
-        if (entry.value->type == YAML_SCALAR_NODE && flags.count && strchr(flags.items[0], ' ')) {
-            sp_document_fail(document, entry.value, "write the flags as a list, such as [-DA, -DB]");
-        }
-        sp_flags_sort(&flags, reader->folder, &config->compile_flags, &config->link_flags);
+        read_flags(reader, entry.value);
     } else if (sp_strings_contain(SP_STRINGS("sources", "exclude", "group"), key)) {
         read_patterns(reader, entry.value,
                       sp_equal(key, "sources") ? &config->sources

@@ -19,7 +19,7 @@ enum { SP_LIKE_FIRST = 1 << 7, SP_MAX_NEEDS = 7 };
 // Of one source.
 struct sp_need {
     uint8_t types; // a set from tensor.h, and SP_LIKE_FIRST for the first source's type; 0 for any
-    uint8_t layout;
+    enum sp_layout layout;
 };
 
 typedef bool sp_kernel_check(const struct sp_check * check, const struct sp_tensor * node);
