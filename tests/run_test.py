@@ -140,7 +140,7 @@ class Running(ProgramTest):
     def test_damaged_captures_are_errors(self):
         text = (ROOT / "testdata/captures/version_1.json").read_text()
         for cause, damaged in [("is empty", ""), ("near end of file", text[:200].rpartition(",")[0]), ("version 2 is not known", text.replace('"version":1', '"version":2')),
-                               ("impossible", text.replace('"block":1', '"block":0')), ("not there", text.replace('"tensor":1', '"tensor":99')),
+                               ("not an integer", text.replace('"version":1', '"version":"1"')), ("impossible", text.replace('"block":1', '"block":0')), ("not there", text.replace('"tensor":1', '"tensor":99')),
                                ("no earlier tensor", text.replace('"parent":0', '"parent":1')), ("no graph from", "GGUF\3\0\0\0")]:
             with self.subTest(cause=cause):
                 self.assert_error(cause, str(self.write("graph", damaged)))

@@ -86,6 +86,9 @@ static const char * read_graph(json_t * object, struct sp_captured_graph * graph
     if (!format || !sp_equal(format, SP_CAPTURE_FORMAT)) {
         return "it is no C or C++ source, and no graph from `shapeproof run --capture`";
     }
+    if (!json_is_integer(json_object_get(object, "version"))) {
+        return "its version is not an integer";
+    }
     if (version != SP_CAPTURE_VERSION) {
         return sp_format("version %lld is not known; this shapeproof reads version %d", version, SP_CAPTURE_VERSION);
     }

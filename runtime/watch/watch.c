@@ -12,7 +12,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { PASSED_BITS = 14, MAX_DEVICES = 16, CACHE_LINE = 64, LOOKAHEAD = 8, BATCH = 512 };
+enum { PASSED_BITS = 14, MAX_DEVICES = 16, CACHE_LINE = 64, LOOKAHEAD = 20, BATCH = 2048 };
 
 // Fingerprints of nodes that passed. Layers repeat each other, and graphs those before them.
 static _Atomic uint64_t passed[1 << PASSED_BITS];
