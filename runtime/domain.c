@@ -123,6 +123,7 @@ bool sp_domain_parse(const char * text, const char * const * labels, struct sp_d
         }
         // Read as a list, 1..8,192 would quietly prove far less than was meant.
         if (!labels && domain->count > 1 && strspn(start, "0123456789") == 3 &&
+            // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): count > 1, so there is a span before
             (span[-1].lo < span[-1].hi || *start == '0')) {
             snprintf(problem, SP_DOMAIN_PROBLEM_SIZE,
                      "'%s' may have a thousands separator; drop the comma, or put a space after it for a list", text);

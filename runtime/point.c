@@ -31,6 +31,7 @@ bool sp_point_is_in_use(void) {
 static char * find_in_point(const char * name) {
     const char * found = NULL;
     size_t length = strlen(name);
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): strncmp matched `length` bytes
     for (const char * entry = getenv(SP_POINT_VARIABLE); entry && *entry; entry += strcspn(entry, ",")) {
         entry += strspn(entry, ", ");
         if (strncmp(entry, name, length) == 0 && entry[length] == '=') {

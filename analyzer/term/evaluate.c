@@ -16,8 +16,8 @@ void sp_evaluator_move(struct sp_evaluator * evaluator, const struct sp_point * 
 
 static sp_int multiply_add(sp_int a, sp_int b, sp_int c) {
     sp_int result;
-    bool fits = sp_int_is_finite(b) && sp_int_is_finite(c) && !__builtin_mul_overflow(a, b, &result) &&
-                !__builtin_add_overflow(result, c, &result) && sp_int_is_finite(result);
+    bool fits = sp_int_is_finite(b) && sp_int_is_finite(c) && !sp_multiply_overflows(a, b, &result) &&
+                !sp_add_overflows(result, c, &result) && sp_int_is_finite(result);
     return fits ? result : SP_INFINITY;
 }
 

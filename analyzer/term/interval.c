@@ -41,7 +41,7 @@ static struct sp_interval proper(sp_int lo, sp_int hi) {
 
 static sp_int add_ends(sp_int a, sp_int b, sp_int unbounded) {
     sp_int sum;
-    bool finite = sp_int_is_finite(a) && sp_int_is_finite(b) && !__builtin_add_overflow(a, b, &sum);
+    bool finite = sp_int_is_finite(a) && sp_int_is_finite(b) && !sp_add_overflows(a, b, &sum);
     return finite && sp_int_is_finite(sum) ? sum : unbounded;
 }
 
@@ -51,7 +51,7 @@ struct sp_interval sp_interval_add(struct sp_interval a, struct sp_interval b) {
 
 static sp_int multiply_ends(sp_int a, sp_int b) {
     sp_int product;
-    if (__builtin_mul_overflow(a, b, &product) || !sp_int_is_finite(product)) {
+    if (sp_multiply_overflows(a, b, &product) || !sp_int_is_finite(product)) {
         return (a < 0) == (b < 0) ? SP_INFINITY : -SP_INFINITY;
     }
     return product;

@@ -5,6 +5,15 @@
 
 typedef __int128 sp_int;
 
+// clang-tidy 21 crashes on these builtins at 128 bits, so it is shown functions without a body.
+#ifdef __clang_analyzer__
+bool sp_add_overflows(sp_int a, sp_int b, sp_int * sum);
+bool sp_multiply_overflows(sp_int a, sp_int b, sp_int * product);
+#else
+#define sp_add_overflows __builtin_add_overflow
+#define sp_multiply_overflows __builtin_mul_overflow
+#endif
+
 // As an end of an interval, plus or minus this means that there is no bound.
 #define SP_INFINITY ((sp_int) (~(unsigned __int128) 0 >> 1))
 #define SP_EVERYTHING ((struct sp_interval) {-SP_INFINITY, SP_INFINITY})

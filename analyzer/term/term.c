@@ -129,7 +129,7 @@ void sp_term_expand(const struct sp_terms * terms, sp_term term, struct sp_sum *
 }
 
 static void accumulate(struct sp_sum * sum, sp_int * total, sp_int more) {
-    sum->overflowed |= __builtin_add_overflow(*total, more, total) || !sp_int_is_finite(*total);
+    sum->overflowed |= sp_add_overflows(*total, more, total) || !sp_int_is_finite(*total);
 }
 
 void sp_sum_add(struct sp_sum * sum, sp_int coefficient, sp_term monomial) {
@@ -158,7 +158,7 @@ void sp_sum_add(struct sp_sum * sum, sp_int coefficient, sp_term monomial) {
 
 static void add_product(struct sp_sum * sum, sp_int a, sp_int b, sp_term monomial) {
     sp_int coefficient;
-    sum->overflowed |= __builtin_mul_overflow(a, b, &coefficient);
+    sum->overflowed |= sp_multiply_overflows(a, b, &coefficient);
     sp_sum_add(sum, coefficient, monomial);
 }
 

@@ -72,7 +72,7 @@ llama_model * load_model() {
     struct sigaction on_trap = {}, before = {};
     on_trap.sa_handler = [](int) { give_up_loading("a division by zero"); };
     sigaction(SIGFPE, &on_trap, &before);
-    llama_model * model = make_synthetic_model(arch, false);
+    llama_model * model = make_synthetic_model(arch, false); // NOLINT(misc-const-correctness): it is returned
     if (!model) {
         give_up_loading(first_error.c_str());
     }

@@ -82,7 +82,7 @@ struct sp_tensor * sp_make_permute(struct sp_call * call, const struct sp_tensor
     for (int i = 0; i < SP_DIMS; i++) {
         SP_ASSERT(call, axes[i] >= 0 && axes[i] < SP_DIMS && !seen[axes[i]], ARGUMENT, "permute needs each axis once",
                   {"source", a});
-        seen[axes[i]] = true;
+        seen[axes[i]] = true; // NOLINT(clang-analyzer-security.ArrayBound): a failed assertion returns
     }
     struct sp_tensor * result = sp_make_alias(call, a);
     for (int i = 0; result && i < SP_DIMS; i++) {

@@ -18,7 +18,7 @@ bool sp_cpu_arithmetic(const struct sp_check * check, const struct sp_tensor * n
 }
 
 bool sp_cpu_unary(const struct sp_check * check, const struct sp_tensor * node) {
-    enum { GELU = 8, GELU_QUICK, SILU, GELU_ERF = 16, XIELU };
+    enum { GELU = 8, GELU_QUICK = 9, SILU = 10, GELU_ERF = 16, XIELU = 17 };
     const struct sp_tensor * a = node->sources[0];
     int kind = node->op_params[0];
     if (kind == GELU || kind == GELU_QUICK || kind == SILU || kind == GELU_ERF) {

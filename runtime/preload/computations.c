@@ -14,6 +14,7 @@ static void leave(const int * outer) {
 #define ENTER() __attribute__((cleanup(leave))) const int outer = depth++
 #define REAL(name) ((__typeof__(&(name))) SP_REAL(name))
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `arguments` has its own
 #define HOOK(result, name, computed_by, parameters, arguments)                                                         \
     SP_EXPORT result name parameters {                                                                                 \
         ENTER();                                                                                                       \
@@ -23,6 +24,7 @@ static void leave(const int * outer) {
         }                                                                                                              \
         return REAL(name) arguments;                                                                                   \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
 HOOK(enum ggml_status, ggml_backend_graph_compute, backend, (ggml_backend_t backend, struct ggml_cgraph * cgraph), (backend, cgraph))
@@ -55,7 +57,8 @@ static bool watch_scheduled(ggml_backend_sched_t sched, struct ggml_cgraph * gra
     if (!is_split(sched, graph)) {
         ggml_backend_sched_reset(sched);
         sp_watch_before_split(&computation);
-        if (!REAL(ggml_backend_sched_alloc_graph)(sched, graph)) {
+        bool allocated = REAL(ggml_backend_sched_alloc_graph)(sched, graph);
+        if (!allocated) {
             return false;
         }
     }

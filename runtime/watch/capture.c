@@ -12,6 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
+// NOLINTNEXTLINE(readability-redundant-declaration): an old ggml has none
 __attribute__((weak)) const char * ggml_version(void);
 
 struct kept_node {
@@ -124,7 +125,7 @@ static void append(const char * line) {
     static pid_t owner;
     static char * path;
     int flags = O_WRONLY | O_APPEND | O_CLOEXEC | (owner == getpid() ? 0 : O_CREAT | O_EXCL);
-    path = owner == getpid() ? path : sp_format("%s", sp_session()->capture_path);
+    path = path && owner == getpid() ? path : sp_format("%s", sp_session()->capture_path);
     int file = open(path, flags, 0666);
     if (file < 0 && errno == EEXIST) {
         sp_append(&path, ".%d", getpid());

@@ -83,6 +83,7 @@ struct sp_strings sp_command_line(void) {
                            ? strcspn(word, "=") + 1
                        : is_secret ? 0
                                    : strlen(word);
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `shown` is at most the word's length
         SP_PUSH(&words, sp_format("%.*s%s", (int) shown, word, word[shown] ? "..." : ""));
     }
     free(word);

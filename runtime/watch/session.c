@@ -14,6 +14,7 @@
 
 enum { EXIT_VIOLATION = 1, EXIT_REFUSED = 2 };
 
+// NOLINTNEXTLINE(readability-redundant-declaration): an old ggml has none
 __attribute__((weak)) const char * ggml_version(void);
 
 static struct sp_tally own_tally;
@@ -87,6 +88,7 @@ static const char * variable(const char * name, const char * const * patterns) {
 static void load_project_rules(void) {
     const char * path = getenv(SP_RULES_VARIABLE);
     if (path) {
+        // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the user names the library
         void * library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
         session.asked.project_rules = library ? dlsym(library, "sp_project_rules") : NULL;
         if (!session.asked.project_rules) {
@@ -141,7 +143,9 @@ static struct sp_tally_row * row_for(const char * backend, bool has_rules) {
                              strncmp(tally->rows[index].backend, backend, SP_TALLY_NAME - 1) != 0)) {
         index++;
     }
-    if (index == count && (index = tally->n_rows++) < SP_MAX_TALLY_ROWS) {
+    bool is_new = index == count;
+    index = is_new ? tally->n_rows++ : index;
+    if (is_new && index < SP_MAX_TALLY_ROWS) {
         struct sp_tally_row * row = &tally->rows[index];
         *row = (struct sp_tally_row) {.process = process, .has_rules = has_rules};
         snprintf(row->program, sizeof row->program, "%s", program_invocation_short_name);

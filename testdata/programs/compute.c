@@ -80,7 +80,7 @@ int main(int argc, char ** argv) {
     entry = argv[1];
     kind = argv[2];
     compute(NULL);
-    pthread_t threads[N_WORKERS];
+    pthread_t threads[N_WORKERS] = {0};
     for (int i = 0; is(entry, "threads") && i < N_WORKERS; i++) {
         pthread_create(&threads[i], NULL, compute_often, NULL);
     }

@@ -32,6 +32,7 @@ void sp_memory_overwrite(uintptr_t address, size_t size) {
     }
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the type of sp_shadow_each's visitor
 static void note_byte(sp_shadow_byte * byte, void * context) {
     (void) context;
     sp_pause_note_read(*byte >> SP_BYTE_BITS);
@@ -49,6 +50,7 @@ void sp_memory_forget(uintptr_t address, size_t size) {
     }
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the type of sp_shadow_each's visitor
 static void pin_byte(sp_shadow_byte * byte, void * reason) {
     sp_path_pin(*byte >> SP_BYTE_BITS, reason);
 }

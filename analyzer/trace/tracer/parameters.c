@@ -214,7 +214,7 @@ SP_TAKES_SHADOWS void sp_assume(bool condition) {
     if (condition && shadow && !sp_is_opaque(shadow) && !sp_tracer.paused) {
         sp_path_assume(sp_literal_of_condition(terms, sp_word_fit(sp_word_term(shadow, 1, 1), 1, false), true));
     } else {
-        sp_hook_branch(shadow, condition);
+        sp_hook_branch(shadow, condition); // NOLINT(readability-suspicious-call-argument)
     }
     if (!condition) {
         sp_record_finish(SP_OUTCOME_EXCLUDED, 0, NULL);

@@ -11,8 +11,8 @@ static const char too_complex[] = "the formulas or their number passed a limit";
 // A loop tightens one bound on each turn; only the last matters.
 static bool merge(const struct sp_recorded_step * step) {
     struct sp_record * record = sp_tracer.record;
-    for (uint32_t i = record->n_steps; i-- > 0 && record->n_steps - i <= MERGE_WINDOW;) {
-        struct sp_recorded_step * old = &record->steps[i];
+    for (uint32_t back = 1; back <= record->n_steps && back <= MERGE_WINDOW; back++) {
+        struct sp_recorded_step * old = &record->steps[record->n_steps - back];
         if (!old->assumed && !old->literal.outside && old->literal.term == step->literal.term &&
             old->stack.frames[0] == step->stack.frames[0] && old->stack.frames[1] == step->stack.frames[1]) {
             old->literal.range = sp_interval_meet(old->literal.range, step->literal.range);

@@ -3,7 +3,7 @@
 
 #include "analyzer/trace/tracer/tracer.h"
 
-void sp_record_init(struct sp_record * shared);
+void sp_record_init(struct sp_record * destination);
 // The process that will hand the record over; one that the program itself forks will not.
 void sp_record_claim(void);
 
