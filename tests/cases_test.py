@@ -38,7 +38,7 @@ class Cases(ProgramTest):
             self.assertEqual((run.status, "broken rule" in run.errors), (0, False), run.errors)
 
     def test_every_line(self):
-        cases = sorted((ROOT / "testdata").glob("*.c*"))
+        cases = sorted((ROOT / "testdata").glob("[!.]*.c*"))
         self.assertTrue(cases)
         for case in cases:
             lines = re.findall(r"^// run:(.*?)=> (.*)$", case.read_text(), re.M)
