@@ -5,6 +5,10 @@
 
 // Older ggml has no such function, and most projects no rules of their own.
 __attribute__((weak)) const char * ggml_version(void);
+
+const char * sp_linked_ggml_version(void) {
+    return ggml_version ? ggml_version() : NULL;
+}
 __attribute__((weak)) bool sp_project_rules(const struct sp_check * check, const struct sp_tensor * node);
 
 static bool has_change(const struct sp_change_record * change, const char * date, const char * list,
@@ -40,7 +44,7 @@ struct sp_target sp_target_from_environment(const char * version) {
 }
 
 struct sp_target sp_target_of_harness(void) {
-    struct sp_target target = sp_target_from_environment(ggml_version ? ggml_version() : NULL);
+    struct sp_target target = sp_target_from_environment(sp_linked_ggml_version());
     target.project_rules = sp_project_rules;
     return target;
 }

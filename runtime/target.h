@@ -17,3 +17,6 @@ unsigned sp_missing_changes(const char * date, const char * list, const char * v
 struct sp_target sp_target_from_environment(const char * version);
 // The same for a harness, with the ggml and the project's rules that are linked to it.
 struct sp_target sp_target_of_harness(void);
+
+// NULL if the program has no ggml, or one too old to tell.
+const char * sp_linked_ggml_version(void);

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/map.h"
 #include "runtime/capture_format.h"
+#include "runtime/target.h"
 #include "runtime/watch/makers.h"
 #include "runtime/watch/session.h"
 
@@ -11,9 +12,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-
-// NOLINTNEXTLINE(readability-redundant-declaration): an old ggml has none
-__attribute__((weak)) const char * ggml_version(void);
 
 struct kept_node {
     const struct ggml_tensor *node, *sources[GGML_MAX_SRC];
@@ -115,7 +113,7 @@ static json_t * describe_graph(const struct sp_computation * computation) {
     sp_map_clear(&snapshot.places);
     struct sp_strings command = sp_command_line();
     return json_pack("{s:s, s:i, s:o, s:o, s:i, s:o, s:o, s:o}", "format", SP_CAPTURE_FORMAT, "version",
-                     SP_CAPTURE_VERSION, "ggml", sp_json_text(ggml_version ? ggml_version() : NULL), "command",
+                     SP_CAPTURE_VERSION, "ggml", sp_json_text(sp_linked_ggml_version()), "command",
                      sp_json_texts(&command), "asked_cuda_arch", sp_session()->asked.cuda_arch, "backends", devices,
                      "tensors", snapshot.tensors, "nodes", nodes);
 }

@@ -14,9 +14,6 @@
 
 enum { EXIT_VIOLATION = 1, EXIT_REFUSED = 2 };
 
-// NOLINTNEXTLINE(readability-redundant-declaration): an old ggml has none
-__attribute__((weak)) const char * ggml_version(void);
-
 static struct sp_tally own_tally;
 static pid_t owner; // of the tally
 static struct sp_session session = {.tally = &own_tally, .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -103,7 +100,7 @@ static void start(void) {
     variable(SP_CUDA_ARCH_VARIABLE, (const char *[]) {"[5-9][0-9]", "[1-9][0-9][0-9]", NULL});
     variable(SP_AS_OF_VARIABLE, (const char *[]) {"[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]", NULL});
     const char * keep_going = variable(SP_KEEP_GOING_VARIABLE, (const char *[]) {"[01]", NULL});
-    const char * version = ggml_version ? ggml_version() : NULL;
+    const char * version = sp_linked_ggml_version();
     session.keep_going = keep_going && *keep_going == '1';
     session.capture_path = getenv(SP_CAPTURE_VARIABLE);
     session.asked = sp_target_from_environment(version);
