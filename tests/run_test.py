@@ -36,6 +36,11 @@ class Running(ProgramTest):
                     run = self.shapeproof("run", "--", program, entry, "overrun")
                     self.assertEqual((run.status, run.output, "[view-bounds]" in run.errors), (1, "", True), run.errors)
 
+    def test_a_reused_graph_is_counted_and_read_again(self):
+        self.assertRegex(self.watch("reused", "good").errors, r"42 nodes on CPU\n.*21 graphs checked, 0 violations")
+        run = self.watch("reused", "stretched")
+        self.assertEqual((run.status, "[view-bounds]" in run.errors), (1, True), run.errors)
+
     def test_a_report_has_what_a_maintainer_asks_for(self):
         errors = self.watch("scheduled", "overrun", "0", "it's", "--api-key", "hunter2").errors
         for expected in ["cache (view)  f32  ne [4, 4, 1, 1]  nb [4, 32, 128, 128]", "offset 20 of cache  f32  ne [8, 4, 1, 1]", "made by ggml_view_2d (VIEW)",

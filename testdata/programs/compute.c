@@ -40,6 +40,10 @@ static void compute_scheduled(ggml_backend_t backend, struct ggml_cgraph * graph
         ggml_backend_sched_alloc_graph(sched, graph);
     }
     (is(entry, "allocated") ? ggml_backend_sched_graph_compute_async : ggml_backend_sched_graph_compute)(sched, graph);
+    for (int i = 0; is(entry, "reused") && i < N_ROUNDS; i++) {
+        ggml_graph_node(graph, 0)->nb[1] += is(kind, "stretched") && i == N_ROUNDS - 1 ? sizeof(float) : 0;
+        ggml_backend_sched_graph_compute(sched, graph);
+    }
     ggml_backend_sched_free(sched);
 }
 
