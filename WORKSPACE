@@ -21,6 +21,9 @@ local_repository(
     path = "bazel/stubs/rules_python",
 )
 
+load("//bazel:cuda.bzl", "cuda_repository")
 load("//bazel:prefix.bzl", "prefix_repository")
 
 prefix_repository(name = "deps")
+
+cuda_repository(name = "cuda")

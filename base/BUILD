@@ -29,5 +29,8 @@ filegroup(
         "*.c",
         "*.h",
     ]),
-    visibility = ["//runtime:__pkg__"],
+    visibility = [
+        "//analyzer/trace:__pkg__",
+        "//runtime:__pkg__",
+    ],
 )

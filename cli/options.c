@@ -55,7 +55,7 @@ static void read_option(struct sp_options * options, const char * name, const ch
     } else if (sp_equal(name, "--rules")) {
         SP_PUSH(&request->rules, value);
     } else if (sp_equal(name, "--capture")) {
-        options->capture = value;
+        request->capture = value;
     } else if (sp_equal(name, "--set")) {
         add_range(&request->ranges, value, error);
     } else if (sp_equal(name, "--format")) {
@@ -100,7 +100,7 @@ bool sp_options_parse(enum sp_command_name command, const struct sp_strings * wo
     const struct sp_strings * valued =
         runs ? SP_STRINGS("--config", "--rules", "--backend", "--cuda-arch", "--as-of", "--capture")
              : SP_STRINGS("--config", "--rules", "--backend", "--cuda-arch", "--as-of", "-p", "--arch", "--set",
-                          "--format", "--model", "--timeout");
+                          "--format", "--capture", "--model", "--timeout");
     *options = (struct sp_options) {0};
     size_t i = 0;
     for (; i < words->count && !sp_equal(words->items[i], "--") && !(runs && *words->items[i] != '-'); i++) {

@@ -8,7 +8,6 @@ enum sp_command_name { SP_COMMAND_CHECK, SP_COMMAND_RUN };
 struct sp_options {
     struct sp_request request;
     bool json, help, keep_going;
-    const char * capture; // may be NULL
     struct sp_strings program;
 };
 

@@ -1,8 +1,7 @@
 #include "cli/run.h"
 
 #include "analyzer/source/bitcode.h"
-#include "base/file.h"
-#include "runtime/capture_format.h"
+#include "runtime/capture/read.h"
 #include "runtime/tally.h"
 
 #include <errno.h>
@@ -29,21 +28,12 @@ static bool add_library(const char * cache, struct sp_strings * environment, str
     return folder != NULL;
 }
 
-// Only an earlier capture is replaced, so that a slip of the hand cannot cost a model file.
 static bool add_capture(const char * name, struct sp_strings * environment, struct sp_error * error) {
-    const char * path = sp_format("%s", *name == '/' ? name : sp_format("%s/%s", sp_path_resolve(".", "."), name));
-    char start[sizeof "{\"format\":\"" SP_CAPTURE_FORMAT] = {0};
-    FILE * old = fopen(path, "re");
-    bool is_precious = old && fgets(start, sizeof start, old) && !sp_ends_with(start, SP_CAPTURE_FORMAT);
-    if (old) {
-        fclose(old);
+    const char * path = sp_capture_make_room(name, error);
+    if (path) {
+        SP_PUSH(environment, sp_format(SP_CAPTURE_VARIABLE "=%s", path));
     }
-    if (is_precious) {
-        return sp_fail(error, "%s exists and is no capture; choose another name", name);
-    }
-    SP_PUSH(environment, sp_format(SP_CAPTURE_VARIABLE "=%s", path));
-    return (access(sp_path_parent(path), W_OK) == 0 && (unlink(path) == 0 || errno == ENOENT)) ||
-           sp_fail(error, "cannot write %s: %s", name, strerror(errno));
+    return path != NULL;
 }
 
 static bool set_environment(const struct sp_options * options, const char * tally, struct sp_error * error) {
@@ -51,7 +41,7 @@ static bool set_environment(const struct sp_options * options, const char * tall
     const char * cache = sp_cache_open(error);
     if (!cache || !sp_request_environment(&options->request, cache, &environment, error) ||
         !add_library(cache, &environment, error) ||
-        (options->capture && !add_capture(options->capture, &environment, error))) {
+        (options->request.capture && !add_capture(options->request.capture, &environment, error))) {
         return false;
     }
     sp_strings_extend(&environment, SP_STRINGS(sp_format(SP_TALLY_VARIABLE "=%s", tally),

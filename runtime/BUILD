@@ -16,7 +16,7 @@ cc_library(
         "target.c",
     ],
     hdrs = [
-        "capture_format.h",
+        "capture/format.h",
         "domain.h",
         "graph_hooks.h",
         "native.h",
@@ -24,6 +24,44 @@ cc_library(
         "target.h",
     ],
     deps = ["//rules"],
+)
+
+cc_library(
+    name = "capture_reader",
+    srcs = ["capture/read.c"],
+    hdrs = ["capture/read.h"],
+    deps = [
+        ":settings",
+        "//base:json",
+    ],
+)
+
+cc_library(
+    name = "capture_writer",
+    srcs = ["capture/write.c"],
+    hdrs = ["capture/write.h"],
+    deps = [
+        ":settings",
+        "//base:json",
+        "@deps//:ggml_headers",
+    ],
+)
+
+cc_library(
+    name = "describe",
+    srcs = ["describe.c"],
+    hdrs = ["describe.h"],
+    deps = [
+        "//base",
+        "//rules",
+    ],
+)
+
+cc_library(
+    name = "probe",
+    srcs = ["probe.c"],
+    hdrs = ["probe.h"],
+    deps = ["@deps//:ggml_headers"],
 )
 
 cc_library(
@@ -57,12 +95,18 @@ cc_library(
     ],
 )
 
-# Only so that the compiler's warnings apply to it: the analyzer compiles it with each harness.
+# Only so that the compiler's warnings apply to them: the analyzer compiles one with each harness.
 cc_library(
     name = "replay_check",
-    srcs = ["replay.c"],
+    srcs = [
+        "capture/witness.c",
+        "replay.c",
+    ],
     linkstatic = True,
-    deps = [":interfaces"],
+    deps = [
+        ":capture_writer",
+        ":interfaces",
+    ],
 )
 
 cc_binary(
@@ -105,8 +149,11 @@ cc_binary(
     linkshared = True,
     local_defines = ["SP_PRELOAD"],
     deps = [
+        ":capture_writer",
         ":constructors_table",
+        ":describe",
         ":interfaces",
+        ":probe",
         "//base",
         "//base:json",
     ],
@@ -118,8 +165,14 @@ cc_library(
     srcs = glob(["watch/*"]) + [
         "adapter.c",
         "adapter.h",
-        "capture_format.h",
+        "capture/format.h",
+        "capture/write.c",
+        "capture/write.h",
+        "describe.c",
+        "describe.h",
         "native.h",
+        "probe.c",
+        "probe.h",
         "tally.c",
         "tally.h",
         "target.c",
@@ -142,6 +195,8 @@ filegroup(
     srcs = glob([
         "*.c",
         "*.h",
+        "capture/format.h",
+        "capture/w*",
         "include/*.h",
     ]),
     visibility = ["//analyzer/trace:__pkg__"],

@@ -46,7 +46,7 @@ static bool has_valid_layout(const struct sp_tensor * tensor) {
 static void check_node(const struct ggml_tensor * tensor) {
     struct sp_neighbourhood storage;
     const struct sp_tensor * node = sp_read_node(tensor, &storage);
-    sp_host_note_operation(node->op);
+    sp_host_note_node(node->op, tensor);
     bool sources_valid = true;
     for (int i = 0; i < SP_MAX_SOURCES; i++) {
         if (node->sources[i]) {

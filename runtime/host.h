@@ -6,6 +6,6 @@
 const struct sp_target * sp_host_target(void);
 // Nodes enter a graph. Returns whether to check them.
 bool sp_host_note_graph(bool is_new);
-void sp_host_note_operation(const char * op);
+void sp_host_note_node(const char * op, const void * node);
 // `node` is the ggml tensor whose maker is to blame, or NULL to blame the caller.
 void sp_host_report(const struct sp_violation * violation, void * node);

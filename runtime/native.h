@@ -4,3 +4,7 @@
 #define SP_POINT_VARIABLE "SHAPEPROOF_POINT"
 // A broken rule prints this, its id and "]" on standard error.
 #define SP_VIOLATION_PREFIX "shapeproof: broken rule ["
+// Whose witness is to be captured.
+#define SP_WANTED_RULE_VARIABLE "SHAPEPROOF_WANTED_RULE"
+
+enum { SP_EXIT_NOT_WRITTEN = 119 };

@@ -1,5 +1,6 @@
 #include "runtime/target.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,4 +48,11 @@ struct sp_target sp_target_of_harness(void) {
     struct sp_target target = sp_target_from_environment(sp_linked_ggml_version());
     target.project_rules = sp_project_rules;
     return target;
+}
+
+const char * sp_target_load_rules(struct sp_target * target, const char * path) {
+    // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the user names the library
+    void * library = path ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
+    target->project_rules = library ? dlsym(library, "sp_project_rules") : NULL;
+    return path && !target->project_rules ? dlerror() : NULL;
 }

@@ -17,6 +17,8 @@ unsigned sp_missing_changes(const char * date, const char * list, const char * v
 struct sp_target sp_target_from_environment(const char * version);
 // The same for a harness, with the ggml and the project's rules that are linked to it.
 struct sp_target sp_target_of_harness(void);
+// Takes a project's rules from a shared library, if `path` is not NULL. Returns what went wrong, or NULL.
+const char * sp_target_load_rules(struct sp_target * target, const char * path);
 
 // NULL if the program has no ggml, or one too old to tell.
 const char * sp_linked_ggml_version(void);

@@ -5,8 +5,8 @@ cc_library(
     visibility = ["//analyzer/plan:__pkg__"],
     deps = [
         "//analyzer/prove",
-        "//base:json",
         "//rules",
+        "//runtime:capture_reader",
         "//runtime:settings",
     ],
 )

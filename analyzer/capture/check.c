@@ -1,10 +1,8 @@
 #include "analyzer/capture/check.h"
 
-#include "analyzer/capture/graph.h"
 #include "rules/node.h"
+#include "runtime/capture/read.h"
 #include "runtime/target.h"
-
-#include <dlfcn.h>
 
 struct review {
     struct sp_result * result;
@@ -72,7 +70,7 @@ static void choose_backends(struct sp_target * target, const struct sp_capture_o
 static void review_graph(struct review * review, const struct sp_captured_graph * graph,
                          const struct sp_capture_options * options, struct sp_target target) {
     struct sp_result * result = review->result;
-    target.missing = sp_missing_changes(options->as_of, NULL, graph->ggml_version);
+    target.missing = sp_missing_changes(options->as_of, graph->changes, graph->ggml_version);
     for (review->node = 0; review->node < graph->nodes.count; review->node++) {
         const struct sp_captured_node * node = &graph->nodes.items[review->node];
         choose_backends(&target, options, graph, node);
@@ -92,10 +90,10 @@ static void review_graph(struct review * review, const struct sp_captured_graph 
 
 bool sp_captures_check(const struct sp_strings * paths, const struct sp_capture_options * options,
                        struct sp_result * result, struct sp_error * error) {
-    void * library = options->rules ? dlopen(options->rules, RTLD_NOW) : NULL;
-    struct sp_target target = {.project_rules = library ? dlsym(library, "sp_project_rules") : NULL};
-    if (options->rules && !target.project_rules) {
-        return sp_fail(error, "cannot load the project's rules: %s", dlerror());
+    struct sp_target target = {0};
+    const char * problem = sp_target_load_rules(&target, options->rules);
+    if (problem) {
+        return sp_fail(error, "cannot load the project's rules: %s", problem);
     }
     for (size_t i = 0; i < paths->count; i++) {
         struct sp_captured_graphs graphs = {0};

@@ -39,7 +39,7 @@ bool sp_request_environment(const struct sp_request * request, const char * cach
     return built;
 }
 
-static bool names_captures(const struct sp_request * request) {
+bool sp_names_captures(const struct sp_request * request) {
     bool all = request->harness.count > 0;
     for (size_t i = 0; i < request->harness.count; i++) {
         all &= !sp_is_c_source(request->harness.items[i]) && !sp_is_cpp_source(request->harness.items[i]);
@@ -53,6 +53,10 @@ static bool check_captures(const struct sp_request * request, const char * cache
         return sp_fail(error, "%s is no C or C++ source, and a captured graph has no ranges and is not compiled",
                        request->harness.items[0]);
     }
+    if (request->capture) {
+        return sp_fail(error, "--capture takes the graphs of a harness, and %s is no C or C++ source",
+                       request->harness.items[0]);
+    }
     struct sp_capture_options options = {request->backend, request->cuda_arch, request->as_of, NULL};
     return build_rules(request, cache, &options.rules, error) &&
            sp_captures_check(&request->harness, &options, result, error);
@@ -62,7 +66,8 @@ struct sp_result sp_check(const struct sp_request * request) {
     struct sp_error error = {0};
     struct sp_result result = {.root = sp_path_resolve(".", ".")};
     const char * cache = sp_cache_open(&error);
-    bool done = cache && (names_captures(request) ? check_captures : sp_check_harness)(request, cache, &result, &error);
+    bool done =
+        cache && (sp_names_captures(request) ? check_captures : sp_check_harness)(request, cache, &result, &error);
     sp_progress("%s", "");
     for (size_t i = 0; i < result.operations.count; i++) {
         if (!sp_has_kernel_rules(result.operations.items[i])) {

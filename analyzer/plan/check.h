@@ -8,3 +8,4 @@ struct sp_result sp_check(const struct sp_request * request);
 // The variables with which the runtime library follows a request's backend, date and rules.
 bool sp_request_environment(const struct sp_request * request, const char * cache, struct sp_strings * environment,
                             struct sp_error * error);
+bool sp_names_captures(const struct sp_request * request);

@@ -4,6 +4,7 @@
 #include "analyzer/plan/recipe.h"
 #include "base/file.h"
 #include "profiles/profile.h"
+#include "runtime/capture/read.h"
 #include "runtime/target.h"
 
 #include <math.h>
@@ -135,7 +136,8 @@ static bool make_task(struct plan * plan, struct sp_error * error) {
                     : plan->request->full      ? INFINITY
                     : config->timeout > 0      ? config->timeout
                                                : SP_DEFAULT_TIMEOUT;
-    return true;
+    task->capture = plan->request->capture ? sp_capture_make_room(plan->request->capture, error) : NULL;
+    return !error->message;
 }
 
 static void choose_rules(struct plan * plan, struct sp_result * result) {

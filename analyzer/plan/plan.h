@@ -8,7 +8,7 @@
 // Each text may be NULL.
 struct sp_request {
     struct sp_strings harness, flags, rules;
-    const char *build, *config, *arch, *backend, *cuda_arch, *as_of;
+    const char *build, *config, *arch, *backend, *cuda_arch, *as_of, *capture;
     struct sp_bindings ranges;
     bool full;
     double timeout; // 0 if not given

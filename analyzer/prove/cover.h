@@ -17,6 +17,7 @@ struct sp_task {
     struct sp_bindings defaults;
     struct sp_bindings customary; // the numbers that people tend to use, for parameters with no default
     double timeout;
+    const char * capture; // for the graphs at the result's points; may be NULL
 };
 
 // A conjunction, newest first, that shares its older part with others.

@@ -128,19 +128,23 @@ static const struct sp_bindings * setting_of(const struct inquiry * inquiry, con
     return &inquiry->task->settings.items[witness->region->setting];
 }
 
-static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * fault,
-                             const struct sp_assignment * witness) {
+const char * sp_point_text(const struct sp_assignment * point) {
     struct sp_strings entries = {0};
-    for (size_t i = 0; i < witness->count; i++) {
-        struct sp_value value = witness->items[i];
+    for (size_t i = 0; i < point->count; i++) {
+        struct sp_value value = point->items[i];
         SP_PUSH(&entries, value.label ? sp_format("%s=%s", value.name, value.label)
                                       : sp_format("%s=%" PRId64, value.name, value.number));
     }
+    return sp_strings_join(&entries, ",");
+}
+
+static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * fault,
+                             const struct sp_assignment * witness) {
     bool happened = false;
     return (inquiry->native.path ||
             sp_program_build(inquiry->atlas->program->recipe, false, &inquiry->native, inquiry->error)) &&
-           sp_replay(&inquiry->native, sp_strings_join(&entries, ","), fault->signal ? NULL : fault->rule,
-                     SP_TRACE_SECONDS, &happened, inquiry->error) &&
+           sp_replay(&inquiry->native, sp_point_text(witness), fault->signal ? NULL : fault->rule, SP_TRACE_SECONDS,
+                     &happened, inquiry->error) &&
            happened;
 }
 

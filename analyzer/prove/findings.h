@@ -10,3 +10,5 @@ bool sp_findings_make(struct sp_covering * covering, const struct sp_task * task
 // Every parameter: the point's value, else the one that the setting fixes, else the usual one.
 struct sp_assignment sp_assignment_of(const struct sp_space * space, const struct sp_bindings * setting,
                                       const struct sp_point * point);
+// As SHAPEPROOF_POINT takes it.
+const char * sp_point_text(const struct sp_assignment * point);

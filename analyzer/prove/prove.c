@@ -1,6 +1,7 @@
 #include "analyzer/prove/prove.h"
 
 #include "analyzer/prove/findings.h"
+#include "analyzer/prove/graphs.h"
 #include "analyzer/prove/scope.h"
 
 static size_t count_regions(const struct sp_covering * covering, enum sp_outcome outcome) {
@@ -81,5 +82,6 @@ bool sp_prove(const struct sp_recipe * recipe, const struct sp_task * task, stru
     }
     sp_scope_describe(covering, task, &atlas, result);
     result->verdict = result->findings.count ? SP_FAILED : result->undecided.count ? SP_UNKNOWN : SP_PROVED;
-    return result->verdict != SP_PROVED || check_something_was_proved(covering, result, error);
+    return (result->verdict != SP_PROVED || check_something_was_proved(covering, result, error)) &&
+           (!task->capture || sp_graphs_capture(recipe, task, covering, result, error));
 }

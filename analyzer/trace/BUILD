@@ -40,6 +40,7 @@ embedded_files(
     srcs = _PROTOCOL + glob(["*/*"]) + [
         "//analyzer/instrument:sources",
         "//analyzer/term:sources",
+        "//base:code",
         "//rules:sources",
         "//runtime:sources",
     ],

@@ -31,8 +31,10 @@ static struct sp_unit support_unit(const char * folder, const char * file) {
 
 static void add_support(struct sp_jobs * jobs, const struct sp_recipe * recipe, const char * folder, bool traced) {
     const struct sp_strings * plain = SP_STRINGS("runtime/domain.c", "runtime/target.c", "rules/history.c");
-    const struct sp_strings * own = traced ? SP_STRINGS("analyzer/trace/tracer/*", "analyzer/term/*")
-                                           : SP_STRINGS("runtime/point.c", "runtime/replay.c");
+    const struct sp_strings * own =
+        traced             ? SP_STRINGS("analyzer/trace/tracer/*", "analyzer/term/*")
+        : recipe->captures ? SP_STRINGS("runtime/point.c", "base/json.c", "base/list.c", "base/map.c", "base/text.c")
+                           : SP_STRINGS("runtime/point.c", "runtime/replay.c");
     const struct sp_strings * on_ggml =
         SP_STRINGS("runtime/adapter.c", "runtime/call.c", "runtime/graph*", "analyzer/trace/traced/*");
     const struct sp_strings * only_traced =
@@ -44,7 +46,8 @@ static void add_support(struct sp_jobs * jobs, const struct sp_recipe * recipe, 
         struct sp_unit unit = support_unit(folder, sp_format("%s/%s", folder, file->path));
         if (sp_strings_match(plain, file->path) || sp_strings_match(own, file->path)) {
             add_job(jobs, unit, SP_TREATMENT_OPTIMISED);
-        } else if (sp_strings_match(on_ggml, file->path) || sp_starts_with(file->path, "rules/")) {
+        } else if (sp_strings_match(on_ggml, file->path) || sp_starts_with(file->path, "rules/") ||
+                   (recipe->captures && sp_starts_with(file->path, "runtime/capture/"))) {
             if (!sp_starts_with(file->path, "rules/")) {
                 sp_strings_extend(&unit.flags, &recipe->ggml_flags);
                 SP_PUSH(&unit.flags, recipe->ggml.folder ? "-DSP_WRAP_GGML" : "-USP_WRAP_GGML");
@@ -107,6 +110,9 @@ static struct sp_strings link_command(const struct sp_recipe * recipe, const str
         &command, SP_STRINGS("-Wl,--export-dynamic-symbol=pthread_create", "-Wl,--export-dynamic-symbol=thrd_create"));
     if (recipe->rules.count) {
         SP_PUSH(&command, require_rules);
+    }
+    if (recipe->captures) {
+        SP_PUSH(&command, "-ljansson");
     }
     sp_strings_extend(&command, &recipe->link_flags);
     sp_strings_extend(&command, recipe->ggml.folder ? SP_STRINGS("-ldl", "-lm")

@@ -15,6 +15,7 @@ struct sp_recipe {
     struct sp_strings ggml_flags; // that say which ggml.h is meant
     struct sp_assumptions assumptions;
     struct sp_strings environment; // of each run
+    bool captures;                 // a program that is not traced writes its graphs
 };
 
 struct sp_program {

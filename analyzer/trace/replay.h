@@ -6,3 +6,7 @@
 // `rule` is the one that must be reported as broken, or NULL if the program must die of a signal.
 bool sp_replay(const struct sp_program * native, const char * point, const char * rule, double seconds, bool * happened,
                struct sp_error * error);
+// Appends the graph that breaks the rule to a capture, or with no rule, each graph. The program must be one that
+// captures.
+bool sp_replay_into(const char * capture, const struct sp_program * native, const char * point, const char * rule,
+                    double seconds, struct sp_error * error);

@@ -33,7 +33,8 @@ bool sp_host_note_graph(bool is_new) {
     return true;
 }
 
-void sp_host_note_operation(const char * op) {
+void sp_host_note_node(const char * op, const void * node) {
+    (void) node;
     (void) op;
 }
 

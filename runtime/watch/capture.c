@@ -1,9 +1,7 @@
 #include "runtime/watch/capture.h"
 
-#include "base/json.h"
-#include "base/map.h"
-#include "runtime/capture_format.h"
-#include "runtime/target.h"
+#include "runtime/capture/format.h"
+#include "runtime/capture/write.h"
 #include "runtime/watch/makers.h"
 #include "runtime/watch/session.h"
 
@@ -14,16 +12,10 @@
 #include <unistd.h>
 
 struct kept_node {
-    const struct ggml_tensor *node, *sources[GGML_MAX_SRC];
+    struct ggml_tensor *node, *sources[GGML_MAX_SRC];
 };
 
 static _Thread_local struct SP_LIST(struct kept_node) kept;
-
-struct snapshot {
-    json_t * tensors;
-    struct sp_map numbers; // from 1, by tensor
-    struct sp_map places;  // by caller
-};
 
 void sp_capture_keep_sources(struct ggml_cgraph * graph) {
     kept.count = 0;
@@ -33,89 +25,43 @@ void sp_capture_keep_sources(struct ggml_cgraph * graph) {
     }
 }
 
-static const char * usage_of(const struct ggml_tensor * tensor) {
-    if (!tensor->buffer) {
-        return NULL;
-    }
-    enum ggml_backend_buffer_usage usage = ggml_backend_buffer_get_usage(tensor->buffer);
-    return usage == GGML_BACKEND_BUFFER_USAGE_COMPUTE   ? "compute"
-           : usage == GGML_BACKEND_BUFFER_USAGE_WEIGHTS ? "weights"
-                                                        : "any";
-}
-
-static json_t * place_of(struct snapshot * snapshot, const void * caller) {
-    if (caller && !sp_map_get(&snapshot->places, (uintptr_t) caller)) {
-        char * place = sp_describe_caller(caller, true);
-        sp_map_put(&snapshot->places, (uintptr_t) caller, sp_json_text(place));
+// `places` keeps the description of each caller.
+static void name_maker(const struct ggml_tensor * tensor, json_t * object, void * places) {
+    struct sp_maker maker = sp_maker_of(tensor);
+    json_object_set_new(object, "made_by", sp_json_text(maker.function));
+    if (maker.caller && sp_map_get(places, (uintptr_t) maker.caller)) {
+        json_object_set(object, "made_at", sp_map_get(places, (uintptr_t) maker.caller));
+    } else if (maker.caller) {
+        char * place = sp_describe_caller(maker.caller, true);
+        json_object_set_new(object, "made_at", sp_json_text(place));
+        sp_map_put(places, (uintptr_t) maker.caller, json_object_get(object, "made_at"));
         free(place);
-        return sp_map_get(&snapshot->places, (uintptr_t) caller);
-    }
-    return caller ? json_incref(sp_map_get(&snapshot->places, (uintptr_t) caller)) : json_null();
-}
-
-static json_t * four(const void * numbers) {
-    const json_int_t * n = numbers;
-    return json_pack("[IIII]", n[0], n[1], n[2], n[3]);
-}
-
-// Adds the tensor if it is new, and returns its index. A custom operation's parameters are addresses, and stay out.
-static json_t * add_tensor(struct snapshot * snapshot, const struct ggml_tensor * t) {
-    if (t && !sp_map_get(&snapshot->numbers, (uintptr_t) t)) {
-        json_t *parent = add_tensor(snapshot, t->view_src), *params = json_array();
-        for (size_t i = 0; i < SP_OP_PARAMS; i++) {
-            json_array_append_new(params, json_integer(strstr(ggml_op_name(t->op), "CUSTOM") ? 0 : t->op_params[i]));
-        }
-        struct sp_maker maker = sp_maker_of(t);
-        json_array_append_new(
-            snapshot->tensors,
-            json_pack("{s:o, s:s, s:{s:s, s:I, s:I, s:b}, s:o, s:o, s:o, s:i, s:o, s:I, s:s?, s:s?, s:o}", "name",
-                      sp_json_text(t->name), "op", ggml_op_name(t->op), "type", "name", ggml_type_name(t->type), "size",
-                      (json_int_t) ggml_type_size(t->type), "block", (json_int_t) ggml_blck_size(t->type), "quantized",
-                      ggml_is_quantized(t->type), "ne", four(t->ne), "nb", four(t->nb), "op_params", params, "flags",
-                      t->flags, "parent", parent, "offset", (json_int_t) t->view_offs, "buffer", usage_of(t), "made_by",
-                      maker.function, "made_at", place_of(snapshot, maker.caller)));
-        sp_map_put(&snapshot->numbers, (uintptr_t) t, (void *) json_array_size(snapshot->tensors));
-    }
-    return t ? json_integer((json_int_t) sp_map_get(&snapshot->numbers, (uintptr_t) t) - 1) : json_null();
-}
-
-static void add_device(json_t * devices, ggml_backend_t backend, const char * name) {
-    if (!json_object_get(devices, name)) {
-        ggml_backend_dev_t device = backend ? ggml_backend_get_device(backend) : NULL;
-        json_object_set_new(devices, name,
-                            json_pack("{s:o, s:i}", "description",
-                                      sp_json_text(device ? ggml_backend_dev_description(device) : NULL), "cuda_arch",
-                                      sp_device_of(backend).target.cuda_arch));
     }
 }
 
 static json_t * describe_graph(const struct sp_computation * computation) {
-    struct snapshot snapshot = {.tensors = json_array()};
-    json_t *nodes = json_array(), *devices = json_object();
+    struct sp_map places = {0};
+    struct sp_capture_writer writer = {.name_maker = name_maker, .context = &places};
+    sp_capture_begin(&writer, sp_session()->asked.cuda_arch);
     size_t count = (size_t) ggml_graph_n_nodes(computation->graph);
+    const char * previous = NULL;
     for (size_t i = 0; i < count; i++) {
         struct ggml_tensor * node = ggml_graph_nodes(computation->graph)[i];
         bool was_kept = computation->sched && kept.count == count && kept.items[i].node == node;
-        json_t * sources = json_array();
-        for (size_t j = 0; j < GGML_MAX_SRC; j++) {
-            json_array_append_new(sources, add_tensor(&snapshot, was_kept ? kept.items[i].sources[j] : node->src[j]));
-        }
-        while (json_is_null(json_array_get(sources, json_array_size(sources) - 1))) {
-            json_array_remove(sources, json_array_size(sources) - 1);
-        }
         ggml_backend_t backend = sp_backend_of(computation, node);
         const char * name = backend ? ggml_backend_name(backend) : "CPU";
-        add_device(devices, backend, name);
-        json_array_append_new(nodes, json_pack("{s:o, s:o, s:o}", "tensor", add_tensor(&snapshot, node), "sources",
-                                               sources, "backend", sp_json_text(name)));
+        if (name != previous) {
+            ggml_backend_dev_t device = backend ? ggml_backend_get_device(backend) : NULL;
+            sp_capture_name_backend(&writer, name, device ? ggml_backend_dev_description(device) : NULL,
+                                    sp_device_of(backend).target.cuda_arch);
+        }
+        previous = name;
+        sp_capture_add_node(&writer, node, was_kept ? kept.items[i].sources : node->src, name);
     }
-    sp_map_clear(&snapshot.numbers);
-    sp_map_clear(&snapshot.places);
+    sp_map_clear(&places);
     struct sp_strings command = sp_command_line();
-    return json_pack("{s:s, s:i, s:o, s:o, s:i, s:o, s:o, s:o}", "format", SP_CAPTURE_FORMAT, "version",
-                     SP_CAPTURE_VERSION, "ggml", sp_json_text(sp_linked_ggml_version()), "command",
-                     sp_json_texts(&command), "asked_cuda_arch", sp_session()->asked.cuda_arch, "backends", devices,
-                     "tensors", snapshot.tensors, "nodes", nodes);
+    json_object_set_new(writer.graph, "command", sp_json_texts(&command));
+    return sp_capture_end(&writer);
 }
 
 // The first process takes the name itself, and each other adds its id. No file is ever overwritten.

@@ -1,45 +1,25 @@
 #include "runtime/watch/report.h"
 
 #include "base/map.h"
+#include "runtime/describe.h"
 #include "runtime/native.h"
 #include "runtime/watch/makers.h"
 #include "runtime/watch/session.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-// Names come from the program and its models, and must not drive the terminal.
-static void append_plainly(char ** text, const char * words) {
-    for (; *words; words++) {
-        sp_append(text, "%c", iscntrl((unsigned char) *words) ? '?' : *words);
-    }
-}
-
-static void append_layout(char ** text, const struct sp_tensor * t) {
-    append_plainly(text, *t->name ? t->name : "(unnamed)");
-    sp_append(text,
-              "  %s  ne [%" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64 "]  nb [%" PRIu64 ", %" PRIu64 ", %" PRIu64
-              ", %" PRIu64 "]\n",
-              t->type.name, t->ne[0], t->ne[1], t->ne[2], t->ne[3], t->nb[0], t->nb[1], t->nb[2], t->nb[3]);
-}
-
 static void append_caller(char ** text, const void * caller) {
     char * place = sp_describe_caller(caller, false);
-    append_plainly(text, place);
+    sp_append_plainly(text, place);
     free(place);
 }
 
 static void append_tensor(char ** text, struct sp_role role) {
     const struct sp_tensor * tensor = role.tensor;
-    sp_append(text, "  %-12s ", role.name);
-    append_layout(text, tensor);
-    if (tensor->parent) {
-        sp_append(text, "%17sa view at offset %" PRIu64 " of ", "", tensor->offset);
-        append_layout(text, tensor->parent);
-    }
+    sp_append_role(text, role);
     struct sp_maker maker = sp_maker_of(tensor->origin);
     if (maker.tensor) {
         sp_append(text, "%17smade by %s (%s) at ", "", maker.function, tensor->op);
@@ -60,7 +40,7 @@ static void append_command(char ** text) {
             *word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%")];
         sp_append(text, is_plain ? " " : " '");
         for (const char * c = word; *c; c++) {
-            append_plainly(text, *c == '\'' ? "'\\''" : (char[]) {*c, '\0'});
+            sp_append_plainly(text, *c == '\'' ? "'\\''" : (char[]) {*c, '\0'});
         }
         sp_append(text, "%s", is_plain ? "" : "'");
     }

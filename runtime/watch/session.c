@@ -1,8 +1,8 @@
 #include "runtime/watch/session.h"
 
 #include "base/text.h"
+#include "runtime/probe.h"
 #include "runtime/target.h"
-#include "runtime/watch/probe.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -82,18 +82,6 @@ static const char * variable(const char * name, const char * const * patterns) {
     return NULL;
 }
 
-static void load_project_rules(void) {
-    const char * path = getenv(SP_RULES_VARIABLE);
-    if (path) {
-        // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the user names the library
-        void * library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-        session.asked.project_rules = library ? dlsym(library, "sp_project_rules") : NULL;
-        if (!session.asked.project_rules) {
-            sp_session_refuse("%s: %s", SP_RULES_VARIABLE, dlerror());
-        }
-    }
-}
-
 static void start(void) {
     sp_session_expect_graphs();
     variable(SP_BACKEND_VARIABLE, (const char *[]) {"cpu", "cuda", "cpu,cuda", NULL});
@@ -104,7 +92,10 @@ static void start(void) {
     session.keep_going = keep_going && *keep_going == '1';
     session.capture_path = getenv(SP_CAPTURE_VARIABLE);
     session.asked = sp_target_from_environment(version);
-    load_project_rules();
+    const char * problem = sp_target_load_rules(&session.asked, getenv(SP_RULES_VARIABLE));
+    if (problem) {
+        sp_session_refuse("%s: %s", SP_RULES_VARIABLE, problem);
+    }
     if (!sp_ggml_structs_are_known()) {
         sp_session_refuse(
             "this ggml (version %s) lays out its tensors in a way that shapeproof does not know; nothing was checked",

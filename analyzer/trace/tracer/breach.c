@@ -68,7 +68,8 @@ SP_TAKES_SHADOWS bool sp_host_note_graph(bool is_new) {
     return true;
 }
 
-SP_TAKES_SHADOWS void sp_host_note_operation(const char * op) {
+SP_TAKES_SHADOWS void sp_host_note_node(const char * op, const void * node) {
+    (void) node;
     static const char * seen[N_SEEN_OPERATIONS];
     sp_slots_clear(1);
     if (seen[(uintptr_t) op % N_SEEN_OPERATIONS] != op) {

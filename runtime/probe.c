@@ -1,4 +1,4 @@
-#include "runtime/watch/probe.h"
+#include "runtime/probe.h"
 
 #include <ggml.h>
 

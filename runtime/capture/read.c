@@ -1,14 +1,16 @@
-#include "analyzer/capture/graph.h"
+#include "runtime/capture/read.h"
 
 #include "base/file.h"
 #include "base/json.h"
-#include "runtime/capture_format.h"
+#include "runtime/capture/format.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-enum { PARAMETER_FLAG = 4, MAX_BLOCK = 1 << 20 };
+enum { OUTPUT_FLAG = 2, PARAMETER_FLAG = 4, MAX_BLOCK = 1 << 20 };
 
 // Points `*tensor` at one of the first `count`, or at none for null.
 static bool read_reference(const json_t * index, struct sp_captured_tensor * tensors, size_t count,
@@ -55,6 +57,7 @@ static const char * read_tensor(json_t * object, struct sp_captured_tensor * ten
     t->in_compute_buffer = json_is_string(buffer) ? sp_equal(json_string_value(buffer), "compute")
                                                   : !sp_tensor_has_op(t->parent ? t->parent : t, "NONE");
     t->origin = captured;
+    captured->is_output = flags & OUTPUT_FLAG;
     captured->made_at = json_string_value(made_at);
     return NULL;
 }
@@ -80,7 +83,17 @@ static const char * read_node(json_t * object, const json_t * backends, struct s
     return valid ? NULL : "it names a tensor that is not there";
 }
 
-static const char * read_graph(json_t * object, struct sp_captured_graph * graph) {
+static const char * join_changes(const json_t * names) {
+    char * text = json_is_array(names) ? sp_format("%s", "") : NULL;
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char * name = json_string_value(json_array_get(names, i));
+        sp_append(&text, "%s,", name ? name : "");
+    }
+    return text;
+}
+
+const char * sp_capture_parse(json_t * object, struct sp_captured_graph * graph) {
+    *graph = (struct sp_captured_graph) {.object = object};
     const char * format = json_string_value(json_object_get(object, "format"));
     json_int_t version = json_integer_value(json_object_get(object, "version"));
     if (!format || !sp_equal(format, SP_CAPTURE_FORMAT)) {
@@ -94,6 +107,10 @@ static const char * read_graph(json_t * object, struct sp_captured_graph * graph
     }
     const json_t *list = json_object_get(object, "tensors"), *nodes = json_object_get(object, "nodes");
     struct sp_captured_tensor * tensors = sp_allocate(json_array_size(list), sizeof *tensors);
+    graph->tensors = tensors;
+    graph->n_tensors = json_array_size(list);
+    graph->changes = join_changes(json_object_get(object, "changes"));
+    graph->point = json_string_value(json_object_get(json_object_get(object, "witness"), "point"));
     graph->ggml_version = json_string_value(json_object_get(object, "ggml"));
     graph->asked_cuda_arch = (int) json_integer_value(json_object_get(object, "asked_cuda_arch"));
     for (size_t i = 0; i < json_array_size(list); i++) {
@@ -119,7 +136,7 @@ bool sp_capture_read(const char * path, struct sp_captured_graphs * graphs, stru
         return sp_fail(error, "%s is larger than %d bytes", path, SP_MAX_CAPTURE_BYTES);
     }
     size_t size = 0, before = graphs->count;
-    const char * text = sp_file_read(path, &size);
+    char * text = sp_file_read(path, &size);
     if (!text) {
         return sp_fail(error, "cannot read %s: %s", path, strerror(errno));
     }
@@ -131,12 +148,38 @@ bool sp_capture_read(const char * path, struct sp_captured_graphs * graphs, stru
                                                        JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &problem)
                                           : json_object();
         struct sp_captured_graph graph = {0};
-        const char * fault = object ? read_graph(object, &graph) : problem.text;
+        const char * fault = object ? sp_capture_parse(object, &graph) : problem.text;
         if (fault) {
+            free(text);
+            sp_capture_free(&graph);
             return sp_fail(error, "%s, graph %zu: %s", path, graphs->count - before + 1, fault);
         }
         SP_PUSH(graphs, graph);
         at += (size_t) problem.position;
     }
+    free(text);
     return graphs->count > before || sp_fail(error, "%s is empty", path);
+}
+
+void sp_capture_free(struct sp_captured_graph * graph) {
+    json_decref(graph->object);
+    free(graph->tensors);
+    free(graph->nodes.items);
+    free((void *) graph->changes);
+}
+
+const char * sp_capture_make_room(const char * name, struct sp_error * error) {
+    const char * path = sp_format("%s", *name == '/' ? name : sp_format("%s/%s", sp_path_resolve(".", "."), name));
+    char start[sizeof "{\"format\":\"" SP_CAPTURE_FORMAT] = {0};
+    FILE * old = fopen(path, "re");
+    bool is_precious = old && fgets(start, sizeof start, old) && !sp_ends_with(start, SP_CAPTURE_FORMAT);
+    if (old) {
+        fclose(old);
+    }
+    if (is_precious) {
+        sp_fail(error, "%s exists and is no capture; choose another name", name);
+    } else if (access(sp_path_parent(path), W_OK) != 0 || (unlink(path) != 0 && errno != ENOENT)) {
+        sp_fail(error, "cannot write %s: %s", name, strerror(errno));
+    }
+    return error->message ? NULL : path;
 }

@@ -1,0 +1,49 @@
+// Rotary position embedding. A thread turns one pair of elements.
+#include "kernels/floats.cuh"
+
+// Which of a token's four positions turns this pair.
+__device__ inline int section_of(const sp_rope_arguments & rope, int64_t pair) {
+    const int32_t first = rope.sections[0], second = rope.sections[1], third = rope.sections[2];
+    const int32_t period = first + second + third + rope.sections[3];
+    if (period == 0) {
+        return 0;
+    }
+    const int32_t place = (int32_t) pair % period;
+    if (rope.interleaves) {
+        const int32_t turn = place % 3;
+        return place / 3 < (turn == 0 ? first : turn == 1 ? second : third) ? turn : 3;
+    }
+    return (place >= first) + (place >= first + second) + (place >= first + second + third);
+}
+
+__global__ void __launch_bounds__(SP_BLOCK_THREADS) rotate_pairs(const shape pairs, const layout in, const layout positions,
+    const layout factors, const layout out, const sp_rope_arguments rope) {
+    if (thread_number() >= pairs.count) {
+        return;
+    }
+    const position at = pairs.at(thread_number());
+    const bool turns = 2 * at.i0 < rope.n_dims, is_split = turns && rope.pairs_halves;
+    const int64_t first = is_split ? at.i0 : 2 * at.i0, second = first + (is_split ? rope.n_dims / 2 : 1);
+    pack<float, 1> x = load<1>(in, in.row(at), first), y = load<1>(in, in.row(at), second);
+    if (turns) {
+        const int64_t index = section_of(rope, at.i0) * pairs.extents[2].value + at.i2;
+        const float place = (float) *(const int32_t *) (positions.data + index * positions.nb0);
+        const float factor = factors.data ? load<1>(factors, factors.data, at.i0).at[0] : 1;
+        const float plain = place * powf(rope.step, (float) at.i0) / factor;
+        // YaRN keeps the fast pairs' plain angles, and scales the slow ones'.
+        const float ramp = ((float) at.i0 - rope.ramp_start) / fmaxf(0.001F, rope.ramp_end - rope.ramp_start);
+        const float kept = rope.extrapolation * (1 - fminf(1, fmaxf(0, ramp)));
+        float sine = 0, cosine = 0;
+        sincosf(plain * rope.frequency_scale * (1 - kept) + plain * kept, &sine, &cosine);
+        const float turned = (x.at[0] * cosine - y.at[0] * sine) * rope.magnitude;
+        y.at[0] = (x.at[0] * sine + y.at[0] * cosine) * rope.magnitude;
+        x.at[0] = turned;
+    }
+    store(out, out.row(at), first, x);
+    store(out, out.row(at), second, y);
+}
+
+void sp_start_rope(const sp_launch * launch, void * stream) {
+    start(rotate_pairs, launch->grid, launch->block, stream, shape(launch->out, 2), layout(launch->in[0]),
+          layout(launch->in[1]), layout(launch->in[2]), layout(launch->out), launch->rope);
+}
