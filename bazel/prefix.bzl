@@ -4,6 +4,7 @@
 _LIBRARIES = {
     "cmocka": (["cmocka"], ["cmocka"]),
     "ggml": (["ggml", "gguf"], ["ggml-base", "ggml-cpu"]),
+    "ggml_base": (["ggml", "gguf"], ["ggml-base"]),
     "ggml_headers": (["ggml", "gguf"], []),
     "jansson": (["jansson"], ["jansson"]),
     "libclang": (["clang-c"], ["clang"]),

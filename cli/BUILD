@@ -13,6 +13,7 @@ cc_binary(
         "//analyzer/plan",
         "//analyzer/report",
         "//analyzer/source",
+        "//runtime/exec:usage",
     ],
 )
 

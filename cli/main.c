@@ -1,7 +1,9 @@
 #include "analyzer/report/report.h"
 #include "cli/demo.h"
+#include "cli/exec.h"
 #include "cli/explain.h"
 #include "cli/run.h"
+#include "runtime/exec/usage.h"
 
 #include <errno.h>
 #include <string.h>
@@ -10,6 +12,7 @@ static const char usage[] =
     "usage: shapeproof check [HARNESS...] [OPTIONS] [-- COMPILER_FLAGS]\n"
     "       shapeproof check CAPTURE... [OPTIONS]\n"
     "       shapeproof run [OPTIONS] -- PROGRAM ARGS...\n"
+    "       shapeproof exec CAPTURE|HARNESS [OPTIONS]\n"
     "       shapeproof explain [RULE]\n"
     "       shapeproof demo\n"
     "\n"
@@ -21,6 +24,7 @@ static const char usage[] =
     "  --set NAME=V         replace a parameter's range; also NAME=LO..HI and NAME=A,B,C\n"
     "  --full               every combination of the options, instead of the short list of settings\n"
     "  --timeout SECONDS    for covering the ranges; compiling does not count\n"
+    "  --capture FILE       write the graph at each finding's witness, for exec\n"
     "  --format text|json\n"
     "\n"
     "run checks each graph of an unmodified program before it is computed.\n"
@@ -28,9 +32,13 @@ static const char usage[] =
     "  --keep-going         report each place once and go on, instead of aborting\n"
     "  --capture FILE       write the graphs, without their data, for check to read\n"
     "\n"
-    "Both take:\n"
+    "exec runs a captured graph, or a harness's witnesses, on the GPU with seeded inputs, and compares each node with\n"
+    "the CPU. It also takes --format, and for a harness -p, --arch, --set and --timeout.\n"
+    "\n" SP_EXEC_USAGE "  --ggml BUILD_DIR     your own build of ggml, for the CPU's results and for --against\n"
     "\n"
-    "  --backend cpu|cuda   whose rules apply (default: those that are built, or really used)\n"
+    "All three take:\n"
+    "\n"
+    "  --backend cpu|cuda   whose rules apply (default: those that are built, or really used); not exec\n"
     "  --cuda-arch N        the compute capability (default: 90)\n"
     "  --as-of YYYY-MM-DD   the backend rules of that day\n"
     "  --rules FILE.c       rules for the project's own operations\n"
@@ -77,6 +85,20 @@ static int run(const struct sp_strings * words) {
     return error.message ? fail(error.message) : status;
 }
 
+static int exec(const struct sp_strings * words) {
+    struct sp_options options;
+    struct sp_error error = {0};
+    bool parsed = sp_options_parse(SP_COMMAND_EXEC, words, &options, &error);
+    if (options.help) {
+        return help();
+    }
+    int status = parsed ? sp_exec(&options, &error) : SP_ERROR;
+    if (error.message && options.json) {
+        sp_report_json(&(struct sp_result) {.verdict = SP_ERROR, .error = error.message}, stdout);
+    }
+    return error.message ? fail(error.message) : status;
+}
+
 static int dispatch(const char * command, const struct sp_strings * words) {
     struct sp_error error = {0};
     if (sp_equal(command, "check")) {
@@ -84,6 +106,9 @@ static int dispatch(const char * command, const struct sp_strings * words) {
     }
     if (sp_equal(command, "run")) {
         return run(words);
+    }
+    if (sp_equal(command, "exec")) {
+        return exec(words);
     }
     if (sp_strings_contain(SP_STRINGS("--help", "-h", "help"), command) || sp_strings_contain(words, "--help")) {
         return help();
@@ -94,7 +119,7 @@ static int dispatch(const char * command, const struct sp_strings * words) {
     if (sp_equal(command, "demo")) {
         return words->count ? fail("demo takes no arguments") : sp_demo(&error) ? EXIT_SUCCESS : fail(error.message);
     }
-    return fail(sp_format("unknown command '%s': the commands are check, run, explain and demo", command));
+    return fail(sp_format("unknown command '%s': the commands are check, run, exec, explain and demo", command));
 }
 
 int main(int argc, const char ** argv) {

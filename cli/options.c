@@ -1,9 +1,8 @@
 #include "cli/options.h"
 
-#include <fnmatch.h>
-#include <stdlib.h>
+#include "runtime/target.h"
+
 #include <string.h>
-#include <time.h>
 
 static void add_range(struct sp_bindings * ranges, const char * text, struct sp_error * error) {
     const char * equals = strchr(text, '=');
@@ -17,24 +16,6 @@ static void add_range(struct sp_bindings * ranges, const char * text, struct sp_
         sp_fail(error, "--set gives %s twice; for both values write %s=%s,%s", name, name, earlier, equals + 1);
     }
     sp_bindings_set(ranges, name, equals + 1);
-}
-
-static bool is_date(const char * text) {
-    struct tm date = {0};
-    if (fnmatch("[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]", text, 0) != 0 || !strptime(text, "%Y-%m-%d", &date)) {
-        return false;
-    }
-    int day = date.tm_mday;
-    timegm(&date);
-    return date.tm_mday == day;
-}
-
-// 90, 9.0 and sm_90 name the same cards. NULL for anything else.
-static const char * read_cuda_arch(const char * text) {
-    text += sp_starts_with(text, "sm_") ? strlen("sm_") : 0;
-    char * end = NULL;
-    double number = strtod(text, &end) * (strchr(text, '.') ? 10 : 1);
-    return !*end && number >= 50 && number < 1000 ? sp_format("%.0f", number) : NULL;
 }
 
 static void read_format(struct sp_options * options, const char * value, struct sp_error * error) {
@@ -56,6 +37,8 @@ static void read_option(struct sp_options * options, const char * name, const ch
         SP_PUSH(&request->rules, value);
     } else if (sp_equal(name, "--capture")) {
         request->capture = value;
+    } else if (sp_equal(name, "--ggml")) {
+        options->ggml = value;
     } else if (sp_equal(name, "--set")) {
         add_range(&request->ranges, value, error);
     } else if (sp_equal(name, "--format")) {
@@ -66,18 +49,18 @@ static void read_option(struct sp_options * options, const char * name, const ch
             sp_fail(error, "--backend %s: there are rules for cpu and cuda", value);
         }
     } else if (sp_equal(name, "--cuda-arch")) {
-        request->cuda_arch = read_cuda_arch(value);
-        if (!request->cuda_arch) {
+        request->cuda_arch = sp_format("%d", sp_read_cuda_arch(value));
+        if (!sp_read_cuda_arch(value)) {
             sp_fail(error, "--cuda-arch %s: give a compute capability of 50 or more, such as 90", value);
         }
     } else if (sp_equal(name, "--as-of")) {
         request->as_of = value;
-        if (!is_date(value)) {
+        if (!sp_is_date(value)) {
             sp_fail(error, "--as-of %s: give a date as YYYY-MM-DD", value);
         }
     } else if (sp_equal(name, "--model")) {
         sp_fail(error, "--model is not supported: use --arch, which builds a synthetic model");
-    } else if (!sp_parse_seconds(value, &request->timeout)) {
+    } else if (sp_equal(name, "--timeout") && !sp_parse_seconds(value, &request->timeout)) {
         sp_fail(error, "--timeout %s: give a positive number of seconds", value);
     }
 }
@@ -96,11 +79,18 @@ static void read_switch(struct sp_options * options, const char * name) {
 bool sp_options_parse(enum sp_command_name command, const struct sp_strings * words, struct sp_options * options,
                       struct sp_error * error) {
     bool runs = command == SP_COMMAND_RUN;
-    const struct sp_strings * switches = SP_STRINGS("-h", "--help", runs ? "--keep-going" : "--full");
-    const struct sp_strings * valued =
-        runs ? SP_STRINGS("--config", "--rules", "--backend", "--cuda-arch", "--as-of", "--capture")
-             : SP_STRINGS("--config", "--rules", "--backend", "--cuda-arch", "--as-of", "-p", "--arch", "--set",
-                          "--format", "--capture", "--model", "--timeout");
+    const struct sp_strings * switches = command == SP_COMMAND_EXEC
+                                             ? SP_STRINGS("-h", "--help", "--keep-going", "--dry-run", "--time")
+                                             : SP_STRINGS("-h", "--help", runs ? "--keep-going" : "--full");
+    const struct sp_strings * const valued[] = {
+        [SP_COMMAND_CHECK] =
+            SP_STRINGS("--backend", "--capture", "-p", "--arch", "--set", "--format", "--model", "--timeout"),
+        [SP_COMMAND_RUN] = SP_STRINGS("--backend", "--capture"),
+        [SP_COMMAND_EXEC] =
+            SP_STRINGS("--against", "--ggml", "--graph", "--seed", "-p", "--arch", "--set", "--format", "--timeout")};
+    const struct sp_strings * common = SP_STRINGS("--config", "--rules", "--cuda-arch", "--as-of");
+    const struct sp_strings * passed_on =
+        SP_STRINGS("--against", "--graph", "--seed", "--format", "--cuda-arch", "--as-of");
     *options = (struct sp_options) {0};
     size_t i = 0;
     for (; i < words->count && !sp_equal(words->items[i], "--") && !(runs && *words->items[i] != '-'); i++) {
@@ -110,10 +100,14 @@ bool sp_options_parse(enum sp_command_name command, const struct sp_strings * wo
             SP_PUSH(&options->request.harness, word);
         } else if (sp_strings_contain(switches, word)) {
             read_switch(options, word);
-        } else if (!sp_strings_contain(valued, name)) {
+            SP_PUSH(&options->for_executor, word);
+        } else if (!sp_strings_contain(valued[command], name) && !sp_strings_contain(common, name)) {
             sp_fail(error, "unknown option %s; %s after --", word, runs ? "the program goes" : "compiler flags go");
         } else {
-            read_option(options, name, read_value(words, &i), error);
+            const char * value = read_value(words, &i);
+            read_option(options, name, value, error);
+            sp_strings_extend(&options->for_executor,
+                              sp_strings_contain(passed_on, name) ? SP_STRINGS(name, value) : &(struct sp_strings) {0});
         }
     }
     struct sp_strings * rest = runs ? &options->program : &options->request.flags;

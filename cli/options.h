@@ -1,14 +1,15 @@
-// The command line of `shapeproof check` and `shapeproof run`.
+// The command line of `shapeproof check`, `run` and `exec`.
 #pragma once
 
 #include "analyzer/plan/check.h"
 
-enum sp_command_name { SP_COMMAND_CHECK, SP_COMMAND_RUN };
+enum sp_command_name { SP_COMMAND_CHECK, SP_COMMAND_RUN, SP_COMMAND_EXEC };
 
 struct sp_options {
     struct sp_request request;
     bool json, help, keep_going;
-    struct sp_strings program;
+    const char * ggml; // may be NULL
+    struct sp_strings program, for_executor;
 };
 
 // `words` follow the command's name. Reads them all even after an error, so that the error comes in the right format.

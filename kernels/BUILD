@@ -1,7 +1,7 @@
 load("//bazel:nvcc.bzl", "cuda_library")
 
 package(default_visibility = [
-    "//runtime/exec:__pkg__",
+    "//runtime/exec:__subpackages__",
     "//tests:__subpackages__",
 ])
 

@@ -77,7 +77,8 @@ struct layout {
     sp_encoding encoding;
 
     explicit layout(const sp_view & view)
-        : data(view.data), nb0(view.nb[0]), nb1(view.nb[1]), nb2(view.nb[2]), nb3(view.nb[3]), encoding(view.encoding) {}
+        : data(view.data), nb0(view.nb[0]), nb1(view.nb[1]), nb2(view.nb[2]), nb3(view.nb[3]), encoding(view.encoding) {
+    }
 
     __device__ char * row(const position & at) const {
         return data + at.i1 * nb1 + at.i2 * nb2 + at.i3 * nb3;

@@ -53,8 +53,10 @@ enum sp_indexing { SP_IN_ORDER, SP_READS_BY_ID, SP_WRITES_BY_ID };
 
 #define SP_FUNCTIONS(X)                                                                                                \
     X(identity)                                                                                                        \
-    X(affine) X(clamp) X(abs) X(sgn) X(neg) X(step) X(tanh) X(elu) X(relu) X(sigmoid) X(gelu) X(gelu_quick) X(silu)    \
-        X(hardswish) X(hardsigmoid) X(exp) X(softplus) X(gelu_erf) X(sqr) X(sqrt) X(log) X(sin) X(cos) X(capped_silu)
+    X(affine)                                                                                                          \
+    X(clamp)                                                                                                           \
+    X(abs) X(sgn) X(neg) X(step) X(tanh) X(elu) X(relu) X(sigmoid) X(gelu) X(gelu_quick) X(silu) X(hardswish)          \
+        X(hardsigmoid) X(exp) X(softplus) X(gelu_erf) X(sqr) X(sqrt) X(log) X(sin) X(cos) X(capped_silu)
 #define SP_FUNCTION_CONSTANT(name) SP_FUNCTION_##name,
 enum sp_function { SP_FUNCTIONS(SP_FUNCTION_CONSTANT) };
 
@@ -77,6 +79,7 @@ struct sp_norm_arguments {
 // in[1] is the mask, and in[2] the sinks.
 struct sp_soft_max_arguments {
     float scale, max_bias, cap;
+    bool zeroes_masked_rows; // else a row with nothing left has no numbers
 };
 
 // in[1] has the positions, and in[2] the frequency factors.

@@ -12,11 +12,11 @@ __device__ inline float limit_to(float x, float low, float high) {
 // The switch stands outside the loop, so a thread decides once.
 template <int N> __device__ void apply_function(const sp_map_arguments & map, pack<float, N> & values) {
     constexpr float ROOT_OF_2_OVER_PI = 0.7978845608F, ROOT_OF_HALF = 0.7071067812F;
-#define CASE(name, expression) \
-    case SP_FUNCTION_##name: \
-        for (float & x : values.at) { \
-            x = (expression); \
-        } \
+#define CASE(name, expression)                                                                                         \
+    case SP_FUNCTION_##name:                                                                                           \
+        for (float & x : values.at) {                                                                                  \
+            x = (expression);                                                                                          \
+        }                                                                                                              \
         break;
     // clang-format off
     switch (map.function) {
@@ -93,5 +93,6 @@ __global__ void __launch_bounds__(SP_BLOCK_THREADS)
 
 void sp_start_map(const sp_launch * launch, void * stream) {
     start(launch->width == 1 ? map_elements<1> : map_elements<4>, launch->grid, launch->block, stream,
-          shape(launch->out, launch->width), layout(launch->in[0]), repeated(launch->in[1]), layout(launch->out), launch->map);
+          shape(launch->out, launch->width), layout(launch->in[0]), repeated(launch->in[1]), layout(launch->out),
+          launch->map);
 }

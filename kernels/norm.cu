@@ -14,13 +14,14 @@ __global__ void __launch_bounds__(SP_BLOCK_THREADS)
     if (norm.kind == SP_NORM_CENTRED) {
         mean = sum_lanes(part.fold(0, [](float sum, float x) { return sum + x; }), rows.lanes) / (float) rows.length;
     }
-    const float squares = sum_lanes(part.fold(0, [&](float sum, float x) { return sum + (x - mean) * (x - mean); }), rows.lanes);
+    const float squares =
+        sum_lanes(part.fold(0, [&](float sum, float x) { return sum + (x - mean) * (x - mean); }), rows.lanes);
     const float scale = 1 / (norm.kind == SP_NORM_L2 ? fmaxf(sqrtf(squares), norm.epsilon)
                                                      : sqrtf(squares / (float) rows.length + norm.epsilon));
     part.write(out, out.row(at), [&](float x) { return (x - mean) * scale; });
 }
 
 void sp_start_norm(const sp_launch * launch, void * stream) {
-    start(launch->width == 1 ? normalise_rows<1> : normalise_rows<4>, launch->grid, launch->block, stream, rows(*launch),
-          layout(launch->in[0]), layout(launch->out), launch->norm);
+    start(launch->width == 1 ? normalise_rows<1> : normalise_rows<4>, launch->grid, launch->block, stream,
+          rows(*launch), layout(launch->in[0]), layout(launch->out), launch->norm);
 }

@@ -16,8 +16,9 @@ __device__ inline int section_of(const sp_rope_arguments & rope, int64_t pair) {
     return (place >= first) + (place >= first + second) + (place >= first + second + third);
 }
 
-__global__ void __launch_bounds__(SP_BLOCK_THREADS) rotate_pairs(const shape pairs, const layout in, const layout positions,
-    const layout factors, const layout out, const sp_rope_arguments rope) {
+__global__ void __launch_bounds__(SP_BLOCK_THREADS)
+    rotate_pairs(const shape pairs, const layout in, const layout positions, const layout factors, const layout out,
+                 const sp_rope_arguments rope) {
     if (thread_number() >= pairs.count) {
         return;
     }

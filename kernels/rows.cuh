@@ -8,7 +8,8 @@ struct rows {
     int64_t length;
     int lanes;
 
-    explicit rows(const sp_launch & launch) : all(launch.out, launch.out.ne[0]), length(launch.out.ne[0]), lanes(launch.lanes) {}
+    explicit rows(const sp_launch & launch)
+        : all(launch.out, launch.out.ne[0]), length(launch.out.ne[0]), lanes(launch.lanes) {}
 
     __device__ int64_t number() const {
         return lanes == SP_WARP ? thread_number() / SP_WARP : blockIdx.x;

@@ -22,16 +22,19 @@ __global__ void __launch_bounds__(SP_BLOCK_THREADS)
 #pragma unroll
         for (int i = 0; i < N; i++) {
             const float scaled = values.at[i] * arguments.scale;
-            values.at[i] = (arguments.cap == 0 ? scaled : arguments.cap * tanhf(scaled / arguments.cap)) + slope * biases.at[i];
+            values.at[i] =
+                (arguments.cap == 0 ? scaled : arguments.cap * tanhf(scaled / arguments.cap)) + slope * biases.at[i];
         }
         return values;
     };
     const row_part<N, decltype(read)> part(rows, read);
     const float sink = sinks.data ? load<1>(sinks, sinks.data, at.i2).at[0] : -INFINITY;
     const float largest = max_lanes(part.fold(sink, [](float most, float x) { return fmaxf(most, x); }), rows.lanes);
-    const float total = sum_lanes(part.fold(0, [&](float sum, float x) { return sum + __expf(x - largest); }), rows.lanes);
+    const float total =
+        sum_lanes(part.fold(0, [&](float sum, float x) { return sum + __expf(x - largest); }), rows.lanes);
     const float scale = 1 / (total + __expf(sink - largest));
-    part.write(out, out.row(at), [&](float x) { return __expf(x - largest) * scale; });
+    const bool is_masked = arguments.zeroes_masked_rows && largest == -INFINITY;
+    part.write(out, out.row(at), [&](float x) { return is_masked ? 0 : __expf(x - largest) * scale; });
 }
 
 void sp_start_soft_max(const sp_launch * launch, void * stream) {
@@ -40,5 +43,6 @@ void sp_start_soft_max(const sp_launch * launch, void * stream) {
         power_of_two *= 2;
     }
     start(launch->width == 1 ? soft_max_rows<1> : soft_max_rows<4>, launch->grid, launch->block, stream, rows(*launch),
-          layout(launch->in[0]), repeated(launch->in[1]), layout(launch->in[2]), layout(launch->out), launch->soft_max, power_of_two);
+          layout(launch->in[0]), repeated(launch->in[1]), layout(launch->in[2]), layout(launch->out), launch->soft_max,
+          power_of_two);
 }

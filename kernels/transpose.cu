@@ -15,7 +15,8 @@ __global__ void __launch_bounds__(SP_BLOCK_THREADS)
     From values[SP_TILE / LINES];
 #pragma unroll
     for (int line = 0; line < SP_TILE; line += LINES) {
-        values[line / LINES] = along < height && first + line < width ? *(const From *) (source + line * from.nb0) : From();
+        values[line / LINES] =
+            along < height && first + line < width ? *(const From *) (source + line * from.nb0) : From();
     }
 #pragma unroll
     for (int line = 0; line < SP_TILE; line += LINES) {

@@ -21,6 +21,9 @@ const struct sp_change_record sp_changes[SP_N_CHANGES] = {
     [SP_CHANGE_MASK_SCAN_IS_64_BIT] = {"mask-scan-is-64-bit", "2026-06-30", "0.16.0", 24945,
                                        "ggml-cuda/fattn-common.cuh", "launch_fattn", "const int s31", true,
                                        "CUDA's flash attention scanned its mask with 32-bit offsets."},
+    [SP_CHANGE_CONCAT_COUNTS_BLOCKS] = {"concat-counts-blocks", "2026-07-04", "0.16.0", 25247, "ggml-cpu/ops.cpp",
+                                        "ggml_compute_forward_concat", "ggml_is_quantized", false,
+                                        "Quantized concat took each block for an element, and wrote past its result."},
     [SP_CHANGE_CUBLAS_TAKES_STRIDES] =
         {"cublas-takes-strides", "2026-07-06", "0.16.0", 24216, "ggml-cuda/ggml-cuda.cu", "ggml_cuda_mul_mat",
          "ggml_cuda_op_mul_mat", true,

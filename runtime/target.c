@@ -1,8 +1,10 @@
 #include "runtime/target.h"
 
 #include <dlfcn.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 // Older ggml has no such function, and most projects no rules of their own.
 __attribute__((weak)) const char * ggml_version(void);
@@ -55,4 +57,21 @@ const char * sp_target_load_rules(struct sp_target * target, const char * path) 
     void * library = path ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
     target->project_rules = library ? dlsym(library, "sp_project_rules") : NULL;
     return path && !target->project_rules ? dlerror() : NULL;
+}
+
+bool sp_is_date(const char * text) {
+    struct tm date = {0};
+    if (fnmatch("[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]", text, 0) != 0 || !strptime(text, "%Y-%m-%d", &date)) {
+        return false;
+    }
+    int day = date.tm_mday;
+    timegm(&date);
+    return date.tm_mday == day;
+}
+
+int sp_read_cuda_arch(const char * text) {
+    text += strncmp(text, "sm_", strlen("sm_")) == 0 ? strlen("sm_") : 0;
+    char * end = NULL;
+    double number = strtod(text, &end) * (strchr(text, '.') ? 10 : 1);
+    return !*end && number >= 50 && number < 1000 ? (int) (2 * number + 1) / 2 : 0;
 }

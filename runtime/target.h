@@ -22,3 +22,7 @@ const char * sp_target_load_rules(struct sp_target * target, const char * path);
 
 // NULL if the program has no ggml, or one too old to tell.
 const char * sp_linked_ggml_version(void);
+
+// As users type them. 90, 9.0 and sm_90 name the same cards; anything else gives 0.
+bool sp_is_date(const char * text);
+int sp_read_cuda_arch(const char * text);

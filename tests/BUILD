@@ -15,6 +15,58 @@ cc_library(
     ],
 )
 
+cc_library(
+    name = "layouts",
+    testonly = True,
+    srcs = [
+        "layouts.c",
+        "operands.c",
+        "operands.h",
+    ],
+    hdrs = ["layouts.h"],
+    linkstatic = True,
+    deps = ["//runtime/exec"],
+)
+
+cc_library(
+    name = "observation",
+    testonly = True,
+    srcs = ["observation.c"],
+    hdrs = ["observation.h"],
+    linkstatic = True,
+    deps = [
+        "//base:json",
+        "//runtime:adapter",
+        "@deps//:ggml_base",
+    ],
+)
+
+# These two need a GPU; docs/gpu-figures.md says how to run them.
+cc_binary(
+    name = "survey",
+    testonly = True,
+    srcs = ["survey.c"],
+    deps = [
+        ":layouts",
+        ":observation",
+        "//runtime/exec:gpu",
+    ],
+)
+
+cc_binary(
+    name = "kernels_on_gpu",
+    testonly = True,
+    srcs = [
+        "kernels_test.c",
+        "testing.h",
+    ],
+    deps = [
+        ":layouts",
+        "//runtime/exec:gpu",
+        "@deps//:cmocka",
+    ],
+)
+
 [cc_test(
     name = name,
     size = "medium",
@@ -22,6 +74,7 @@ cc_library(
         name + ".c",
         "testing.h",
     ],
+    linkstatic = True,
     deps = deps + [
         "//base",
         "@deps//:cmocka",
@@ -31,6 +84,10 @@ cc_library(
     "cpu_kernels_test": [
         ":trial",
         "//runtime:settings",
+    ],
+    "kernels_test": [
+        ":layouts",
+        "//tests/emulator",
     ],
     "rules_test": [
         "//runtime:adapter",

@@ -88,7 +88,7 @@ class Database(ProgramTest):
         self.write("ggml/ggml-cuda/norm.cu", "")
         self.write("ggml/ggml-vulkan/vk.cpp", "#include <absent.h>")
         words = self.harness(CONCAT), "-p", "build"
-        kernel = "int ggml_is_contiguous_rows_;\nvoid ggml_compute_forward_concat(void) {\n%s\n}\nint ggml_is_contiguous_rows;\n"
+        kernel = "int ggml_is_contiguous_rows_;\nvoid ggml_compute_forward_concat(void) {\nint ggml_is_quantized;\n%s\n}\nint ggml_is_contiguous_rows;\n"
         self.write("ggml/ggml-cpu/ops.cpp", kernel % "// ggml_is_contiguous_rows")
         report = self.check(*words, verdict="failed")
         self.assertEqual((report["backends"], report["unchecked"]["backends"]), (["cpu", "cuda"], ["vulkan"]))

@@ -66,7 +66,9 @@ bool sp_cpu_concat(const struct sp_check * check, const struct sp_tensor * node)
         return SP_REQUIRE(check, sp_tensor_has_contiguous_rows(a) & sp_tensor_has_contiguous_rows(b), QUANTIZED_CONCAT,
                           "quantized concat needs contiguous rows", {"a", a}, {"b", b});
     }
-    return SP_REQUIRE(check, sp_tensor_is_contiguous(a) & sp_tensor_is_contiguous(b), QUANTIZED_CONCAT,
+    return SP_REQUIRE_SILENTLY(check, sp_target_has(check->target, SP_CHANGE_CONCAT_COUNTS_BLOCKS), QUANTIZED_CONCAT,
+        "before 2026-07-04, quantized concat writes past the end of its result", {"a", a}, {"b", b}) &&
+    SP_REQUIRE(check, sp_tensor_is_contiguous(a) & sp_tensor_is_contiguous(b), QUANTIZED_CONCAT,
                       "before 2026-07-15, quantized concat needs contiguous operands", {"a", a}, {"b", b});
 }
 
@@ -137,7 +139,9 @@ bool sp_cpu_rope(const struct sp_check * check, const struct sp_tensor * node) {
                           params[SECTIONS + 2] > 0,
                       KERNEL_ARGUMENT, "rope's first three sections are all empty", {"result", node}) &&
            SP_REQUIRE(check, params[2] != VISION || n_dims == node->ne[0] / 2, KERNEL_ARGUMENT,
-                      "vision rope's width must be half a row", {"result", node});
+                      "vision rope's width must be half a row", {"result", node}) &&
+           SP_REQUIRE_SILENTLY(check, node->ne[0] % 2 == 0, CPU_LAYOUT,
+                               "rope copies pairs, so it writes past the end of an odd row", {"result", node});
 }
 
 bool sp_cpu_ssm_conv(const struct sp_check * check, const struct sp_tensor * node) {

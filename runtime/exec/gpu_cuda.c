@@ -1,0 +1,189 @@
+#include "kernels/start.h"
+#include "runtime/exec/gpu.h"
+#include "runtime/exec/plan/gemm.h"
+
+#include <cublas_v2.h>
+#include <cuda_runtime_api.h>
+
+#include <stdio.h>
+
+enum { WORKSPACE_BYTES = 32 << 20, POISON = 0xFF };
+
+static bool note_cuda(struct sp_gpu * gpu, cudaError_t status, const char * call) {
+    return status == cudaSuccess || sp_fail(&gpu->error, "%s: %s", call, cudaGetErrorString(status));
+}
+
+static bool note_cublas(struct sp_gpu * gpu, cublasStatus_t status, const char * call) {
+    return status == CUBLAS_STATUS_SUCCESS || sp_fail(&gpu->error, "%s: %s", call, cublasGetStatusString(status));
+}
+
+#define CUDA(gpu, function, ...) ((void) ((gpu)->error.message || note_cuda(gpu, function(__VA_ARGS__), #function)))
+#define CUBLAS(gpu, function, ...) ((void) ((gpu)->error.message || note_cublas(gpu, function(__VA_ARGS__), #function)))
+
+bool sp_gpu_open(struct sp_gpu * gpu) {
+    *gpu = (struct sp_gpu) {0};
+    struct cudaDeviceProp card;
+    if (!note_cuda(gpu, cudaGetDeviceProperties(&card, 0), "there is no GPU to run on (--dry-run needs none)")) {
+        return false;
+    }
+    snprintf(gpu->name, sizeof gpu->name, "%s", card.name);
+    gpu->cuda_arch = 10 * card.major + card.minor;
+    CUDA(gpu, cudaStreamCreate, (cudaStream_t *) &gpu->stream);
+    CUDA(gpu, cudaMalloc, &gpu->workspace, WORKSPACE_BYTES);
+    CUBLAS(gpu, cublasCreate, (cublasHandle_t *) &gpu->cublas);
+    CUBLAS(gpu, cublasSetStream, gpu->cublas, gpu->stream);
+    CUBLAS(gpu, cublasSetWorkspace, gpu->cublas, gpu->workspace, WORKSPACE_BYTES);
+    return !gpu->error.message;
+}
+
+void sp_gpu_close(struct sp_gpu * gpu) {
+    if (gpu->cublas) {
+        cublasDestroy(gpu->cublas);
+    }
+    if (gpu->stream) {
+        cudaFree(gpu->workspace);
+        cudaStreamDestroy(gpu->stream);
+    }
+}
+
+static char * address_of(const struct sp_gpu * gpu, size_t buffer) {
+    return gpu->zones.items[2 * buffer] + SP_GUARD_BYTES;
+}
+
+static void fill_table(struct sp_gpu * gpu, const struct sp_launch * launch) {
+    size_t batch = (size_t) launch->gemm.batch;
+    char ** table = sp_allocate(3 * batch, sizeof *table);
+    for (size_t i = 0; i < 3 * batch; i++) {
+        int operand = (int) (i / batch);
+        table[i] = address_of(gpu, operand < 2 ? launch->in[operand].buffer : launch->out.buffer) +
+                   sp_gemm_matrix_offset(launch, operand, (int64_t) (i % batch));
+    }
+    sp_gpu_upload(gpu, launch->in[2].buffer, (const void *) table, 3 * batch * sizeof *table);
+    free((void *) table);
+}
+
+static void allocate(struct sp_gpu * gpu, size_t bytes) {
+    char * zone = NULL;
+    CUDA(gpu, cudaMalloc, (void **) &zone, SP_GUARD_BYTES + bytes + SP_GUARD_BYTES);
+    if (zone) {
+        CUDA(gpu, cudaMemsetAsync, zone, SP_GUARD_BYTE, SP_GUARD_BYTES + bytes + SP_GUARD_BYTES, gpu->stream);
+        SP_PUSH(&gpu->zones, zone);
+        SP_PUSH(&gpu->zones, zone + SP_GUARD_BYTES + bytes);
+    }
+}
+
+bool sp_gpu_load(struct sp_gpu * gpu, struct sp_plan * plan) {
+    for (size_t i = 0; i < plan->buffers.count; i++) {
+        allocate(gpu, (size_t) plan->buffers.items[i].bytes);
+    }
+    size_t list_bytes = gpu->zones.count * sizeof(char *);
+    CUDA(gpu, cudaMalloc, (void **) &gpu->zones_on_device, sizeof(uint64_t) + list_bytes);
+    CUDA(gpu, cudaMemsetAsync, gpu->zones_on_device, 0, sizeof(uint64_t), gpu->stream);
+    CUDA(gpu, cudaMemcpy, gpu->zones_on_device + sizeof(uint64_t), (const void *) gpu->zones.items, list_bytes,
+         cudaMemcpyHostToDevice);
+    for (size_t i = 0; i < plan->launches.count && !gpu->error.message; i++) {
+        struct sp_launch * launch = &plan->launches.items[i];
+        struct sp_view * views[] = {&launch->in[0], &launch->in[1], &launch->in[2], &launch->out};
+        for (size_t j = 0; j < SP_COUNT(views); j++) {
+            views[j]->data = views[j]->size ? address_of(gpu, views[j]->buffer) + views[j]->offset : NULL;
+        }
+        if (launch->routine == SP_ROUTINE_GEMM && launch->gemm.form == SP_GEMM_POINTERS) {
+            fill_table(gpu, launch);
+        }
+    }
+    return !gpu->error.message;
+}
+
+void sp_gpu_unload(struct sp_gpu * gpu) {
+    for (size_t i = 0; i < gpu->zones.count; i += 2) {
+        cudaFree(gpu->zones.items[i]);
+    }
+    if (gpu->recording) {
+        cudaGraphExecDestroy(gpu->recording);
+    }
+    cudaFree(gpu->zones_on_device);
+    free((void *) gpu->zones.items);
+    gpu->zones = (__typeof__(gpu->zones)) {0};
+    gpu->recording = gpu->zones_on_device = NULL;
+}
+
+// The stream is a blocking one, so these copies keep their place in its order.
+void sp_gpu_upload(struct sp_gpu * gpu, size_t buffer, const void * data, size_t bytes) {
+    CUDA(gpu, cudaMemcpy, address_of(gpu, buffer), data, bytes, cudaMemcpyHostToDevice);
+}
+
+void sp_gpu_download(struct sp_gpu * gpu, size_t buffer, void * data, size_t bytes) {
+    CUDA(gpu, cudaMemcpy, data, address_of(gpu, buffer), bytes, cudaMemcpyDeviceToHost);
+}
+
+void sp_gpu_poison(struct sp_gpu * gpu, size_t buffer, size_t bytes) {
+    CUDA(gpu, cudaMemsetAsync, address_of(gpu, buffer), POISON, bytes, gpu->stream);
+}
+
+static void multiply(struct sp_gpu * gpu, const struct sp_launch * launch) {
+    static const float one = 1, zero = 0;
+    const struct sp_gemm_arguments * g = &launch->gemm;
+    enum sp_encoding encoding = launch->in[0].encoding;
+    cudaDataType type = encoding == SP_ENCODING_F32   ? CUDA_R_32F
+                        : encoding == SP_ENCODING_F16 ? CUDA_R_16F
+                                                      : CUDA_R_16BF;
+    cublasComputeType_t sums = encoding == SP_ENCODING_F32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
+    int m = (int) g->m, n = (int) g->n, k = (int) g->k, lda = (int) g->lda, ldb = (int) g->ldb, ldc = (int) g->ldc;
+    if (g->form == SP_GEMM_PLAIN) {
+        CUBLAS(gpu, cublasGemmEx, gpu->cublas, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, &one, launch->in[0].data, type, lda,
+               launch->in[1].data, type, ldb, &zero, launch->out.data, CUDA_R_32F, ldc, sums, CUBLAS_GEMM_DEFAULT);
+    } else if (g->form == SP_GEMM_STRIDED) {
+        CUBLAS(gpu, cublasGemmStridedBatchedEx, gpu->cublas, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, &one,
+               launch->in[0].data, type, lda, g->stride_a, launch->in[1].data, type, ldb, g->stride_b, &zero,
+               launch->out.data, CUDA_R_32F, ldc, g->stride_c, (int) g->batch, sums, CUBLAS_GEMM_DEFAULT);
+    } else {
+        void * const * table = (void * const *) launch->in[2].data;
+        CUBLAS(gpu, cublasGemmBatchedEx, gpu->cublas, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, &one,
+               (const void * const *) table, type, lda, (const void * const *) (table + g->batch), type, ldb, &zero,
+               table + 2 * g->batch, CUDA_R_32F, ldc, (int) g->batch, sums, CUBLAS_GEMM_DEFAULT);
+    }
+}
+
+void sp_gpu_launch(struct sp_gpu * gpu, const struct sp_launch * launch) {
+    static void (*const kernels[])(const struct sp_launch *, void *) = {
+        [SP_ROUTINE_MOVE] = sp_start_move,         [SP_ROUTINE_CONVERT] = sp_start_convert,
+        [SP_ROUTINE_QUANTIZE] = sp_start_quantize, [SP_ROUTINE_TRANSPOSE] = sp_start_transpose,
+        [SP_ROUTINE_MAP] = sp_start_map,           [SP_ROUTINE_NORM] = sp_start_norm,
+        [SP_ROUTINE_SOFT_MAX] = sp_start_soft_max, [SP_ROUTINE_ROPE] = sp_start_rope,
+        [SP_ROUTINE_ROUTE] = sp_start_route};
+    if (launch->routine == SP_ROUTINE_GEMM) {
+        multiply(gpu, launch);
+    } else if (!gpu->error.message) {
+        kernels[launch->routine](launch, gpu->stream);
+        note_cuda(gpu, cudaGetLastError(), launch->name);
+    }
+}
+
+bool sp_gpu_guards_hold(struct sp_gpu * gpu) {
+    uint64_t broken = 0, *on_device = (uint64_t *) gpu->zones_on_device;
+    if (gpu->zones.count && !gpu->error.message) {
+        sp_start_guard_check((char * const *) (on_device + 1), gpu->zones.count, SP_GUARD_BYTES, SP_GUARD_BYTE,
+                             on_device, gpu->stream);
+        note_cuda(gpu, cudaGetLastError(), "guards");
+    }
+    CUDA(gpu, cudaMemcpy, &broken, on_device, sizeof broken, cudaMemcpyDeviceToHost);
+    if (broken) {
+        CUDA(gpu, cudaMemsetAsync, on_device, 0, sizeof broken, gpu->stream);
+    }
+    return !broken;
+}
+
+void sp_gpu_start_recording(struct sp_gpu * gpu) {
+    CUDA(gpu, cudaStreamBeginCapture, gpu->stream, cudaStreamCaptureModeRelaxed);
+}
+
+void sp_gpu_stop_recording(struct sp_gpu * gpu) {
+    cudaGraph_t graph = NULL;
+    CUDA(gpu, cudaStreamEndCapture, gpu->stream, &graph);
+    CUDA(gpu, cudaGraphInstantiate, (cudaGraphExec_t *) &gpu->recording, graph, 0);
+    CUDA(gpu, cudaGraphDestroy, graph);
+}
+
+void sp_gpu_replay(struct sp_gpu * gpu) {
+    CUDA(gpu, cudaGraphLaunch, gpu->recording, gpu->stream);
+}

@@ -1,0 +1,12 @@
+cc_library(
+    name = "plan",
+    srcs = glob(["*.c"]),
+    hdrs = glob(["*.h"]),
+    linkopts = ["-lm"],
+    visibility = ["//runtime/exec:__pkg__"],
+    deps = [
+        "//kernels:interface",
+        "//rules",
+        "//runtime:capture_reader",
+    ],
+)

@@ -1,0 +1,39 @@
+#include "runtime/exec/plan/planner.h"
+
+size_t sp_planner_take(struct sp_planner * planner, int64_t bytes, bool reusable) {
+    struct sp_plan * plan = planner->plan;
+    for (size_t i = plan->buffers.count; reusable && i-- > 0;) {
+        if (plan->buffers.items[i].is_free && plan->buffers.items[i].bytes == bytes) {
+            plan->buffers.items[i].is_free = false;
+            return i;
+        }
+    }
+    planner->overflows |= bytes < 0 || bytes > SP_MAX_EXEC_BYTES - plan->bytes;
+    plan->bytes += planner->overflows ? 0 : bytes;
+    SP_PUSH(&plan->buffers, (struct sp_buffer) {.bytes = bytes});
+    return plan->buffers.count - 1;
+}
+
+void sp_planner_release(struct sp_planner * planner, size_t buffer) {
+    planner->plan->buffers.items[buffer].is_free = true;
+}
+
+struct sp_view sp_planner_scratch(struct sp_planner * planner, enum sp_encoding encoding, const int64_t ne[SP_DIMS]) {
+    struct sp_view view = sp_view_packed(encoding, ne);
+    view.buffer = sp_planner_take(planner, sp_view_span(&view), true);
+    SP_PUSH(&planner->scratch, view.buffer);
+    return planner->overflows ? sp_view_packed(encoding, (int64_t[]) {1, 1, 1, 1}) : view;
+}
+
+void sp_planner_forget_conversion(struct sp_planner * planner) {
+    if (planner->converted_tensor) {
+        SP_PUSH(&planner->scratch, planner->converted.buffer);
+        planner->converted_tensor = NULL;
+    }
+}
+
+void sp_planner_add(struct sp_planner * planner, struct sp_launch launch, int64_t n_threads) {
+    launch.block = SP_BLOCK_THREADS;
+    launch.grid = sp_divide_up(n_threads, SP_BLOCK_THREADS);
+    SP_PUSH(&planner->plan->launches, launch);
+}

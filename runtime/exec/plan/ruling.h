@@ -1,0 +1,20 @@
+// What the rule book says of a node that is about to run.
+#pragma once
+
+#include "rules/rule.h"
+
+struct sp_ruling {
+    bool is_valid;   // so a broken rule is only a limit of ggml's own kernels
+    bool is_broken;  // an invalid node has no violation of its own if an operand is at fault
+    bool falls_back; // ggml's CUDA backend would leave it to the CPU
+    struct sp_violation violation;
+};
+
+struct sp_ruling sp_rule_on(const struct sp_tensor * node, const struct sp_target * target);
+
+// A node and its sources with packed strides, as no views. `node` points into it.
+struct sp_packed_node {
+    struct sp_tensor node, sources[SP_MAX_SOURCES];
+};
+
+void sp_pack_node(const struct sp_tensor * node, struct sp_packed_node * packed);

@@ -1,0 +1,84 @@
+#include "runtime/exec/reference.h"
+
+#include "rules/node.h"
+#include "runtime/exec/ggml_library.h"
+#include "runtime/exec/plan/ruling.h"
+#include "runtime/target.h"
+
+enum { BYTES_FOR_THREADS = 1 << 18 };
+
+static void keep_message(const struct sp_violation * violation, void * message) {
+    *(const char **) message = violation->message;
+}
+
+// Such a type is only an intermediate form of b.
+static bool has_no_decoder(const struct sp_tensor * tensor) {
+    return tensor && tensor->type.quantized &&
+           !ggml_get_type_traits((enum ggml_type) sp_ggml_type(tensor->type))->to_float;
+}
+
+static void count_in_bytes(struct sp_tensor * packed) {
+    packed->ne[0] = (int64_t) packed->nb[1];
+    packed->nb[0] = 1;
+    packed->type = (struct sp_type) {"i8", 1, 1, false};
+}
+
+// Every ggml can join rows of bytes, but not every one quantized rows.
+static void pack_for_cpu(const struct sp_tensor * node, struct sp_packed_node * packed) {
+    sp_pack_node(node, packed);
+    if (node->type.quantized && sp_tensor_has_op(node, "CONCAT")) {
+        count_in_bytes(&packed->node);
+        count_in_bytes(&packed->sources[0]);
+        count_in_bytes(&packed->sources[1]);
+    }
+}
+
+const char * sp_reference_refusal(const struct sp_tensor * node) {
+    if (!sp_ggml_knows(node)) {
+        return "the loaded ggml does not have this operation or type";
+    }
+    if (has_no_decoder(node) || has_no_decoder(node->sources[0])) {
+        return "the CPU cannot read this type";
+    }
+    for (int i = 0; i < SP_MAX_SOURCES; i++) {
+        if (node->sources[i] && sp_tensor_is_empty(node->sources[i]) && !sp_tensor_has_op(node, "CONCAT") &&
+            !sp_tensor_has_op(node, "SET_ROWS")) {
+            return "an operand is empty";
+        }
+    }
+    struct sp_packed_node packed;
+    pack_for_cpu(node, &packed);
+    const char * message = NULL;
+    struct sp_target cpu = {.cpu = true, .missing = sp_missing_changes(NULL, NULL, sp_linked_ggml_version())};
+    sp_check_kernels(&(struct sp_check) {&cpu, keep_message, (void *) &message}, &packed.node);
+    return message;
+}
+
+char * sp_reference_compute(const struct sp_image * image, const struct sp_tensor * node, int n_threads) {
+    struct sp_packed_node packed;
+    pack_for_cpu(node, &packed);
+    // A result that is a view starts with what its root holds.
+    char * result = node->parent ? sp_gather(node, sp_image_root(image, node)) : sp_allocate(sp_packed_bytes(node), 1);
+    struct ggml_tensor computed = sp_ggml_leaf(&packed.node, result), sources[SP_MAX_SOURCES];
+    sp_ggml_set_operation(&computed, node);
+    char * copies[SP_MAX_SOURCES] = {0};
+    size_t bytes = sp_packed_bytes(node);
+    for (int i = 0; i < SP_MAX_SOURCES; i++) {
+        const struct sp_tensor * source = node->sources[i];
+        if (source) {
+            char * root = sp_image_root(image, source);
+            copies[i] = source->parent || !sp_tensor_is_contiguous(source) ? sp_gather(source, root) : NULL;
+            sources[i] = sp_ggml_leaf(&packed.sources[i], copies[i] ? copies[i] : root);
+            computed.src[i] = &sources[i];
+            bytes += sp_packed_bytes(source);
+        }
+    }
+    if (!sp_ggml_compute(sp_ggml_cpu(bytes < BYTES_FOR_THREADS ? 1 : n_threads), &computed)) {
+        free(result);
+        result = NULL;
+    }
+    for (int i = 0; i < SP_MAX_SOURCES; i++) {
+        free(copies[i]);
+    }
+    return result;
+}

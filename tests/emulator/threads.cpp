@@ -1,0 +1,70 @@
+// A block's threads as coroutines.
+#include <cuda_runtime.h>
+
+#include <ucontext.h>
+
+enum { MAX_THREADS = 256, STACK_BYTES = 1 << 15 };
+
+dim3 blockIdx, threadIdx;
+
+static ucontext_t scheduler, contexts[MAX_THREADS];
+static bool is_waiting[MAX_THREADS];
+static const std::function<void()> * running;
+static unsigned n_started, n_wanted;
+
+// Switching is slow, so one coroutine runs thread after thread until one of them has to wait.
+static void run_threads() {
+    while (n_started < n_wanted) {
+        threadIdx.x = n_started++;
+        (*running)();
+    }
+}
+
+void __syncthreads() {
+    const unsigned self = threadIdx.x;
+    is_waiting[self] = true;
+    swapcontext(&contexts[self], &scheduler);
+    threadIdx.x = self;
+}
+
+float __shfl_xor_sync(unsigned /*mask*/, float value, int distance) {
+    static float offered[MAX_THREADS];
+    offered[threadIdx.x] = value;
+    __syncthreads();
+    value = offered[threadIdx.x ^ (unsigned) distance];
+    __syncthreads();
+    return value;
+}
+
+static void run_block() {
+    alignas(16) static char stacks[MAX_THREADS][STACK_BYTES];
+    n_started = 0;
+    while (n_started < n_wanted) {
+        ucontext_t fresh;
+        getcontext(&fresh);
+        fresh.uc_stack.ss_sp = stacks[n_started];
+        fresh.uc_stack.ss_size = STACK_BYTES;
+        fresh.uc_link = &scheduler;
+        makecontext(&fresh, run_threads, 0);
+        swapcontext(&scheduler, &fresh);
+    }
+    for (bool any = true; any;) {
+        any = false;
+        for (unsigned i = 0; i < n_wanted; i++) {
+            if (is_waiting[i]) {
+                is_waiting[i] = false;
+                swapcontext(&scheduler, &contexts[i]);
+                any = true;
+            }
+        }
+    }
+}
+
+void emulator_run_grid(unsigned n_blocks, unsigned n_threads, const std::function<void()> & kernel) {
+    running = &kernel;
+    n_wanted = n_threads;
+    for (blockIdx.x = 0; blockIdx.x < n_blocks; blockIdx.x++) {
+        run_block();
+    }
+    running = nullptr;
+}
