@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/process.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -60,6 +61,9 @@ static int start(struct sp_strings * command, const struct sp_strings * environm
     pid_t process =
         sp_process_start(&(struct sp_command) {command, environment, NULL, streams, SP_COUNT(streams), false}, error);
     int status = process < 0 ? 0 : sp_process_wait(process);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE) {
+        return SP_ERROR; // whoever read the report has gone
+    }
     if (WIFSIGNALED(status) || WEXITSTATUS(status) > SP_UNKNOWN) {
         sp_fail(error, "the executor %s %d", WIFSIGNALED(status) ? "died of signal" : "could not start: status",
                 WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));

@@ -114,7 +114,8 @@ static void quantized_concat_follows_its_history(void ** state) {
         assert_string_equal(broken(old_cuda, ggml_concat(ctx, gapped, packed, dimension)), "quantized-concat");
         assert_string_equal(broken(cuda, ggml_concat(ctx, gapped, packed, dimension)), "");
     }
-    const struct sp_target older = {.cuda_arch = 90, .missing = old_cuda.missing | 1U << SP_CHANGE_CONCAT_COUNTS_BLOCKS};
+    const struct sp_target older = {.cuda_arch = 90,
+                                    .missing = old_cuda.missing | 1U << SP_CHANGE_CONCAT_COUNTS_BLOCKS};
     assert_string_equal(broken(older, ggml_concat(ctx, packed, packed, 2)), "quantized-concat, silently");
     struct ggml_tensor * square = matrix(GGML_TYPE_Q8_0, 64, 64);
     assert_string_equal(broken(cuda, ggml_concat(ctx, ggml_transpose(ctx, square), square, 1)), "quantized-concat");

@@ -67,8 +67,9 @@ bool sp_cpu_concat(const struct sp_check * check, const struct sp_tensor * node)
                           "quantized concat needs contiguous rows", {"a", a}, {"b", b});
     }
     return SP_REQUIRE_SILENTLY(check, sp_target_has(check->target, SP_CHANGE_CONCAT_COUNTS_BLOCKS), QUANTIZED_CONCAT,
-        "before 2026-07-04, quantized concat writes past the end of its result", {"a", a}, {"b", b}) &&
-    SP_REQUIRE(check, sp_tensor_is_contiguous(a) & sp_tensor_is_contiguous(b), QUANTIZED_CONCAT,
+                               "before 2026-07-04, quantized concat writes past the end of its result", {"a", a},
+                               {"b", b}) &&
+           SP_REQUIRE(check, sp_tensor_is_contiguous(a) & sp_tensor_is_contiguous(b), QUANTIZED_CONCAT,
                       "before 2026-07-15, quantized concat needs contiguous operands", {"a", a}, {"b", b});
 }
 
@@ -209,6 +210,7 @@ bool sp_cpu_flash_attention(const struct sp_check * check, const struct sp_tenso
                            *mask = node->sources[3];
     return SP_REQUIRE(check, (v->ne[2] > 0) & (v->ne[2] <= q->ne[2]), KERNEL_ARGUMENT, "v has more heads than q",
                       {"q", q}, {"v", v}) &&
+           SP_REQUIRE_SILENTLY(check, sp_tensor_is_a(q, SP_F32), CPU_TYPE, "the kernel reads q as f32", {"q", q}) &&
            SP_REQUIRE_SILENTLY(check, v->ne[1] >= k->ne[1], KERNEL_ARGUMENT, "v has fewer positions than k", {"k", k},
                                {"v", v}) &&
            SP_REQUIRE_SILENTLY(check, !mask || (mask->ne[0] >= k->ne[1]) & (mask->ne[1] >= q->ne[1]), KERNEL_ARGUMENT,

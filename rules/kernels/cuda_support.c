@@ -61,7 +61,8 @@ bool sp_cuda_concat_is_fast(const struct sp_target * target, const struct sp_ten
 }
 
 bool sp_cuda_takes_concat(const struct sp_check * check, const struct sp_tensor * node) {
-    return !node->type.quantized || (sp_target_has(check->target, SP_CHANGE_CONCAT_COUNTS_BLOCKS) && sp_cuda_concat_is_fast(check->target, node));
+    return !node->type.quantized || (sp_target_has(check->target, SP_CHANGE_CONCAT_COUNTS_BLOCKS) &&
+                                     sp_cuda_concat_is_fast(check->target, node));
 }
 
 // The head sizes that only the tensor-core kernel has need grouped queries, a mask, and aligned inputs.

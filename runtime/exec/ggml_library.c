@@ -4,8 +4,8 @@
 #include "base/process.h"
 #include "runtime/probe.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
-#include <glob.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -54,22 +54,37 @@ static char * library_folder(void) {
     return sp_path_parent(dladdr(ggml_type_name(GGML_TYPE_F32), &base) ? base.dli_fname : ".");
 }
 
+// Beside the base library, or where ggml's own build puts a backend.
+static struct sp_strings backend_files(const char * pattern) {
+    struct sp_strings files = {0};
+    const struct sp_strings * places = SP_STRINGS(".", "ggml-cuda", "../bin");
+    for (size_t i = 0; !files.count && i < places->count; i++) {
+        const char * folder = sp_path_resolve(library_folder(), places->items[i]);
+        DIR * listing = opendir(folder);
+        for (const struct dirent * entry; listing && (entry = readdir(listing));) {
+            if (sp_strings_match(SP_STRINGS(pattern), entry->d_name)) {
+                SP_PUSH(&files, sp_format("%s/%s", folder, entry->d_name));
+            }
+        }
+        if (listing) {
+            closedir(listing);
+        }
+    }
+    return files;
+}
+
 // A build for many processors has one library for each, which scores this one.
-static void * load_cpu_library(const char * folder) {
-    glob_t files = {0};
+static void * load_cpu_library(void) {
+    struct sp_strings files = backend_files("libggml-cpu*.so");
     void * best = NULL;
     int best_score = 0;
-    char * pattern = sp_format("%s/libggml-cpu*.so", folder);
-    glob(pattern, GLOB_NOESCAPE, NULL, &files);
-    for (size_t i = 0; i < files.gl_pathc; i++) {
-        void * library = dlopen(files.gl_pathv[i], RTLD_NOW);
+    for (size_t i = 0; i < files.count; i++) {
+        void * library = dlopen(files.items[i], RTLD_NOW);
         int (*score_of)(void) = library ? dlsym(library, "ggml_backend_score") : NULL;
         int score = score_of ? score_of() : library != NULL;
         best = score > best_score ? library : best;
         best_score = score > best_score ? score : best_score;
     }
-    globfree(&files);
-    free(pattern);
     return best;
 }
 
@@ -87,8 +102,7 @@ bool sp_ggml_open(struct sp_error * error) {
     }
     list_names(names->ops, true);
     list_names(names->types, false);
-    cpu_library =
-        dlsym(RTLD_DEFAULT, "ggml_backend_cpu_init") ? dlopen(NULL, RTLD_NOW) : load_cpu_library(library_folder());
+    cpu_library = dlsym(RTLD_DEFAULT, "ggml_backend_cpu_init") ? dlopen(NULL, RTLD_NOW) : load_cpu_library();
     return cpu_library || sp_fail(error, "cannot load a libggml-cpu.so from %s", library_folder());
 }
 
@@ -100,12 +114,16 @@ ggml_backend_t sp_ggml_cpu(int n_threads) {
 }
 
 ggml_backend_t sp_ggml_cuda(struct sp_error * error) {
-    const char *folder = library_folder(), *beside = sp_format("%s/libggml-cuda.so", folder);
-    const char * nested = sp_format("%s/ggml-cuda/libggml-cuda.so", folder); // where ggml's own build puts it
-    void * library = dlopen(sp_file_exists(nested) ? nested : beside, RTLD_NOW);
+    struct sp_strings files = backend_files("libggml-cuda.so");
+    if (!files.count) {
+        sp_fail(error, "the ggml in %s has no libggml-cuda.so; --ggml names the folder of your build",
+                library_folder());
+        return NULL;
+    }
+    void * library = dlopen(files.items[0], RTLD_NOW);
     ggml_backend_t (*start)(int device) = library ? dlsym(library, "ggml_backend_cuda_init") : NULL;
     if (!start) {
-        sp_fail(error, "cannot load ggml's CUDA backend (--ggml names the folder of your build): %s", dlerror());
+        sp_fail(error, "cannot load ggml's CUDA backend: %s", dlerror());
         return NULL;
     }
     ggml_backend_t backend = start(0);

@@ -23,9 +23,19 @@ static void count_in_bytes(struct sp_tensor * packed) {
     packed->type = (struct sp_type) {"i8", 1, 1, false};
 }
 
+// The CPU dequantizes only to f32, so its result is rounded afterwards.
+static bool is_widened(const struct sp_tensor * node) {
+    return sp_tensor_has_op(node, "CPY") && node->sources[0]->type.quantized && sp_tensor_is_a(node, SP_F16 | SP_BF16);
+}
+
 // Every ggml can join rows of bytes, but not every one quantized rows.
 static void pack_for_cpu(const struct sp_tensor * node, struct sp_packed_node * packed) {
-    sp_pack_node(node, packed);
+    struct sp_tensor as_computed = *node;
+    if (is_widened(node)) {
+        as_computed.type = sp_f32;
+        as_computed.sources[1] = &as_computed;
+    }
+    sp_pack_node(&as_computed, packed);
     if (node->type.quantized && sp_tensor_has_op(node, "CONCAT")) {
         count_in_bytes(&packed->node);
         count_in_bytes(&packed->sources[0]);
@@ -54,11 +64,20 @@ const char * sp_reference_refusal(const struct sp_tensor * node) {
     return message;
 }
 
+static char * narrow(const struct sp_tensor * node, float * values) {
+    char * rounded = sp_allocate(sp_packed_bytes(node), 1);
+    ggml_get_type_traits((enum ggml_type) sp_ggml_type(node->type))
+        ->from_float_ref(values, rounded, sp_tensor_elements(node));
+    free(values);
+    return rounded;
+}
+
 char * sp_reference_compute(const struct sp_image * image, const struct sp_tensor * node, int n_threads) {
     struct sp_packed_node packed;
     pack_for_cpu(node, &packed);
     // A result that is a view starts with what its root holds.
-    char * result = node->parent ? sp_gather(node, sp_image_root(image, node)) : sp_allocate(sp_packed_bytes(node), 1);
+    char * result = node->parent && !is_widened(node) ? sp_gather(node, sp_image_root(image, node))
+                                                      : sp_allocate(sp_packed_bytes(&packed.node), 1);
     struct ggml_tensor computed = sp_ggml_leaf(&packed.node, result), sources[SP_MAX_SOURCES];
     sp_ggml_set_operation(&computed, node);
     char * copies[SP_MAX_SOURCES] = {0};
@@ -80,5 +99,5 @@ char * sp_reference_compute(const struct sp_image * image, const struct sp_tenso
     for (int i = 0; i < SP_MAX_SOURCES; i++) {
         free(copies[i]);
     }
-    return result;
+    return result && is_widened(node) ? narrow(node, (float *) result) : result;
 }

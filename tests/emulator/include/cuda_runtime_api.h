@@ -9,7 +9,7 @@ extern "C" {
 
 typedef enum { cudaSuccess, cudaErrorInvalidValue } cudaError_t;
 typedef struct recording *cudaStream_t, *cudaGraph_t, *cudaGraphExec_t;
-enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
+enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice };
 enum cudaStreamCaptureMode { cudaStreamCaptureModeRelaxed };
 
 struct cudaDeviceProp {
@@ -32,6 +32,9 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t * executable, cudaGraph_t graph
 cudaError_t cudaGraphDestroy(cudaGraph_t graph);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable);
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream);
+// Only the benchmark calls these. They are declared so that it can be linted with no toolkit.
+cudaError_t cudaMemcpyAsync(void * to, const void * from, size_t bytes, enum cudaMemcpyKind kind, cudaStream_t stream);
+cudaError_t cudaDeviceSynchronize(void);
 
 #ifdef __cplusplus
 }
