@@ -74,6 +74,7 @@ cc_binary(
         name + ".c",
         "testing.h",
     ],
+    data = ["//testdata"],
     linkstatic = True,
     deps = deps + [
         "//base",
@@ -88,6 +89,10 @@ cc_binary(
     "kernels_test": [
         ":layouts",
         "//tests/emulator",
+    ],
+    "observed_test": [
+        ":observation",
+        "//runtime:settings",
     ],
     "rules_test": [
         "//runtime:adapter",
@@ -111,6 +116,9 @@ cc_binary(
         "//cli:shapeproof",
         "//runtime:libshapeproof.so",
         "//runtime:headers",
+        "//runtime/exec:libshapeproof_exec.so",
+        "//runtime/exec:shapeproof-exec",
+        "//tests/emulator:shapeproof-exec",
         ":archive",
         "//testdata",
     ],

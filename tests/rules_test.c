@@ -159,6 +159,12 @@ static void aborts_and_wrong_results_are_told_apart(void ** state) {
     assert_string_equal(broken(cpu, ggml_scale(ctx, gapped, 2)), "cpu-layout");
     assert_string_equal(broken(cuda, ggml_sqr(ctx, gapped)), "cuda-layout");
     assert_string_equal(broken(cpu, ggml_sqr(ctx, gapped)), "");
+    assert_string_equal(broken(cpu, ggml_rope(ctx, f32(9, 1), matrix(GGML_TYPE_I32, 1, 1), 8, 0)),
+                        "cpu-layout, silently");
+    assert_string_equal(broken(cpu, ggml_flash_attn_ext(ctx, f16(64, 1), f16(64, 8), f16(64, 8), NULL, 1, 0, 0)),
+                        "cpu-type, silently");
+    assert_string_equal(broken(cpu, ggml_dup(ctx, f16(INT32_MAX, 1))), "");
+    assert_string_equal(broken(cpu, ggml_dup(ctx, f16(65536, 32768))), "cpu-index-width");
     assert_string_equal(broken(cuda, ggml_relu(ctx, gapped)), ""); // it falls back
     assert_string_equal(broken(cuda, ggml_add(ctx, f32(8, 8), f16(8, 8))), "cuda-type");
     assert_string_equal(broken(cuda, ggml_argsort(ctx, gapped, GGML_SORT_ORDER_ASC)), "cuda-layout");

@@ -33,7 +33,10 @@ bool sp_cpu_unary(const struct sp_check * check, const struct sp_tensor * node) 
 bool sp_cpu_copy(const struct sp_check * check, const struct sp_tensor * node) {
     const struct sp_tensor * from = node->sources[0];
     if (sp_tensor_has_type(node, from->type.name)) {
-        return true;
+        bool is_flat = sp_tensor_is_contiguous(from) & sp_tensor_is_contiguous(node);
+        return SP_REQUIRE(check, sp_implies(is_flat, sp_tensor_elements(from) / from->type.block <= INT32_MAX),
+                          CPU_INDEX_WIDTH, "the CPU counts the elements of a contiguous copy in 32 bits",
+                          {"source", from});
     }
     bool converts = sp_tensor_is_a(from, SP_FLOATS)
                         ? sp_tensor_is_a(node, SP_FLOATS | SP_QUANTIZED | SP_I32)

@@ -23,6 +23,12 @@ static void count_in_bytes(struct sp_tensor * packed) {
     packed->type = (struct sp_type) {"i8", 1, 1, false};
 }
 
+// With packed operands, the result is the source. The CPU would count its elements in 32 bits.
+static bool is_plain_copy(const struct sp_tensor * node) {
+    return sp_strings_contain(SP_STRINGS("CPY", "CONT", "DUP"), node->op) &&
+           sp_tensor_has_type(node, node->sources[0]->type.name);
+}
+
 // The CPU dequantizes only to f32, so its result is rounded afterwards.
 static bool is_widened(const struct sp_tensor * node) {
     return sp_tensor_has_op(node, "CPY") && node->sources[0]->type.quantized && sp_tensor_is_a(node, SP_F16 | SP_BF16);
@@ -44,6 +50,9 @@ static void pack_for_cpu(const struct sp_tensor * node, struct sp_packed_node * 
 }
 
 const char * sp_reference_refusal(const struct sp_tensor * node) {
+    if (is_plain_copy(node)) {
+        return NULL;
+    }
     if (!sp_ggml_knows(node)) {
         return "the loaded ggml does not have this operation or type";
     }
@@ -73,6 +82,9 @@ static char * narrow(const struct sp_tensor * node, float * values) {
 }
 
 char * sp_reference_compute(const struct sp_image * image, const struct sp_tensor * node, int n_threads) {
+    if (is_plain_copy(node)) {
+        return sp_gather(node->sources[0], sp_image_root(image, node->sources[0]));
+    }
     struct sp_packed_node packed;
     pack_for_cpu(node, &packed);
     // A result that is a view starts with what its root holds.

@@ -159,7 +159,9 @@ void sp_print_execution(const struct sp_execution * execution, bool is_dry, FILE
     fprintf(file, "graph=%zu nodes=%zu bytes=%lld cuda_arch=%d", execution->number, plan->steps.count,
             (long long) plan->bytes, execution->target.cuda_arch);
     print_plainly(" ggml=", plan->graph->ggml_version ? plan->graph->ggml_version : "unknown", file);
-    print_plainly(plan->graph->point ? " at " : "", plan->graph->point ? plan->graph->point : "", file);
+    if (plan->graph->point && *plan->graph->point) {
+        print_plainly(" at ", plan->graph->point, file);
+    }
     fputc('\n', file);
     for (size_t i = 0; i < plan->steps.count; i++) {
         print_node(execution, i, is_dry, file);
