@@ -44,6 +44,11 @@ static bool upload_inputs(const struct sp_image * image, ggml_backend_t cuda, st
 
 bool ggml_replay_make(const struct sp_plan * plan, struct ggml_replay * replay, struct sp_error * error) {
     const struct sp_captured_graph * graph = plan->graph;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        if (!sp_ggml_knows(graph->nodes.items[i].tensor)) {
+            return sp_fail(error, "the loaded ggml does not know node %zu", i);
+        }
+    }
     ggml_backend_t backends[] = {sp_ggml_cuda(error), sp_ggml_cpu(1)};
     struct sp_image image = {0};
     if (!backends[0] || !sp_image_make(plan, 0, &image, error)) {

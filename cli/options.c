@@ -25,20 +25,33 @@ static void read_format(struct sp_options * options, const char * value, struct 
     }
 }
 
+// Where an option that is taken as it stands is kept, or NULL.
+static const char ** place_of(struct sp_options * options, const char * name) {
+    const struct {
+        const char *name, **place;
+    } places[] = {{"-p", &options->request.build},
+                  {"--config", &options->request.config},
+                  {"--capture", &options->request.capture},
+                  {"--ggml", &options->ggml}};
+    for (size_t i = 0; i < SP_COUNT(places); i++) {
+        if (sp_equal(places[i].name, name)) {
+            return places[i].place;
+        }
+    }
+    return NULL;
+}
+
 static void read_option(struct sp_options * options, const char * name, const char * value, struct sp_error * error) {
     struct sp_request * request = &options->request;
+    const char ** place = place_of(options, name);
     if (!*value) {
         sp_fail(error, "%s needs a value", name);
-    } else if (sp_equal(name, "-p") || sp_equal(name, "--config")) {
-        *(sp_equal(name, "-p") ? &request->build : &request->config) = value;
+    } else if (place) {
+        *place = value;
     } else if (sp_equal(name, "--arch")) {
         request->arch = request->arch ? sp_format("%s,%s", request->arch, value) : value;
     } else if (sp_equal(name, "--rules")) {
         SP_PUSH(&request->rules, value);
-    } else if (sp_equal(name, "--capture")) {
-        request->capture = value;
-    } else if (sp_equal(name, "--ggml")) {
-        options->ggml = value;
     } else if (sp_equal(name, "--set")) {
         add_range(&request->ranges, value, error);
     } else if (sp_equal(name, "--format")) {

@@ -4,7 +4,7 @@
 #include "kernels/floats.cuh"
 
 // Most blocks are only aligned to two bytes.
-template <int N, int ALIGNMENT> __device__ uint64_t read_bytes(const char * address) {
+template <int N, int ALIGNMENT> static __device__ uint64_t read_bytes(const char * address) {
     if constexpr (N == 1) {
         return *(const uint8_t *) address;
     } else if constexpr (ALIGNMENT >= 8 && N == 8) {
@@ -21,14 +21,15 @@ template <int N, int ALIGNMENT> __device__ uint64_t read_bytes(const char * addr
     }
 }
 
-constexpr uint64_t each_byte(uint8_t value) {
+static constexpr uint64_t each_byte(uint8_t value) {
     return 0x0101010101010101U * value;
 }
 constexpr uint64_t LOW_NIBBLES = each_byte(0x0F), LOW_PAIRS = each_byte(0x03), SIGNS = each_byte(0x80);
 
 // (byte - zero) * scale - minimum for each byte. A byte under the exponent of 2^23 is a float with no conversion, and
 // the GPU converts at a quarter of the speed that it adds.
-template <int N> __device__ pack<float, N> scale_bytes(uint64_t bytes, float zero, float scale, float minimum = 0) {
+template <int N>
+static __device__ pack<float, N> scale_bytes(uint64_t bytes, float zero, float scale, float minimum = 0) {
     constexpr uint32_t TWO_TO_23 = 0x4B000000;
     pack<float, N> values;
 #pragma unroll
@@ -39,7 +40,7 @@ template <int N> __device__ pack<float, N> scale_bytes(uint64_t bytes, float zer
     return values;
 }
 
-__device__ inline float read_half(const char * address) {
+static __device__ inline float read_half(const char * address) {
     return (float) *(const __half *) address;
 }
 
@@ -82,7 +83,8 @@ struct q6_k {
         const unsigned half = index / 128, quarter = index / 32 % 4;
         const uint64_t low = read_bytes<N, 2>(block + (half * 64 + index % 64)) >> quarter / 2 * 4;
         const uint64_t high = read_bytes<N, 2>(block + (128 + half * 32 + index % 32)) >> quarter * 2;
-        const float scale = read_half(block + 208) * (float) ((const int8_t *) block)[192 + index / 16];
+        const int8_t multiple = ((const int8_t *) block)[192 + index / 16];
+        const float scale = read_half(block + 208) * (float) multiple;
         return scale_bytes<N>((low & LOW_NIBBLES) | (high & LOW_PAIRS) << 4, 32, scale);
     }
 };
@@ -95,7 +97,7 @@ template <typename T> struct unquantized {
     }
 };
 
-template <typename Use> void with_block_type(sp_encoding encoding, Use use) {
+template <typename Use> static void with_block_type(sp_encoding encoding, Use use) {
     switch (encoding) {
     case SP_ENCODING_Q8_0:
         return use(q8_0());

@@ -2,7 +2,7 @@
 #include "kernels/blocks.cuh"
 #include "kernels/transfer.cuh"
 
-template <typename From, int N> __device__ pack<float, N> decode_piece(const transfer & job, piece from) {
+template <typename From, int N> static __device__ pack<float, N> decode_piece(const transfer & job, piece from) {
     const uint64_t element = (uint64_t) from.index * N;
     return From::template decode<N>(from.row + (int64_t) (element / From::ELEMENTS) * job.from.place.nb0,
                                     (unsigned) (element % From::ELEMENTS));
@@ -10,13 +10,14 @@ template <typename From, int N> __device__ pack<float, N> decode_piece(const tra
 
 // Each piece fills 16 bytes of the result.
 template <typename From, typename To, bool FLAT>
-__global__ void __launch_bounds__(SP_BLOCK_THREADS) convert_packs(const transfer job) {
+static __global__ void __launch_bounds__(SP_BLOCK_THREADS) convert_packs(const transfer job) {
     constexpr int N = 16 / sizeof(To);
     job.carry<FLAT>([&](piece from) { return decode_piece<From, N>(job, from); },
                     [](piece to, const pack<float, N> & values) { store_as<To>(to.row + to.index * 16, values); });
 }
 
-template <typename From> __global__ void __launch_bounds__(SP_BLOCK_THREADS) convert_elements(const transfer job) {
+template <typename From>
+static __global__ void __launch_bounds__(SP_BLOCK_THREADS) convert_elements(const transfer job) {
     job.carry<false>([&](piece from) { return decode_piece<From, 1>(job, from); },
                      [&](piece to, const pack<float, 1> & value) { store(job.to.place, to.row, to.index, value); });
 }

@@ -1,7 +1,7 @@
 // Looks for stray writes in the zones around tensors. A block reads one zone.
 #include "kernels/indexing.cuh"
 
-__global__ void __launch_bounds__(SP_BLOCK_THREADS)
+static __global__ void __launch_bounds__(SP_BLOCK_THREADS)
     check_guards(char * const * zones, size_t zone_bytes, char byte, uint64_t * broken) {
     char * zone = zones[blockIdx.x];
     for (size_t i = threadIdx.x; i < zone_bytes; i += SP_BLOCK_THREADS) {

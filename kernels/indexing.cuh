@@ -6,7 +6,8 @@
 #include <cuda_runtime.h>
 
 template <typename... Parameters, typename... Arguments>
-void start(void (*kernel)(Parameters...), int64_t grid, int32_t block, void * stream, const Arguments &... arguments) {
+static void start(void (*kernel)(Parameters...), int64_t grid, int32_t block, void * stream,
+                  const Arguments &... arguments) {
     cudaLaunchConfig_t config = {};
     config.gridDim = dim3((unsigned) grid);
     config.blockDim = dim3((unsigned) block);
@@ -97,12 +98,12 @@ struct repeated : layout {
     }
 };
 
-__device__ inline int64_t thread_number(int pieces_each = 1) {
+static __device__ inline int64_t thread_number(int pieces_each = 1) {
     return (int64_t) blockIdx.x * SP_BLOCK_THREADS * pieces_each + threadIdx.x;
 }
 
 // Combines a value over the threads that share a row: a warp, or the whole block.
-template <typename Combine> __device__ float combine_lanes(float value, int lanes, Combine combine) {
+template <typename Combine> static __device__ float combine_lanes(float value, int lanes, Combine combine) {
     for (int distance = SP_WARP / 2; distance > 0; distance /= 2) {
         value = combine(value, __shfl_xor_sync(~0U, value, distance));
     }
@@ -121,10 +122,10 @@ template <typename Combine> __device__ float combine_lanes(float value, int lane
     return value;
 }
 
-__device__ inline float sum_lanes(float value, int lanes) {
+static __device__ inline float sum_lanes(float value, int lanes) {
     return combine_lanes(value, lanes, [](float a, float b) { return a + b; });
 }
 
-__device__ inline float max_lanes(float value, int lanes) {
+static __device__ inline float max_lanes(float value, int lanes) {
     return combine_lanes(value, lanes, [](float a, float b) { return fmaxf(a, b); });
 }

@@ -1,16 +1,16 @@
 // Arithmetic, activations and gated units, element by element.
 #include "kernels/floats.cuh"
 
-__device__ inline float logistic(float x) {
+static __device__ inline float logistic(float x) {
     return 1 / (1 + expf(-x));
 }
 
-__device__ inline float limit_to(float x, float low, float high) {
+static __device__ inline float limit_to(float x, float low, float high) {
     return fmaxf(fminf(x, high), low);
 }
 
 // The switch stands outside the loop, so a thread decides once.
-template <int N> __device__ void apply_function(const sp_map_arguments & map, pack<float, N> & values) {
+template <int N> static __device__ void apply_function(const sp_map_arguments & map, pack<float, N> & values) {
     constexpr float ROOT_OF_2_OVER_PI = 0.7978845608F, ROOT_OF_HALF = 0.7071067812F;
 #define CASE(name, expression)                                                                                         \
     case SP_FUNCTION_##name:                                                                                           \
@@ -50,7 +50,7 @@ template <int N> __device__ void apply_function(const sp_map_arguments & map, pa
 #undef CASE
 }
 
-__device__ inline float join(const sp_map_arguments & map, float a, float b) {
+static __device__ inline float join(const sp_map_arguments & map, float a, float b) {
     switch (map.joined_by) {
     case SP_PLUS:
         return a + b;
@@ -66,7 +66,7 @@ __device__ inline float join(const sp_map_arguments & map, float a, float b) {
 }
 
 template <int N>
-__global__ void __launch_bounds__(SP_BLOCK_THREADS)
+static __global__ void __launch_bounds__(SP_BLOCK_THREADS)
     map_elements(const shape pieces, const layout a, const repeated b, const layout out, const sp_map_arguments map) {
     if (thread_number() >= pieces.count) {
         return;

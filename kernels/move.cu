@@ -3,7 +3,7 @@
 #include "kernels/transfer.cuh"
 
 template <typename Piece, bool FLAT>
-__global__ void __launch_bounds__(SP_BLOCK_THREADS) move_bytes(const transfer job) {
+static __global__ void __launch_bounds__(SP_BLOCK_THREADS) move_bytes(const transfer job) {
     job.carry<FLAT>([&](piece from) { return *(const Piece *) (from.row + from.index * job.from.place.nb0); },
                     [&](piece to, Piece value) { *(Piece *) (to.row + to.index * job.to.place.nb0) = value; });
 }

@@ -1,7 +1,7 @@
 #include "kernels/rows.cuh"
 
 template <int N>
-__global__ void __launch_bounds__(SP_BLOCK_THREADS)
+static __global__ void __launch_bounds__(SP_BLOCK_THREADS)
     normalise_rows(const rows rows, const layout in, const layout out, const sp_norm_arguments norm) {
     if (rows.number() >= rows.all.count) {
         return;

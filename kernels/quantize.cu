@@ -2,7 +2,7 @@
 #include "kernels/floats.cuh"
 #include "kernels/transfer.cuh"
 
-__global__ void __launch_bounds__(SP_BLOCK_THREADS) quantize_blocks(const transfer job) {
+static __global__ void __launch_bounds__(SP_BLOCK_THREADS) quantize_blocks(const transfer job) {
     const piece from = job.find<false>(job.from, thread_number()), to = job.find<false>(job.to, thread_number());
     if (!from.row || !to.row) {
         return; // the whole warp

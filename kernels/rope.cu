@@ -2,7 +2,7 @@
 #include "kernels/floats.cuh"
 
 // Which of a token's four positions turns this pair.
-__device__ inline int section_of(const sp_rope_arguments & rope, int64_t pair) {
+static __device__ inline int section_of(const sp_rope_arguments & rope, int64_t pair) {
     const int32_t first = rope.sections[0], second = rope.sections[1], third = rope.sections[2];
     const int32_t period = first + second + third + rope.sections[3];
     if (period == 0) {
@@ -16,7 +16,7 @@ __device__ inline int section_of(const sp_rope_arguments & rope, int64_t pair) {
     return (place >= first) + (place >= first + second) + (place >= first + second + third);
 }
 
-__global__ void __launch_bounds__(SP_BLOCK_THREADS)
+static __global__ void __launch_bounds__(SP_BLOCK_THREADS)
     rotate_pairs(const shape pairs, const layout in, const layout positions, const layout factors, const layout out,
                  const sp_rope_arguments rope) {
     if (thread_number() >= pairs.count) {

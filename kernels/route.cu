@@ -1,7 +1,7 @@
 // Groups tokens by expert on the GPU, so that mul_mat_id needs no answer on the host. One block does it all.
 #include "kernels/indexing.cuh"
 
-__global__ void __launch_bounds__(SP_BLOCK_THREADS)
+static __global__ void __launch_bounds__(SP_BLOCK_THREADS)
     route_tokens(const shape pairs, const layout ids, const layout experts, int32_t n_experts, const char ** table,
                  int32_t * columns, const sp_route_arguments route) {
     const int32_t thread = (int32_t) threadIdx.x, n_columns = route.tile * route.n_tiles;

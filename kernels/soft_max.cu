@@ -1,13 +1,13 @@
 #include "kernels/rows.cuh"
 
 // ALiBi gives the first power of two of the heads one series of slopes, and the others the steps between.
-__device__ inline float slope_of(int64_t head, int64_t power_of_two, float max_bias) {
+static __device__ inline float slope_of(int64_t head, int64_t power_of_two, float max_bias) {
     const float steps = head < power_of_two ? (float) (head + 1) : (float) (head - power_of_two) + 0.5F;
     return max_bias > 0 ? exp2f(-max_bias * steps / (float) power_of_two) : 1;
 }
 
 template <int N>
-__global__ void __launch_bounds__(SP_BLOCK_THREADS)
+static __global__ void __launch_bounds__(SP_BLOCK_THREADS)
     soft_max_rows(const rows rows, const layout in, const repeated mask, const layout sinks, const layout out,
                   const sp_soft_max_arguments arguments, int64_t power_of_two) {
     if (rows.number() >= rows.all.count) {

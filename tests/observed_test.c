@@ -7,7 +7,8 @@
 #include <glob.h>
 
 enum prediction { RUNS, FALLS_BACK, IS_WRONG, ABORTS, N_PREDICTIONS };
-enum { FINE, RAN, DECLINED, WRONG, ABORTED, FAULTED, N_OUTCOMES, LEAST_ROWS = 5000 };
+enum { FINE, RAN, DECLINED, WRONG, ABORTED, FAULTED, N_OUTCOMES };
+enum { LEAST_ROWS = 5000 };
 
 static const char * const predictions[] = {"runs", "falls back", "is wrong", "aborts"};
 static const char * const outcomes[] = {"fine", "ran", "declined", "wrong", "aborted", "faulted"};
@@ -27,8 +28,10 @@ struct forecast {
 
 static void note(const struct sp_violation * violation, void * forecast) {
     enum sp_effect effect = sp_violation_effect(violation);
-    *(struct forecast *) forecast = (struct forecast) {
-        effect == SP_EFFECT_ABORTS ? ABORTS : effect == SP_EFFECT_WRONG ? IS_WRONG : FALLS_BACK, violation->message};
+    *(struct forecast *) forecast = (struct forecast) {effect == SP_EFFECT_ABORTS  ? ABORTS
+                                                       : effect == SP_EFFECT_WRONG ? IS_WRONG
+                                                                                   : FALLS_BACK,
+                                                       violation->message};
 }
 
 static bool check_row(json_t * row, const struct sp_target * target, size_t counts[N_PREDICTIONS][N_OUTCOMES]) {
@@ -43,7 +46,8 @@ static bool check_row(json_t * row, const struct sp_target * target, size_t coun
     sp_check_node(&(struct sp_check) {target, note, &forecast}, &seen.tensors[0]);
     counts[forecast.prediction][outcome]++;
     if (!agrees[forecast.prediction][outcome] || getenv("EVERY_ROW")) {
-        printf("predicted \"%s\" (%s): %s\n", predictions[forecast.prediction], forecast.message, json_dumps(row, JSON_COMPACT));
+        printf("predicted \"%s\" (%s): %s\n", predictions[forecast.prediction], forecast.message,
+               json_dumps(row, JSON_COMPACT));
     }
     return agrees[forecast.prediction][outcome];
 }
@@ -55,7 +59,9 @@ static size_t check_file(const char * path, size_t counts[N_PREDICTIONS][N_OUTCO
     int format_version = 0;
     struct sp_target target = {0};
     json_t * head = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL);
-    assert_int_equal(json_unpack(head, "{s:i, s:s, s:i}", "version", &format_version, "ggml", &version, "cuda_arch", &target.cuda_arch), 0);
+    assert_int_equal(json_unpack(head, "{s:i, s:s, s:i}", "version", &format_version, "ggml", &version, "cuda_arch",
+                                 &target.cuda_arch),
+                     0);
     assert_int_equal(format_version, 1);
     target.missing = sp_missing_changes(NULL, NULL, version);
     size_t n_disagreements = 0;

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "runtime/probe.h"
 
+#include <assert.h>
 #include <dirent.h>
 #include <dlfcn.h>
 #include <signal.h>
@@ -163,7 +164,9 @@ bool sp_ggml_knows(const struct sp_tensor * node) {
 }
 
 struct ggml_tensor sp_ggml_leaf(const struct sp_tensor * tensor, void * data) {
-    struct ggml_tensor leaf = {.type = (enum ggml_type) sp_ggml_type(tensor->type), .data = data};
+    int type = sp_ggml_type(tensor->type);
+    assert(type >= 0);
+    struct ggml_tensor leaf = {.type = (enum ggml_type) type, .data = data};
     memcpy(leaf.ne, tensor->ne, sizeof leaf.ne);
     memcpy(leaf.nb, tensor->nb, sizeof leaf.nb);
     snprintf(leaf.name, sizeof leaf.name, "%s", tensor->name);
@@ -171,7 +174,9 @@ struct ggml_tensor sp_ggml_leaf(const struct sp_tensor * tensor, void * data) {
 }
 
 void sp_ggml_set_operation(struct ggml_tensor * tensor, const struct sp_tensor * node) {
-    tensor->op = (enum ggml_op) sp_ggml_op(node->op);
+    int op = sp_ggml_op(node->op);
+    assert(op >= 0);
+    tensor->op = (enum ggml_op) op;
     memcpy(tensor->op_params, node->op_params, sizeof tensor->op_params);
 }
 

@@ -39,15 +39,16 @@ static void encode(struct sp_type type, const float * values, size_t count, char
 static void fill(const struct sp_image * image, const struct sp_tensor * root, struct spread spread) {
     size_t size = root->type.size, block = (size_t) root->type.block, n_blocks = sp_root_bytes(root) / size;
     size_t n_pooled = n_blocks < POOL_ELEMENTS / block + 1 ? n_blocks : POOL_ELEMENTS / block + 1;
+    if (!n_pooled) {
+        return;
+    }
     uint64_t state = state_for(image, root);
     float * values = sp_allocate(n_pooled * block, sizeof *values);
     char *pool = sp_allocate(n_pooled, size), *data = sp_image_root(image, root);
     for (size_t i = 0; i < n_pooled * block; i++) {
         values[i] = spread.low + (spread.high - spread.low) * (float) (sp_random(&state) >> 40) * 0x1p-24F;
     }
-    if (n_pooled) {
-        encode(root->type, values, n_pooled * block, pool);
-    }
+    encode(root->type, values, n_pooled * block, pool);
     size_t run = n_pooled == n_blocks ? n_blocks : RUN_BYTES / size % n_pooled + 1;
     for (size_t at = 0; at < n_blocks; at += run) {
         memcpy(data + at * size, pool + sp_random(&state) % (n_pooled - run + 1) * size,

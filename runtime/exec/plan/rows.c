@@ -43,15 +43,17 @@ bool sp_plan_soft_max(struct sp_planner * planner) {
                                                            .max_bias = sp_float_param(planner->node, 1)});
 }
 
+// Rope's parameters.
+enum { N_DIMS = 1, MODE, UNUSED, CONTEXT, BASE, SCALE, EXTRAPOLATION, MAGNITUDE, FAST, SLOW, SECTIONS };
+enum { OFFSET = SECTIONS + 4 };
+
 // The pair that goes round `turns` times within the context that the model was trained with.
 static float pair_with_turns(const struct sp_tensor * node, float turns) {
-    enum { N_DIMS = 1, CONTEXT = 4, BASE = 5 };
     return (float) node->op_params[N_DIMS] * logf((float) node->op_params[CONTEXT] / (turns * 2 * (float) M_PI)) /
            (2 * logf(sp_float_param(node, BASE)));
 }
 
 bool sp_plan_rope(struct sp_planner * planner) {
-    enum { N_DIMS = 1, MODE, BASE = 5, SCALE, EXTRAPOLATION, MAGNITUDE, FAST, SLOW, SECTIONS, OFFSET = 15 };
     enum { NORMAL = 0, NEOX = 2, SECTIONED = 8, INTERLEAVED = 40, MAX_SECTION = 1 << 20 };
     const struct sp_tensor * node = planner->node;
     const int32_t * params = node->op_params;

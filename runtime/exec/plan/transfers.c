@@ -77,10 +77,10 @@ bool sp_add_transfer(struct sp_planner * planner, const char * name, struct sp_v
     if (!ids && sp_view_has_floats(&from) && sp_view_has_floats(&to) && add_transposition(planner, from, to)) {
         return true;
     }
-    struct sp_launch launch = {.name = name,
-                               .in = {ids ? from : sp_view_collapsed(from), ids ? *ids : (struct sp_view) {0}},
-                               .out = ids ? to : sp_view_collapsed(to),
-                               .indexing = indexing};
+    struct sp_launch launch = {.name = name, .indexing = indexing};
+    launch.in[0] = ids ? from : sp_view_collapsed(from);
+    launch.in[1] = ids ? *ids : (struct sp_view) {0};
+    launch.out = ids ? to : sp_view_collapsed(to);
     bool is_same =
         from.encoding == to.encoding &&
         (to.encoding != SP_ENCODING_OTHER || sp_tensor_has_type(planner->node, planner->node->sources[0]->type.name));
