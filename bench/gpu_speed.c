@@ -182,7 +182,14 @@ static void print_difference(void) {
     free(ours);
 }
 
+static void log_nothing(enum ggml_log_level level, const char * text, void * context) {
+    (void) level;
+    (void) text;
+    (void) context;
+}
+
 static void compare_graph(const char * path) {
+    ggml_log_set(log_nothing, NULL); // a line for each graph would slow ggml
     struct sp_captured_graphs graphs = {0};
     require(sp_capture_read(path, &graphs, &error), "");
     load(&graphs.items[0]);

@@ -12,6 +12,9 @@ const struct sp_change_record sp_changes[SP_N_CHANGES] = {
     [SP_CHANGE_GATHER_LOOPS_OVER_ROWS] =
         {"gather-loops-over-rows", "2026-03-01", "0.9.8", 19999, "ggml-cuda/convert.cu", "dequantize_block",
          "gridDim . y", false, "CUDA converted at most 65535 rows of a view with gaps, such as a quantized KV cache."},
+    [SP_CHANGE_MMVQ_TAKES_FOUR_ROWS] = {"mmvq-takes-four-rows", "2026-03-22", "0.9.9", 20635, "ggml-cuda/mmvq.cu",
+                                        "calc_rows_per_block", "small_k", false,
+                                        "CUDA's quantized kernel wrote no rows past an expert's last."},
     [SP_CHANGE_MASK_OFFSET_IS_64_BIT] = {"mask-offset-is-64-bit", "2026-05-28", "0.13.1", 23610,
                                          "ggml-cuda/fattn-mma-f16.cuh", "flash_attn_ext_f16_load_mask", "int64_t",
                                          false, "CUDA's flash attention found a row of its mask in 32 bits."},

@@ -11,15 +11,17 @@ const char * sp_violation_id(const struct sp_violation * violation) {
 }
 
 enum sp_effect sp_violation_effect(const struct sp_violation * violation) {
-    return violation->is_silent    ? SP_EFFECT_WRONG
-           : violation->project_id ? SP_EFFECT_ABORTS
-                                   : sp_rules[violation->rule].effect;
+    return violation->is_silent      ? SP_EFFECT_WRONG
+           : violation->project_id   ? SP_EFFECT_ABORTS
+           : violation->is_uncertain ? SP_EFFECT_MAY_FAIL
+                                     : sp_rules[violation->rule].effect;
 }
 
 const char * sp_effect_name(enum sp_effect effect) {
     static const char * const names[] = {[SP_EFFECT_ABORTS] = "aborts",
                                          [SP_EFFECT_WRONG] = "silently wrong",
-                                         [SP_EFFECT_FALLS_BACK] = "falls back to the CPU"};
+                                         [SP_EFFECT_FALLS_BACK] = "falls back to the CPU",
+                                         [SP_EFFECT_MAY_FAIL] = "may fail"};
     return names[effect];
 }
 

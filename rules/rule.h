@@ -15,6 +15,7 @@ enum sp_effect {
     SP_EFFECT_ABORTS, // or faults, or fails to launch
     SP_EFFECT_WRONG,  // with no error
     SP_EFFECT_FALLS_BACK,
+    SP_EFFECT_MAY_FAIL, // by the data, or by cuBLAS's choice of kernel
 };
 
 struct sp_rule_entry {
@@ -38,6 +39,7 @@ struct sp_violation {
     struct sp_role roles[SP_MAX_ROLES];
     bool is_silent;          // it gives a wrong result, though its rule usually aborts
     const char * project_id; // if not NULL, the rule is a project's own
+    bool is_uncertain;       // it may also pass
 };
 
 struct sp_check;
@@ -66,7 +68,11 @@ const char * sp_effect_name(enum sp_effect effect);
 bool sp_violate(const struct sp_check * check, const struct sp_violation * violation); // returns false
 
 // Each evaluates to `holds`. The last arguments are the tensors to show, as {"role", tensor}.
+#define SP_REQUIRE_AS(check, holds, rule, message, silent, uncertain, ...)                                             \
+    ((holds) ? true : sp_violate(check, &(struct sp_violation) {rule, message, {__VA_ARGS__}, silent, NULL, uncertain}))
 #define SP_REQUIRE(check, holds, rule, message, ...)                                                                   \
-    ((holds) ? true : sp_violate(check, &(struct sp_violation) {SP_RULE_##rule, message, {__VA_ARGS__}, false, NULL}))
+    SP_REQUIRE_AS(check, holds, SP_RULE_##rule, message, false, false, __VA_ARGS__)
 #define SP_REQUIRE_SILENTLY(check, holds, rule, message, ...)                                                          \
-    ((holds) ? true : sp_violate(check, &(struct sp_violation) {SP_RULE_##rule, message, {__VA_ARGS__}, true, NULL}))
+    SP_REQUIRE_AS(check, holds, SP_RULE_##rule, message, true, false, __VA_ARGS__)
+#define SP_REQUIRE_FOR_SAFETY(check, holds, rule, message, ...)                                                        \
+    SP_REQUIRE_AS(check, holds, SP_RULE_##rule, message, false, true, __VA_ARGS__)

@@ -72,6 +72,11 @@ SP_PURE uint64_t sp_tensor_span(const struct sp_tensor * tensor);
 // Whether every stride from dimension `first` on that addresses anything is a multiple of `unit`.
 SP_PURE bool sp_tensor_strides_align(const struct sp_tensor * tensor, int first, uint64_t unit);
 
+// The same for its offset too.
+static inline SP_PURE bool sp_tensor_is_aligned(const struct sp_tensor * tensor, int first, uint64_t unit) {
+    return (tensor->offset % unit == 0) & sp_tensor_strides_align(tensor, first, unit);
+}
+
 // `names` ends with NULL.
 SP_PURE bool sp_tensor_has_one_of(const struct sp_tensor * tensor, const char * const * names);
 #define SP_TYPE_IS(tensor, ...) sp_tensor_has_one_of(tensor, (const char * const[]) {__VA_ARGS__, NULL})

@@ -6,17 +6,18 @@
 
 #include <glob.h>
 
-enum prediction { RUNS, FALLS_BACK, IS_WRONG, ABORTS, N_PREDICTIONS };
+enum prediction { RUNS, FALLS_BACK, MAY_FAIL, IS_WRONG, ABORTS, N_PREDICTIONS };
 enum { FINE, RAN, DECLINED, WRONG, ABORTED, FAULTED, N_OUTCOMES };
 enum { LEAST_ROWS = 5000 };
 
-static const char * const predictions[] = {"runs", "falls back", "is wrong", "aborts"};
+static const char * const predictions[] = {"runs", "falls back", "may fail", "is wrong", "aborts"};
 static const char * const outcomes[] = {"fine", "ran", "declined", "wrong", "aborted", "faulted"};
 
 // A node that CUDA declines may break a rule of the CPU's. A stray read may find the right numbers, or none.
 static const bool agrees[N_PREDICTIONS][N_OUTCOMES] = {
     [RUNS] = {[FINE] = true, [RAN] = true},
     [FALLS_BACK] = {[DECLINED] = true},
+    [MAY_FAIL] = {true, true, false, true, true, true},
     [IS_WRONG] = {true, true, true, true, false, true},
     [ABORTS] = {false, false, true, true, true, true},
 };
@@ -27,11 +28,11 @@ struct forecast {
 };
 
 static void note(const struct sp_violation * violation, void * forecast) {
-    enum sp_effect effect = sp_violation_effect(violation);
-    *(struct forecast *) forecast = (struct forecast) {effect == SP_EFFECT_ABORTS  ? ABORTS
-                                                       : effect == SP_EFFECT_WRONG ? IS_WRONG
-                                                                                   : FALLS_BACK,
-                                                       violation->message};
+    static const enum prediction of_effect[] = {[SP_EFFECT_ABORTS] = ABORTS,
+                                                [SP_EFFECT_WRONG] = IS_WRONG,
+                                                [SP_EFFECT_FALLS_BACK] = FALLS_BACK,
+                                                [SP_EFFECT_MAY_FAIL] = MAY_FAIL};
+    *(struct forecast *) forecast = (struct forecast) {of_effect[sp_violation_effect(violation)], violation->message};
 }
 
 static bool check_row(json_t * row, const struct sp_target * target, size_t counts[N_PREDICTIONS][N_OUTCOMES]) {

@@ -1,16 +1,16 @@
 // What ggml hands to cuBLAS.
 #include "rules/kernels/cuda.h"
 
-enum { SLOW_HALF_ARCH = 61, AMPERE = 80 };
+enum { SLOW_HALF_ARCH = 61 };
 
-static const char * compute_type(int arch, const struct sp_tensor * node) {
+static unsigned compute_type(int arch, const struct sp_tensor * node) {
     enum { PRECISION_F32 = 10 };
     const struct sp_tensor * a = node->sources[0];
     bool half = sp_tensor_is_a(a, SP_QUANTIZED | SP_F16);
     if (node->op_params[0] == PRECISION_F32 || (half && (arch < 60 || arch == SLOW_HALF_ARCH))) {
-        return "f32";
+        return SP_F32;
     }
-    return half ? "f16" : a->type.name;
+    return half ? SP_F16 : sp_tensor_is_a(a, SP_BF16) ? SP_BF16 : SP_F32;
 }
 
 static bool check_leading_dimension(const struct sp_check * check, bool runs, bool gathered,
@@ -28,32 +28,49 @@ static bool check_leading_dimension(const struct sp_check * check, bool runs, bo
            sp_cuda_gather(check, runs & gathered, operand);
 }
 
-// Given arrays of pointers, cuBLAS infers their alignment from the sizes.
+static bool is_gathered(int arch, const struct sp_tensor * node, const struct sp_tensor * operand) {
+    return !sp_tensor_is_a(operand, compute_type(arch, node)) && !sp_tensor_is_contiguously_allocated(operand);
+}
+
+// Given arrays of pointers, cuBLAS cannot see their alignment. It takes them to be as aligned as k and the rows are.
+// Which kernel it then picks is its own affair, and only some fault.
 static bool check_pointers(const struct sp_check * check, bool runs, const struct sp_tensor * node,
                            const struct sp_tensor * operand) {
     const struct sp_tensor *a = node->sources[0], *b = node->sources[1];
-    bool aligned = (operand->offset % 16 == 0) & sp_tensor_strides_align(operand, 2, 16);
-    bool broadcasts = (a->ne[2] != b->ne[2]) | (a->ne[3] != b->ne[3]);
-    if (aligned | !runs | !broadcasts) {
+    bool by_16 = sp_tensor_is_aligned(operand, 2, 16);
+    if (by_16 | !runs) {
         return true;
     }
-    bool looks_aligned =
-        (a->ne[0] % 8 == 0) & (a->ne[1] % 8 == 0) & (b->ne[1] % 8 == 0) & (a->nb[1] % 16 == 0) & (b->nb[1] % 16 == 0);
-    return SP_REQUIRE(check, !looks_aligned, CUDA_ALIGNMENT,
-                      "cuBLAS's batched call needs each matrix on a 16-byte boundary", {"a", a}, {"b", b});
+    int arch = check->target->cuda_arch;
+    bool by_4 = sp_tensor_is_aligned(operand, 2, 4);
+    bool has_pointers = (a->ne[2] != b->ne[2]) | (a->ne[3] != b->ne[3]);
+    for (int i = 0; i < 2; i++) {
+        has_pointers |= !is_gathered(arch, node, node->sources[i]) & !sp_tensor_is_packed(node->sources[i], 2, SP_DIMS);
+    }
+    uint64_t sizes = (uint64_t) a->ne[0] * operand->type.size, rows = operand->ne[1] > 1 ? operand->nb[1] : 0;
+    bool needs_16 = (sizes % 16 == 0) & (rows % 16 == 0), needs_4 = (sizes % 4 == 0) & (rows % 4 == 0);
+    bool has_tiles = (operand->type.size == 2) & (a->ne[1] % 8 == 0) & (b->ne[1] % 8 == 0) & (a->nb[1] % 16 == 0) &
+                     (b->nb[1] % 16 == 0);
+    return SP_REQUIRE(check, sp_implies(has_pointers & needs_16 & has_tiles, by_4), CUDA_ALIGNMENT,
+                      "cuBLAS's batched call needs each matrix on a 16-byte boundary", {"a", a}, {"b", b}) &&
+           SP_REQUIRE_FOR_SAFETY(check, sp_implies(has_pointers, !needs_16 & (by_4 | !needs_4)), CUDA_ALIGNMENT,
+                                 "cuBLAS's batched call takes each matrix to be as aligned as its rows", {"a", a},
+                                 {"b", b});
 }
 
 static bool check_operand(const struct sp_check * check, bool runs, const struct sp_tensor * node, int index) {
     const struct sp_tensor * operand = node->sources[index];
-    bool direct = sp_tensor_has_type(operand, compute_type(check->target->cuda_arch, node));
-    bool gathered = !direct && !sp_tensor_is_contiguously_allocated(operand);
+    bool direct = sp_tensor_is_a(operand, compute_type(check->target->cuda_arch, node));
+    bool gathered = is_gathered(check->target->cuda_arch, node, operand);
     bool can_gather = sp_tensor_is_a(operand, SP_FLOATS) ||
                       SP_TYPE_IS(operand, "q1_0", "q2_0", "q4_0", "q4_1", "q5_0", "q5_1", "q8_0");
     return SP_REQUIRE(check, sp_implies(runs & gathered, can_gather), CUBLAS_CONVERSION,
                       "ggml cannot convert a view with gaps of this type for cuBLAS", {"a", node->sources[0]},
                       {"b", node->sources[1]}) &&
            check_leading_dimension(check, runs, gathered, node, index) &&
-           (!direct || check_pointers(check, runs, node, operand));
+           (direct ? check_pointers(check, runs, node, operand)
+                   : sp_cuda_halve(check, runs & !gathered & (compute_type(check->target->cuda_arch, node) == SP_F16),
+                                   operand));
 }
 
 // Only a batch of floats was passed in place. All else was first copied into packed rows.
@@ -61,7 +78,7 @@ static bool check_old_path(const struct sp_check * check, bool runs, const struc
     const struct sp_tensor *a = node->sources[0], *b = node->sources[1];
     int arch = check->target->cuda_arch;
     if (!sp_tensor_is_a(a, SP_F32 | (arch >= 60 && arch != SLOW_HALF_ARCH ? SP_F16 : 0U) |
-                               (arch >= AMPERE ? SP_BF16 : 0U))) {
+                               (arch >= SP_AMPERE ? SP_BF16 : 0U))) {
         return true;
     }
     runs &= (b->nb[0] <= b->nb[1]) & !sp_tensor_has_rank(b, 2);

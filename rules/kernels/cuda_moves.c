@@ -9,10 +9,14 @@ bool sp_cuda_copy(const struct sp_check * check, const struct sp_tensor * node) 
         return false;
     }
     if (!sp_tensor_has_type(from, node->type.name)) {
-        return !node->type.quantized ||
-               SP_REQUIRE_SILENTLY(check, from->nb[0] == from->type.size, CUDA_COPY,
-                                   "CUDA quantizes adjacent floats, whatever the source's strides", {"source", from},
-                                   {"destination", node});
+        const struct sp_tensor * floats = node->type.quantized ? from : node;
+        int64_t block = node->type.block * from->type.block;
+        return block == 1 ||
+               SP_REQUIRE_SILENTLY(check,
+                                   (floats->nb[0] == floats->type.size) &
+                                       ((floats->ne[0] % block == 0) | sp_tensor_is_contiguous(floats)),
+                                   CUDA_COPY, "CUDA converts a block of adjacent floats, whatever their strides",
+                                   {"source", from}, {"destination", node});
     }
     if (from->type.quantized) {
         return SP_REQUIRE(check, sp_tensor_is_contiguous(from), CUDA_COPY,
@@ -29,6 +33,13 @@ bool sp_cuda_gather(const struct sp_check * check, bool runs, const struct sp_te
     return sp_target_has(check->target, SP_CHANGE_GATHER_LOOPS_OVER_ROWS) ||
            SP_REQUIRE(check, sp_implies(runs, operand->ne[1] <= SP_CUDA_GRID_LIMIT), CUDA_GRID_LIMIT,
                       "before 2026-03-01, CUDA converts at most 65535 rows of a view with gaps", {"operand", operand});
+}
+
+bool sp_cuda_halve(const struct sp_check * check, bool runs, const struct sp_tensor * operand) {
+    return !sp_tensor_has_type(operand, "q8_0") ||
+           SP_REQUIRE(check, sp_implies(runs, operand->offset % 4 == 0), CUDA_ALIGNMENT,
+                      "CUDA converts q8_0 four bytes at a time, and the view starts at an odd block",
+                      {"operand", operand});
 }
 
 bool sp_cuda_get_rows(const struct sp_check * check, const struct sp_tensor * node) {

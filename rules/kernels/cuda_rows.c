@@ -23,7 +23,9 @@ bool sp_cuda_arithmetic(const struct sp_check * check, const struct sp_tensor * 
            SP_REQUIRE(check, sp_tensor_strides_align(a, 0, a->type.size) & sp_tensor_strides_align(b, 0, b->type.size),
                       CUDA_ALIGNMENT, "each stride must be a multiple of the element's size", {"a", a}, {"b", b}) &&
            SP_REQUIRE(check, fits_arithmetic(a) & fits_arithmetic(b), CUDA_SIZE_LIMIT,
-                      "extents and strides must fit in 32 bits", {"a", a}, {"b", b});
+                      "extents and strides must fit in 32 bits", {"a", a}, {"b", b}) &&
+           SP_REQUIRE_SILENTLY(check, (node->nb[0] == node->type.size) | (node->ne[0] == 1), CUDA_LAYOUT,
+                               "the kernel writes the elements of a row with no gaps", {"result", node});
 }
 
 // A kernel that takes an address and a count. In place, any order of the elements gives the same result.
@@ -48,6 +50,8 @@ bool sp_cuda_rope(const struct sp_check * check, const struct sp_tensor * node) 
     return SP_REQUIRE(check, (a->ne[0] % 2 == 0) & (a->nb[0] == a->type.size), CUDA_LAYOUT,
                       "CUDA's rope needs rows of an even number of adjacent elements", {"a", a}) &&
            sp_cpu_rope(check, node) &&
+           SP_REQUIRE(check, node->op_params[2] != 0 || sp_tensor_is_aligned(node, 1, 2 * node->type.size),
+                      CUDA_ALIGNMENT, "rope writes pairs, and an offset or stride is odd", {"result", node}) &&
            SP_REQUIRE(check, sp_tensor_span(a) <= (a->type.size << 31), CUDA_INDEX_WIDTH,
                       "rope finds its elements in 32 bits", {"a", a});
 }
@@ -64,4 +68,17 @@ bool sp_cuda_soft_max(const struct sp_check * check, const struct sp_tensor * no
 
 bool sp_cuda_sort(const struct sp_check * check, const struct sp_tensor * node) {
     return has_countable_rows(check, node->sources[0]);
+}
+
+bool sp_cuda_cumsum(const struct sp_check * check, const struct sp_tensor * node) {
+    enum { LONG_ROW = 4096 };
+    const struct sp_tensor * a = node->sources[0];
+    bool goes_row_by_row =
+        sp_multiply_add((uint64_t) (a->ne[1] * a->ne[2] * a->ne[3]), LONG_ROW + 1, 0) <= (uint64_t) a->ne[0];
+    return sp_cuda_grid(check, true, node) &&
+           SP_REQUIRE_SILENTLY(
+               check,
+               ((a->nb[0] == a->type.size) | (a->ne[0] == 1)) & sp_implies(goes_row_by_row, sp_tensor_is_contiguous(a)),
+               CUDA_LAYOUT, "the kernel reads adjacent elements, and a few long rows as if they were contiguous",
+               {"a", a});
 }

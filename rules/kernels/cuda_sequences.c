@@ -6,21 +6,63 @@ static bool check_sequence_count(const struct sp_check * check, bool runs, const
                       "the number of sequences becomes a CUDA grid axis, which ends at 65535", {"input", input});
 }
 
-// Two queries or fewer may go to the vector kernel, which reads quantized data as it is.
-static bool check_cache(const struct sp_check * check, const struct sp_tensor * q, const struct sp_tensor * cache) {
-    if (sp_tensor_is_a(cache, SP_F16)) {
-        return SP_REQUIRE(
-            check, (cache->offset % 4 == 0) & sp_tensor_strides_align(cache, 1, 8), CUDA_ALIGNMENT,
-            "flash attention reads several keys or values at a time, and an offset or stride is not aligned",
-            {"cache", cache});
-    }
-    return sp_target_has(check->target, SP_CHANGE_GATHER_LOOPS_OVER_ROWS) ||
-           sp_cuda_gather(check, (q->ne[1] > 2) & !sp_tensor_is_contiguously_allocated(cache), cache);
+// Neither is the tile kernel.
+struct attention_kernel {
+    bool vector, tensor_cores;
+};
+
+static struct attention_kernel choose_attention(int arch, const struct sp_tensor * node) {
+    const struct sp_tensor *q = node->sources[0], *k = node->sources[1];
+    bool is_alone = (q->ne[1] == 1) & !sp_cuda_attention_groups_heads(node);
+    bool is_few = k->type.quantized ? q->ne[1] <= (arch >= SP_ADA || arch < SP_TURING ? 2 : 1)
+                                    : (arch >= SP_ADA) & (q->ne[1] == 1) & (q->ne[3] == 1) &
+                                          ((q->ne[2] <= 4 * k->ne[2]) | (k->ne[1] < 8192));
+    bool vector =
+        (q->ne[0] <= 256) & (q->ne[0] % 64 == 0) & (q->ne[0] != 192) & (k->ne[1] % 256 == 0) & (is_alone | is_few);
+    return (struct attention_kernel) {vector, !vector & (arch >= SP_TURING) & (q->ne[0] != 40) & (q->ne[0] != 72)};
 }
 
-static bool check_mask(const struct sp_check * check, const struct sp_tensor * q, const struct sp_tensor * mask) {
-    enum { LARGEST_TILE = 64, TURING = 75 };
-    if (!sp_target_has(check->target, SP_CHANGE_MASK_OFFSET_IS_64_BIT) && check->target->cuda_arch >= TURING &&
+static const char unaligned[] =
+    "flash attention reads several elements at a time, and an offset or stride is not aligned";
+
+// All but f16 is converted first, except that the vector kernel reads bf16 and quantized data as they are.
+static bool check_cache(const struct sp_check * check, struct attention_kernel kernel, const struct sp_tensor * cache) {
+    if (sp_tensor_is_a(cache, SP_F16)) {
+        return SP_REQUIRE(check, sp_tensor_is_aligned(cache, 1, 16), CUDA_ALIGNMENT, unaligned, {"cache", cache});
+    }
+    bool converts = !kernel.vector | sp_tensor_is_a(cache, SP_F32),
+         is_gapless = sp_tensor_is_contiguously_allocated(cache);
+    return SP_REQUIRE(check, cache->type.quantized || converts | sp_tensor_is_aligned(cache, 1, 16), CUDA_ALIGNMENT,
+                      unaligned, {"cache", cache}) &&
+           sp_cuda_halve(check, converts & is_gapless, cache) && sp_cuda_gather(check, converts & !is_gapless, cache);
+}
+
+// The tensor-core kernel rounds the stride of the queries down, so it does not fault on that.
+static bool check_queries(const struct sp_check * check, struct attention_kernel kernel,
+                          const struct sp_tensor * node) {
+    const struct sp_tensor * q = node->sources[0];
+    bool by_16 = sp_tensor_is_aligned(q, 1, 16), by_8 = sp_tensor_is_aligned(q, 1, 8),
+         tiles = !kernel.vector & !kernel.tensor_cores;
+    return SP_REQUIRE(check,
+                      sp_implies(kernel.vector & !node->sources[1]->type.quantized, by_16) &
+                          sp_implies(tiles, by_16 | (by_8 & (q->ne[0] <= 64))) &
+                          sp_implies(kernel.tensor_cores, sp_tensor_is_aligned(q, 2, 8)),
+                      CUDA_ALIGNMENT, unaligned, {"q", q}) &&
+           SP_REQUIRE_SILENTLY(check, sp_implies(kernel.tensor_cores, by_8), CUDA_ALIGNMENT, unaligned, {"q", q});
+}
+
+static bool check_mask(const struct sp_check * check, struct attention_kernel kernel, const struct sp_tensor * node) {
+    enum { LARGEST_TILE = 64 };
+    const struct sp_tensor *q = node->sources[0], *mask = node->sources[3];
+    bool scans = (mask->ne[0] % 256 == 0) & ((q->ne[1] >= 1024) | (q->ne[3] > 1));
+    bool takes_tiles = kernel.tensor_cores & sp_cuda_attention_groups_heads(node);
+    if (!SP_REQUIRE(check,
+                    sp_implies(scans | takes_tiles, mask->offset % 4 == 0) &
+                        sp_implies(takes_tiles & (check->target->cuda_arch >= SP_AMPERE), mask->offset % 16 == 0),
+                    CUDA_ALIGNMENT, unaligned, {"mask", mask})) {
+        return false;
+    }
+    if (!sp_target_has(check->target, SP_CHANGE_MASK_OFFSET_IS_64_BIT) && check->target->cuda_arch >= SP_TURING &&
         !SP_REQUIRE(check, sp_multiply_add((uint64_t) q->ne[1] - 1, mask->nb[1], 0) < mask->type.size << 31,
                     CUDA_INDEX_WIDTH, "before 2026-05-28, flash attention finds a row of its mask in 32 bits", {"q", q},
                     {"mask", mask})) {
@@ -29,7 +71,6 @@ static bool check_mask(const struct sp_check * check, const struct sp_tensor * q
     if (sp_target_has(check->target, SP_CHANGE_MASK_SCAN_IS_64_BIT)) {
         return true;
     }
-    bool scans = (mask->ne[0] % 256 == 0) & ((q->ne[1] >= 1024) | (q->ne[3] > 1));
     uint64_t last_tile = sp_multiply_add((uint64_t) (q->ne[1] - 1) / LARGEST_TILE * LARGEST_TILE, mask->nb[1],
                                          sp_multiply_add((uint64_t) mask->ne[3] - 1, mask->nb[3], 0));
     return SP_REQUIRE(check, sp_implies(scans, last_tile < mask->type.size << 32), CUDA_INDEX_WIDTH,
@@ -38,10 +79,10 @@ static bool check_mask(const struct sp_check * check, const struct sp_tensor * q
 }
 
 bool sp_cuda_flash_attention(const struct sp_check * check, const struct sp_tensor * node) {
-    const struct sp_tensor *q = node->sources[0], *mask = node->sources[3];
-    return sp_cpu_flash_attention(check, node) && check_sequence_count(check, true, q) &&
-           check_cache(check, q, node->sources[1]) && check_cache(check, q, node->sources[2]) &&
-           (!mask || check_mask(check, q, mask));
+    struct attention_kernel kernel = choose_attention(check->target->cuda_arch, node);
+    return sp_cpu_flash_attention(check, node) && check_sequence_count(check, true, node->sources[0]) &&
+           check_cache(check, kernel, node->sources[1]) && check_cache(check, kernel, node->sources[2]) &&
+           (!node->sources[3] || check_mask(check, kernel, node)) && check_queries(check, kernel, node);
 }
 
 bool sp_cuda_ssm_scan(const struct sp_check * check, const struct sp_tensor * node) {

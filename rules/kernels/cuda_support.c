@@ -65,13 +65,12 @@ bool sp_cuda_takes_concat(const struct sp_check * check, const struct sp_tensor 
                                      sp_cuda_concat_is_fast(check->target, node));
 }
 
-// The head sizes that only the tensor-core kernel has need grouped queries, a mask, and aligned inputs.
-static bool takes_wide_heads(const struct sp_tensor * node, int64_t group) {
+bool sp_cuda_attention_groups_heads(const struct sp_tensor * node) {
     const struct sp_tensor *q = node->sources[0], *k = node->sources[1];
     if (!node->sources[3] || sp_float_param(node, 1) != 0 || k->ne[2] == 0) {
         return false;
     }
-    bool takes = (q->ne[2] / k->ne[2] >= 2) & (q->ne[2] / k->ne[2] % group == 0) & (k->ne[1] % 256 == 0);
+    bool takes = (q->ne[2] / k->ne[2] >= 2) & (k->ne[1] % 256 == 0);
     for (int i = 0; i < 4; i++) {
         const struct sp_tensor * input = node->sources[i];
         takes &=
@@ -83,7 +82,7 @@ static bool takes_wide_heads(const struct sp_tensor * node, int64_t group) {
 bool sp_cuda_takes_flash_attention(const struct sp_check * check, const struct sp_tensor * node) {
     (void) check;
     static const struct {
-        int64_t k, v, group; // no group for an ordinary head
+        int64_t k, v, group; // only the tensor-core kernel has the heads with a group
     } heads[] = {{128, 128, 0}, {64, 64, 0},   {256, 256, 0}, {40, 40, 0},    {72, 72, 0},   {80, 80, 0},
                  {96, 96, 0},   {112, 112, 0}, {192, 128, 8}, {320, 256, 32}, {512, 512, 1}, {576, 512, 1}};
     const struct sp_tensor *k = node->sources[1], *v = node->sources[2], *mask = node->sources[3];
@@ -93,7 +92,8 @@ bool sp_cuda_takes_flash_attention(const struct sp_check * check, const struct s
     }
     for (size_t i = 0; i < sizeof heads / sizeof *heads; i++) {
         if ((k->ne[0] == heads[i].k) & (v->ne[0] == heads[i].v)) {
-            return !heads[i].group || takes_wide_heads(node, heads[i].group);
+            return !heads[i].group ||
+                   (sp_cuda_attention_groups_heads(node) && node->sources[0]->ne[2] / k->ne[2] % heads[i].group == 0);
         }
     }
     return false;

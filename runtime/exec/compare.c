@@ -2,6 +2,7 @@
 
 #include "runtime/exec/ggml_library.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -78,9 +79,14 @@ struct sums {
     bool has_numbers;
 };
 
+// CUDA masks with the largest float where the CPU uses infinity.
+static double saturated(float value) {
+    return fabsf(value) == FLT_MAX ? copysignf(INFINITY, value) : value;
+}
+
 static void add_row(struct sums * sums, const float * expected, const float * actual, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
-        double want = expected[i], got = actual[i];
+        double want = saturated(expected[i]), got = saturated(actual[i]);
         sums->has_numbers |= !isnan(want);
         if (isfinite(want) && isfinite(got)) {
             sums->differences += (want - got) * (want - got);

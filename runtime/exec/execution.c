@@ -32,7 +32,8 @@ struct sp_ruling sp_execution_rule_on(const struct sp_execution * execution, siz
     const struct sp_plan * plan = &execution->plan;
     const struct sp_step * planned = &plan->steps.items[step];
     const struct sp_tensor * node = planned->node;
-    struct sp_ruling ruling = sp_rule_on(node, &execution->target);
+    struct sp_ruling ruling =
+        (planned->site == SP_SITE_INVALID ? sp_rule_on : sp_rule_on_valid)(node, &execution->target);
     for (size_t i = 0; i < planned->n_launches && ruling.is_valid; i++) {
         const struct sp_launch * launch = &plan->launches.items[planned->first_launch + i];
         const char * fault = launch->routine == SP_ROUTINE_GEMM ? sp_gemm_fault(plan, launch)

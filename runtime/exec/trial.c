@@ -48,12 +48,16 @@ struct scene {
     const struct sp_tensor * tensors[N_TENSORS];
     struct ggml_tensor mirrors[N_TENSORS], roots[N_TENSORS];
     int owners[N_TENSORS]; // the first with the same root
-    size_t offsets[N_TENSORS], used[2];
+    size_t offsets[N_TENSORS], paddings[N_TENSORS], used[2];
 };
 
-// ggml's kernels read a quantized tensor to the end of a row of 512.
-static size_t padding_of(const struct sp_tensor * tensor) {
-    return tensor->type.quantized ? sp_row_size(tensor->type, PADDED_ROW) : 0;
+// ggml's kernels read a quantized tensor to the end of a row of 512, and attention converts K and V behind its result.
+static size_t padding_of(const struct sp_tensor * tensor, bool is_result) {
+    size_t padding = tensor->type.quantized ? sp_row_size(tensor->type, PADDED_ROW) : 0;
+    for (int i = 1; i <= 2 && is_result && sp_tensor_has_op(tensor, "FLASH_ATTN_EXT"); i++) {
+        padding += ALIGNMENT + (size_t) sp_tensor_elements(tensor->sources[i]) * sizeof(ggml_fp16_t);
+    }
+    return padding;
 }
 
 static void lay_out(struct scene * scene, const struct sp_tensor * node) {
@@ -66,7 +70,8 @@ static void lay_out(struct scene * scene, const struct sp_tensor * node) {
         if (tensor && *owner == i) {
             size_t * used = &scene->used[tensor->in_compute_buffer];
             scene->offsets[i] = *used + SP_GUARD_BYTES;
-            *used = (scene->offsets[i] + sp_root_bytes(tensor) + padding_of(tensor) + SP_GUARD_BYTES + ALIGNMENT - 1) /
+            scene->paddings[i] = padding_of(tensor, i == SP_MAX_SOURCES);
+            *used = (scene->offsets[i] + sp_root_bytes(tensor) + scene->paddings[i] + SP_GUARD_BYTES + ALIGNMENT - 1) /
                     ALIGNMENT * ALIGNMENT;
         }
     }
@@ -89,8 +94,7 @@ static ggml_backend_buffer_t buffer_for(ggml_backend_t cuda, bool is_compute, si
 
 // A root with its padding and guard zones, as bytes.
 static struct ggml_tensor surroundings_of(const struct scene * scene, int owner) {
-    size_t bytes =
-        SP_GUARD_BYTES + sp_root_bytes(scene->tensors[owner]) + padding_of(scene->tensors[owner]) + SP_GUARD_BYTES;
+    size_t bytes = SP_GUARD_BYTES + sp_root_bytes(scene->tensors[owner]) + scene->paddings[owner] + SP_GUARD_BYTES;
     return (struct ggml_tensor) {GGML_TYPE_I8,
                                  scene->roots[owner].buffer,
                                  {(int64_t) bytes, 1, 1, 1},
@@ -103,7 +107,7 @@ static void upload(const struct scene * scene, const struct sp_image * image, in
     struct ggml_tensor all = surroundings_of(scene, owner);
     size_t bytes = sp_root_bytes(tensor);
     char * data = memset(sp_allocate(all.nb[1], 1), SP_GUARD_BYTE, all.nb[1]);
-    memset(data + SP_GUARD_BYTES + bytes, 0, padding_of(tensor));
+    memset(data + SP_GUARD_BYTES + bytes, 0, scene->paddings[owner]);
     if (owner < SP_MAX_SOURCES || tensor->parent) {
         memcpy(data + SP_GUARD_BYTES, sp_image_root(image, tensor), bytes);
     }

@@ -9,4 +9,4 @@ bool sp_project_rules(const struct sp_check * check, const struct sp_tensor * no
 
 // Evaluates to `holds`. The last arguments are up to three tensors to show, as {"role", tensor}.
 #define SP_PROJECT_RULE(check, holds, id, message, ...)                                                                \
-    ((holds) ? true : sp_violate(check, &(struct sp_violation) {SP_N_RULES, message, {__VA_ARGS__}, false, id}))
+    ((holds) ? true : sp_violate(check, &(struct sp_violation) {SP_N_RULES, message, {__VA_ARGS__}, false, id, false}))

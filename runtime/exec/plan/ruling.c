@@ -115,6 +115,12 @@ static bool lies_in_its_root(const struct sp_tensor * tensor) {
             sp_multiply_add(1, tensor->parent ? tensor->offset : 0, sp_tensor_span(tensor)) <= sp_root_bytes(root));
 }
 
+struct sp_ruling sp_rule_on_valid(const struct sp_tensor * node, const struct sp_target * target) {
+    struct sp_ruling ruling = {.is_valid = true};
+    sp_check_kernels(&(struct sp_check) {target, keep_first, &ruling}, node);
+    return ruling;
+}
+
 struct sp_ruling sp_rule_on(const struct sp_tensor * node, const struct sp_target * target) {
     struct sp_ruling ruling = {0};
     const struct sp_target general = {.project_rules = target->project_rules};
@@ -122,7 +128,7 @@ struct sp_ruling sp_rule_on(const struct sp_tensor * node, const struct sp_targe
     if (!sp_check_node(&check, node) || !check_shapes(&check, node)) {
         return ruling;
     }
-    sp_check_kernels(&(struct sp_check) {target, keep_first, &ruling}, node);
+    ruling = sp_rule_on_valid(node, target);
     ruling.is_valid = !sp_op_computes(node->op) || lies_in_its_root(node);
     for (int i = 0; i < SP_MAX_SOURCES && sp_op_computes(node->op); i++) {
         ruling.is_valid &= !node->sources[i] || lies_in_its_root(node->sources[i]);

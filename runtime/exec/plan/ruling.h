@@ -11,6 +11,8 @@ struct sp_ruling {
 };
 
 struct sp_ruling sp_rule_on(const struct sp_tensor * node, const struct sp_target * target);
+// Only the kernels' rules, for a node that the plan found valid.
+struct sp_ruling sp_rule_on_valid(const struct sp_tensor * node, const struct sp_target * target);
 
 // A node and its sources with packed strides, as no views. `node` points into it.
 struct sp_packed_node {
