@@ -13,7 +13,7 @@ sp_kernel_check sp_cuda_takes_nothing, sp_cuda_takes_mul_mat, sp_cuda_takes_copy
 
 sp_kernel_check sp_cuda_mul_mat, sp_cuda_mul_mat_id, sp_cuda_copy, sp_cuda_get_rows, sp_cuda_set_rows, sp_cuda_concat,
     sp_cuda_arithmetic, sp_cuda_flat, sp_cuda_norm, sp_cuda_rope, sp_cuda_soft_max, sp_cuda_sort, sp_cuda_cumsum,
-    sp_cuda_flash_attention, sp_cuda_ssm_scan, sp_cuda_linear_attention;
+    sp_cuda_pad, sp_cuda_flash_attention, sp_cuda_ssm_scan, sp_cuda_linear_attention;
 
 // For a kernel that, where it `runs`, has the node's dimensions 2 and 3 as its grid's y and z.
 bool sp_cuda_grid(const struct sp_check * check, bool runs, const struct sp_tensor * node);

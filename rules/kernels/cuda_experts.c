@@ -37,10 +37,13 @@ static bool check_row_numbers(const struct sp_check * check, bool divides, bool 
 // Each expert is multiplied with packed copies of the rows that chose it, so the ids decide which kernel runs.
 static bool check_loop(const struct sp_check * check, bool runs, const struct sp_tensor * node) {
     const struct sp_tensor *experts = node->sources[0], *b = node->sources[1];
+    struct sp_tensor one = *experts;
+    one.ne[2] = 1;
+    one.nb[3] = one.nb[2];
     bool is_full = sp_tensor_is_a(experts, SP_F32),
          is_short = !experts->type.quantized & (experts->nb[1] < sp_row_size(experts->type, experts->ne[0]));
-    bool may_be_vector = is_full && sp_cuda_fits_mmvf(check->target, experts, 1),
-         is_vector = is_full && sp_cuda_fits_mmvf(check->target, experts, b->ne[2]);
+    bool may_be_vector = is_full && sp_cuda_fits_mmvf(check->target, &one, 1),
+         is_vector = is_full && sp_cuda_fits_mmvf(check->target, &one, b->ne[2]);
     bool may_swap = is_full & (experts->ne[1] == 1) & (experts->ne[0] % 2 == 0) & (b->ne[2] > 8);
     bool is_paired = sp_tensor_is_aligned(experts, 2, 8) & sp_implies(may_swap, experts->nb[1] % 8 == 0);
     static const char short_rows[] = "the experts' row stride gives cuBLAS a leading dimension below k";

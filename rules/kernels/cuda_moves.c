@@ -22,8 +22,11 @@ bool sp_cuda_copy(const struct sp_check * check, const struct sp_tensor * node) 
         return SP_REQUIRE(check, sp_tensor_is_contiguous(from), CUDA_COPY,
                           "CUDA cannot copy a quantized tensor that is not contiguous", {"source", from});
     }
-    bool transposes = (from->ne[0] > 1) & (from->ne[1] > 1) & (from->ne[3] == 1) & (from->nb[1] == from->type.size) &
-                      (from->nb[2] == (uint64_t) from->ne[0] * (uint64_t) from->ne[1] * from->type.size);
+    uint64_t size = from->type.size;
+    bool is_memcpy_2d = sp_tensor_same_shape(from, node) & (from->ne[0] == 1) & (from->nb[0] == size) &
+                        (node->nb[0] == size) & ((from->ne[2] == 1) | ((from->ne[1] == 1) & (node->nb[1] == size)));
+    bool transposes = !is_memcpy_2d & (from->ne[3] == 1) & (from->nb[1] == size) &
+                      (from->nb[2] == (uint64_t) from->ne[0] * (uint64_t) from->ne[1] * size);
     return !node->parent || SP_REQUIRE_SILENTLY(check, sp_implies(transposes, sp_tensor_is_contiguous(node)), CUDA_COPY,
                                                 "CUDA writes a transposed source as if the destination were contiguous",
                                                 {"source", from}, {"destination", node});
@@ -59,4 +62,11 @@ bool sp_cuda_set_rows(const struct sp_check * check, const struct sp_tensor * no
 
 bool sp_cuda_concat(const struct sp_check * check, const struct sp_tensor * node) {
     return sp_cuda_grid(check, !sp_cuda_concat_is_fast(check->target, node), node);
+}
+
+bool sp_cuda_pad(const struct sp_check * check, const struct sp_tensor * node) {
+    bool fits = (node->ne[1] <= SP_CUDA_GRID_LIMIT) &
+                (sp_multiply_add((uint64_t) node->ne[2], (uint64_t) node->ne[3], 0) <= SP_CUDA_GRID_LIMIT);
+    return SP_REQUIRE(check, fits, CUDA_GRID_LIMIT, "ne1, and ne2 * ne3, become CUDA grid axes, which end at 65535",
+                      {"result", node});
 }

@@ -28,7 +28,10 @@ static const char unaligned[] =
 // All but f16 is converted first, except that the vector kernel reads bf16 and quantized data as they are.
 static bool check_cache(const struct sp_check * check, struct attention_kernel kernel, const struct sp_tensor * cache) {
     if (sp_tensor_is_a(cache, SP_F16)) {
-        return SP_REQUIRE(check, sp_tensor_is_aligned(cache, 1, 16), CUDA_ALIGNMENT, unaligned, {"cache", cache});
+        bool by_16 = sp_tensor_is_aligned(cache, 1, 16), is_rounded = !kernel.vector & (cache->nb[1] % 16 < 4);
+        return SP_REQUIRE(check, by_16 | (is_rounded & sp_tensor_is_aligned(cache, 2, 16)), CUDA_ALIGNMENT, unaligned,
+                          {"cache", cache}) &&
+               SP_REQUIRE_SILENTLY(check, by_16, CUDA_ALIGNMENT, unaligned, {"cache", cache});
     }
     bool converts = !kernel.vector | sp_tensor_is_a(cache, SP_F32),
          is_gapless = sp_tensor_is_contiguously_allocated(cache);

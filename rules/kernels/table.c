@@ -80,7 +80,7 @@ const struct sp_kernel sp_kernels[] = {
     {"SET", 2, .cpu = {{F32 | I32, PACKED}}, .cpu_more = sp_cpu_window, .cuda_takes = {{F32 | I32, ANY}, {SAME, ANY}},
         .cuda = {{0, PACKED}, {0, PACKED}}, .cuda_more = sp_cpu_window},
     {"REPEAT", 1, .cpu = {{FLOATS | I16 | I32, DENSE}}, .cuda_takes = {{HALF_OR_FULL, ANY}}},
-    {"PAD", 1, .cpu = {{F32, ANY}}, .cuda = {{F32, ANY}}},
+    {"PAD", 1, .cpu = {{F32, ANY}}, .cuda = {{F32, ANY}}, .cuda_more = sp_cuda_pad},
     {"ROLL", 1, .cpu = {{F32, ANY}}, .cuda_takes = {{F32, PACKED}}},
     {"DIAG", 1, .cpu = {{F32, DENSE}}, .cuda = {{HALF_OR_FULL, PACKED}}},
     {"DIAG_MASK_INF", 1, .cpu = {{F32, DENSE}}, .cpu_more = sp_cpu_diagonal_mask,

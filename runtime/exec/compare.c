@@ -127,6 +127,32 @@ static void measure(const struct sp_image * image, const struct sp_tensor * node
     comparison->error = sums.differences == 0 ? 0 : sums.differences / fmax(sums.energy, least_energy(image, node));
 }
 
+static int by_value(const void * a, const void * b) {
+    return (*(const float *) a > *(const float *) b) - (*(const float *) a < *(const float *) b);
+}
+
+// Equal numbers may come in any order, and top_k's in no order at all, so this compares what the indices choose.
+static void measure_choice(const struct sp_image * image, const struct sp_tensor * node, const char * const results[2],
+                           struct sp_comparison * comparison) {
+    const struct sp_tensor * source = node->sources[0];
+    size_t length = (size_t) node->ne[0], n_rows = (size_t) sp_tensor_elements(node) / length;
+    float *values = (float *) sp_gather(source, sp_image_root(image, source)),
+          *chosen = sp_allocate(2 * length, sizeof *chosen);
+    *comparison = (struct sp_comparison) {.is_made = true, .strays = comparison->strays};
+    for (size_t row = 0; row < n_rows; row++) {
+        for (size_t i = 0; i < 2 * length; i++) {
+            int32_t index = ((const int32_t *) results[i / length])[row * length + i % length];
+            chosen[i] = index >= 0 && index < source->ne[0] ? values[(int64_t) row * source->ne[0] + index] : NAN;
+        }
+        for (size_t i = 0; i < 2 && sp_tensor_has_op(node, "TOP_K"); i++) {
+            qsort(chosen + i * length, length, sizeof *chosen, by_value);
+        }
+        comparison->error = memcmp(chosen, chosen + length, length * sizeof *chosen) ? INFINITY : comparison->error;
+    }
+    free(values);
+    free(chosen);
+}
+
 struct sp_comparison sp_compare(const struct sp_image * image, const struct sp_tensor * node, const char * expected,
                                 char * root) {
     struct sp_comparison comparison = {0};
@@ -136,7 +162,9 @@ struct sp_comparison sp_compare(const struct sp_image * image, const struct sp_t
         sp_scatter(node, before, root);
         comparison.strays = memcmp(root, own, sp_root_bytes(node)) != 0;
     }
-    if (expected) {
+    if (expected && sp_strings_contain(SP_STRINGS("ARGSORT", "TOP_K"), node->op)) {
+        measure_choice(image, node, (const char *[]) {expected, actual}, &comparison);
+    } else if (expected) {
         measure(image, node, expected, actual, sp_tensor_has_op(node, "SET_ROWS") ? before : NULL, &comparison);
     }
     sp_scatter(node, expected && sp_comparison_fails(&comparison) ? expected : actual, own);
