@@ -32,6 +32,9 @@ static const char ** place_of(struct sp_options * options, const char * name) {
     } places[] = {{"-p", &options->request.build},
                   {"--config", &options->request.config},
                   {"--capture", &options->request.capture},
+                  {"--model", &options->request.model},
+                  {"--args", &options->request.arguments},
+                  {"--save-models", &options->request.save_models},
                   {"--ggml", &options->ggml}};
     for (size_t i = 0; i < SP_COUNT(places); i++) {
         if (sp_equal(places[i].name, name)) {
@@ -71,8 +74,6 @@ static void read_option(struct sp_options * options, const char * name, const ch
         if (!sp_is_date(value)) {
             sp_fail(error, "--as-of %s: give a date as YYYY-MM-DD", value);
         }
-    } else if (sp_equal(name, "--model")) {
-        sp_fail(error, "--model is not supported: use --arch, which builds a synthetic model");
     } else if (sp_equal(name, "--timeout") && !sp_parse_seconds(value, &request->timeout)) {
         sp_fail(error, "--timeout %s: give a positive number of seconds", value);
     }
@@ -85,6 +86,7 @@ static const char * read_value(const struct sp_strings * words, size_t * index) 
 
 static void read_switch(struct sp_options * options, const char * name) {
     options->request.full |= sp_equal(name, "--full");
+    options->request.coverage |= sp_equal(name, "--coverage");
     options->keep_going |= sp_equal(name, "--keep-going");
     options->help |= sp_equal(name, "--help") || sp_equal(name, "-h");
 }
@@ -94,13 +96,13 @@ bool sp_options_parse(enum sp_command_name command, const struct sp_strings * wo
     bool runs = command == SP_COMMAND_RUN;
     const struct sp_strings * switches = command == SP_COMMAND_EXEC
                                              ? SP_STRINGS("-h", "--help", "--keep-going", "--dry-run", "--time")
-                                             : SP_STRINGS("-h", "--help", runs ? "--keep-going" : "--full");
+                                             : runs ? SP_STRINGS("-h", "--help", "--keep-going") : SP_STRINGS("-h", "--help", "--full", "--coverage");
     const struct sp_strings * const valued[] = {
         [SP_COMMAND_CHECK] =
-            SP_STRINGS("--backend", "--capture", "-p", "--arch", "--set", "--format", "--model", "--timeout"),
+            SP_STRINGS("--backend", "--capture", "-p", "--arch", "--set", "--format", "--model", "--args", "--save-models", "--timeout"),
         [SP_COMMAND_RUN] = SP_STRINGS("--backend", "--capture"),
         [SP_COMMAND_EXEC] =
-            SP_STRINGS("--against", "--ggml", "--graph", "--seed", "-p", "--arch", "--set", "--format", "--timeout")};
+            SP_STRINGS("--against", "--ggml", "--graph", "--seed", "-p", "--arch", "--model", "--args", "--set", "--format", "--timeout")};
     const struct sp_strings * common = SP_STRINGS("--config", "--rules", "--cuda-arch", "--as-of");
     const struct sp_strings * passed_on =
         SP_STRINGS("--against", "--graph", "--seed", "--format", "--cuda-arch", "--as-of");

@@ -1,11 +1,11 @@
 load("//bazel:embed.bzl", "embedded_files")
 
-package(default_visibility = ["//analyzer/plan:__pkg__"])
+package(default_visibility = ["//analyzer/plan:__pkg__", "//tests:__pkg__"])
 
 cc_library(
     name = "profiles",
-    srcs = glob(["*.c"]),
-    hdrs = glob(["*.h"]),
+    srcs = glob(["*.c", "*/*.c"]),
+    hdrs = glob(["*.h", "*/*.h"]),
     deps = [
         ":files",
         "//analyzer/config",
@@ -15,6 +15,6 @@ cc_library(
 
 embedded_files(
     name = "files",
-    srcs = glob(["*/*"]),
+    srcs = glob(["*/*.yaml", "*/harness/*"]),
     table = "sp_profile_files",
 )

@@ -1,13 +1,14 @@
 #include "profiles/profile.h"
 
 #include "analyzer/source/cache.h"
+#include "profiles/llama_cpp/command_line.h"
 
 #include <string.h>
 
 extern const struct sp_embedded sp_profile_files[];
 
 static const struct sp_profile profiles[] = {
-    {"llama.cpp", "src/llama-context.cpp", "profiles/llama_cpp/"},
+    {"llama.cpp", "src/llama-context.cpp", "profiles/llama_cpp/", (const char * const[]) {SP_ARCH_PARAMETER, "weights", "experts", "optional", "depth", NULL}, sp_llama_read_command, sp_llama_write_command},
 };
 
 const struct sp_profile * sp_profile_detect(const struct sp_database * database, const char ** root) {
@@ -21,14 +22,15 @@ const struct sp_profile * sp_profile_detect(const struct sp_database * database,
     return NULL;
 }
 
+// In the order of their names.
 static bool parse(const struct sp_profile * profile, const char * root, struct sp_config * config,
                   struct sp_error * error) {
-    const char * path = sp_format("%sprofile.yaml", profile->folder);
-    const struct sp_embedded * file = sp_profile_files;
-    while (!sp_equal(file->path, path)) {
-        file++;
+    for (const struct sp_embedded * file = sp_profile_files; file->path && !error->message; file++) {
+        if (sp_starts_with(file->path, profile->folder) && sp_ends_with(file->path, ".yaml")) {
+            sp_config_parse(file->data, file->size, file->path, root, config, error);
+        }
     }
-    return sp_config_parse(file->data, file->size, path, root, config, error);
+    return !error->message;
 }
 
 bool sp_profile_load(const struct sp_profile * profile, const char * root, const char * cache,
@@ -51,8 +53,6 @@ bool sp_profile_load(const struct sp_profile * profile, const char * root, const
 
 struct sp_bindings sp_profiles_customary_values(void) {
     struct sp_config config = {0};
-    for (size_t i = 0; i < SP_COUNT(profiles); i++) {
-        parse(&profiles[i], "/", &config, &(struct sp_error) {0});
-    }
+    parse(profiles, "/", &config, &(struct sp_error) {0});
     return config.defaults;
 }

@@ -98,3 +98,12 @@ void sp_undecided(const char * reason) {
     fprintf(stderr, "shapeproof: undecided: %s\n", reason);
     exit(EXIT_UNDECIDED);
 }
+
+void sp_bad_input(const char * message) {
+    fprintf(stderr, "shapeproof: error: %s\n", message);
+    exit(EXIT_BAD_POINT);
+}
+
+bool sp_is_proving(void) {
+    return false;
+}

@@ -1,6 +1,6 @@
 #include "analyzer/config/config.h"
 
-#include "analyzer/config/document.h"
+#include "analyzer/config/models.h"
 #include "analyzer/source/unit.h"
 #include "analyzer/trace/protocol.h"
 #include "base/file.h"
@@ -89,6 +89,31 @@ static void read_assumption(struct reader * reader, const yaml_node_t * node) {
     SP_PUSH(&reader->config->assumptions, assumption);
 }
 
+static void read_cut(struct reader * reader, const yaml_node_t * node) {
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    struct sp_entries entries = sp_document_map(&reader->document, node, SP_STRINGS("functions", "before", "after", "instead", "reason"));
+    struct sp_cut cut = {0};
+    size_t n_callees = 0;
+    for (size_t i = 0; i < entries.count; i++) {
+        struct sp_entry entry = entries.items[i];
+        if (sp_equal(entry.key, "functions")) {
+            cut.functions = sp_document_texts(&reader->document, entry.value);
+        } else if (sp_equal(entry.key, "reason")) {
+            cut.reason = sp_document_text(&reader->document, entry.value);
+        } else {
+            cut.moment = sp_equal(entry.key, "before") ? SP_CUT_BEFORE : sp_equal(entry.key, "after") ? SP_CUT_AFTER : SP_CUT_INSTEAD;
+            cut.callee = sp_document_text(&reader->document, entry.value);
+            n_callees++;
+        }
+    }
+    if (n_callees != 1 || !cut.functions.count || !*cut.callee || cut.callee[strspn(cut.callee, letters)]) {
+        sp_document_fail(&reader->document, node, "a cut needs 'functions', and a C function's name under one of 'before', 'after' and 'instead'");
+    } else if (cut.moment == SP_CUT_INSTEAD && !cut.reason) {
+        sp_document_fail(&reader->document, node, "a cut with 'instead' needs a 'reason' that says why the code may be left out");
+    }
+    SP_PUSH(&reader->config->cuts, cut);
+}
+
 static void read_paths(struct reader * reader, yaml_node_t * node, struct sp_strings * paths) {
     struct sp_strings texts = sp_document_texts(&reader->document, node);
     for (size_t i = 0; i < texts.count; i++) {
@@ -126,8 +151,10 @@ static void read_list_entry(struct reader * reader, struct sp_entry entry) {
     for (size_t i = 0; i < items.count && !reader->document.error->message; i++) {
         if (is_settings) {
             SP_PUSH(&config->settings, read_bindings(reader, items.items[i]));
+        } else if (sp_equal(entry.key, "models")) {
+            SP_PUSH(&config->models, sp_model_entry_read(&reader->document, items.items[i], reader->folder));
         } else {
-            read_assumption(reader, items.items[i]);
+            (sp_equal(entry.key, "cuts") ? read_cut : read_assumption)(reader, items.items[i]);
         }
     }
 }
@@ -165,10 +192,10 @@ static void read_entry(struct reader * reader, struct sp_entry entry) {
                             : sp_equal(key, "full") ? &config->full
                                                     : &config->defaults,
                             &bindings);
-    } else if (sp_equal(key, "settings") || sp_equal(key, "assume")) {
+    } else if (sp_strings_contain(SP_STRINGS("settings", "assume", "cuts", "models"), key)) {
         read_list_entry(reader, entry);
-    } else if (sp_equal(key, "timeout") &&
-               !sp_parse_seconds(sp_document_text(document, entry.value), &config->timeout)) {
+    } else if (sp_starts_with(key, "timeout") &&
+               !sp_parse_seconds(sp_document_text(document, entry.value), sp_equal(key, "timeout") ? &config->timeout : &config->timeout_each)) {
         sp_document_fail(document, entry.value, "the timeout is a positive number of seconds");
     }
 }
@@ -198,7 +225,7 @@ bool sp_config_parse(const char * text, size_t size, const char * name, const ch
     struct sp_entries entries =
         sp_document_map(&reader.document, root,
                         SP_STRINGS("version", "harness", "rules", "build", "flags", "flags_from", "sources", "exclude",
-                                   "group", "ranges", "defaults", "settings", "full", "assume", "timeout"));
+                                   "group", "ranges", "defaults", "settings", "full", "assume", "cuts", "models", "timeout", "timeout_each"));
     for (size_t i = 0; i < entries.count; i++) {
         read_entry(&reader, entries.items[i]);
     }

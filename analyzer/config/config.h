@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/instrument/assumption.h"
+#include "analyzer/instrument/cut.h"
 
 #define SP_CONFIG_FILE ".shapeproof.yaml"
 
@@ -25,10 +26,12 @@ struct sp_config {
     struct sp_bindings ranges, defaults, full;
     struct sp_settings settings;
     struct sp_assumptions assumptions;
-    double timeout; // 0 if not given
+    struct sp_cuts cuts;
+    struct sp_strings models; // see models.h
+    double timeout, timeout_each; // 0 if not given
 };
 
-// Adds to `config`: lists of patterns, flags and assumptions grow, and all else is replaced.
+// Adds to `config`: lists of patterns, flags, assumptions, cuts and models grow, and all else is replaced.
 // `name` is for messages, and relative paths start at `folder`.
 bool sp_config_parse(const char * text, size_t size, const char * name, const char * folder, struct sp_config * config,
                      struct sp_error * error);

@@ -27,18 +27,23 @@ char * sp_plain_function_name(const char * demangled) {
     return plain;
 }
 
+char * sp_symbol_name(const char * symbol) {
+    char * demangled = sp_starts_with(symbol, "_Z") ? demangle(symbol, NULL, NULL, NULL) : NULL;
+    char * name = sp_plain_function_name(demangled ? demangled : symbol);
+    free(demangled);
+    return name;
+}
+
 int sp_assumption_find(const struct sp_assumptions * assumptions, const char * symbol) {
     if (!assumptions || !assumptions->count) {
         return -1;
     }
-    char * demangled = sp_starts_with(symbol, "_Z") ? demangle(symbol, NULL, NULL, NULL) : NULL;
-    char * name = sp_plain_function_name(demangled ? demangled : symbol);
+    char * name = sp_symbol_name(symbol);
     size_t index = 0;
     while (index < assumptions->count && !sp_strings_match(&assumptions->items[index].functions, name) &&
            !sp_strings_match(&assumptions->items[index].functions, symbol)) {
         index++;
     }
     free(name);
-    free(demangled);
     return index < assumptions->count ? (int) index : -1;
 }

@@ -20,5 +20,7 @@ struct sp_assumptions SP_LIST(struct sp_assumption);
 
 // The index of the first assumption that names the function with this symbol, or -1.
 int sp_assumption_find(const struct sp_assumptions * assumptions, const char * symbol);
+// The plain name of the function with this symbol. The caller frees it.
+char * sp_symbol_name(const char * symbol);
 // "ns::f" for "int ns::f<int>(char) const". The caller frees it.
 char * sp_plain_function_name(const char * demangled);

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "analyzer/instrument/assumption.h"
+#include "analyzer/instrument/cut.h"
 
 struct sp_instrumentation {
     bool traced;     // else the object is native, for replaying witnesses
     bool calls_ggml; // the unit is a user of ggml, not a part of it or of shapeproof
     const struct sp_assumptions * assumptions;
+    const struct sp_cuts * cuts; // may be NULL
 };
 
 // Safe to call from several threads.

@@ -4,6 +4,7 @@
 #include "analyzer/instrument/rewriter.h"
 
 void sp_use_init_arrays(struct sp_rewriter * rewriter);
+void sp_cut_function(struct sp_rewriter * rewriter, LLVMValueRef function);
 // Code generation would drop a division whose result is unused, and its trap with it.
 void sp_keep_divisions(struct sp_rewriter * rewriter, LLVMValueRef function);
 void sp_replace_std_extremes(struct sp_rewriter * rewriter, LLVMValueRef function);

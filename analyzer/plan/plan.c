@@ -1,9 +1,11 @@
 #include "analyzer/plan/plan.h"
 
 #include "analyzer/plan/assertions.h"
+#include "analyzer/plan/coverage.h"
+#include "analyzer/plan/model.h"
 #include "analyzer/plan/recipe.h"
+#include "analyzer/plan/settings.h"
 #include "base/file.h"
-#include "profiles/profile.h"
 #include "runtime/capture/read.h"
 #include "runtime/target.h"
 
@@ -17,6 +19,7 @@ struct plan {
     struct sp_database database;
     struct sp_bindings own_ranges; // of the user's file, which outrank a profile's settings
     struct sp_strings profile_parameters;
+    struct sp_model_plan model;
     struct sp_recipe recipe;
     struct sp_task task;
 };
@@ -43,6 +46,7 @@ static bool load_profile(struct plan * plan, bool has_harness, struct sp_result 
     if (profile && !sp_profile_load(profile, result->root, plan->recipe.cache, config, error)) {
         return false;
     }
+    plan->model.profile = has_harness ? NULL : profile;
     if (has_harness) {
         *config = (struct sp_config) {.flags_from = config->flags_from,
                                       .sources = config->sources,
@@ -78,65 +82,35 @@ static bool configure(struct plan * plan, struct sp_result * result, struct sp_e
     }
     sp_flags_sort(&request->flags, ".", &plan->config.compile_flags, &plan->config.link_flags);
     return plan->config.harness.count || sp_fail(error, "nothing to check: name a harness, give one in " SP_CONFIG_FILE
-                                                        ", or point -p at a llama.cpp build");
-}
-
-static bool is_same_setting(const struct sp_bindings * a, const struct sp_bindings * b) {
-    bool same = a->count == b->count;
-    for (size_t i = 0; same && i < a->count; i++) {
-        const char * other = sp_bindings_get(b, a->items[i].name);
-        same = other && sp_equal(other, a->items[i].text);
-    }
-    return same;
-}
-
-static struct sp_bindings resolve_setting(const struct plan * plan, const struct sp_bindings * setting) {
-    const struct sp_request * request = plan->request;
-    struct sp_bindings all = {0}, resolved = {0};
-    sp_bindings_overlay(&all, &plan->config.ranges);
-    sp_bindings_overlay(&all, setting);
-    sp_bindings_overlay(&all, &plan->own_ranges);
-    if (request->arch) {
-        sp_bindings_set(&all, SP_ARCH_PARAMETER, request->arch);
-    }
-    sp_bindings_overlay(&all, &request->ranges);
-    for (size_t i = 0; i < all.count; i++) {
-        if (!sp_equal(all.items[i].name, SP_ARCH_PARAMETER) || !sp_equal(all.items[i].text, "all")) {
-            SP_PUSH(&resolved, all.items[i]);
-        }
-    }
-    return resolved;
+                                                        ", or point -p at a llama.cpp or whisper.cpp build");
 }
 
 static bool make_task(struct plan * plan, struct sp_error * error) {
-    const struct sp_config * config = &plan->config;
+    const struct sp_request * request = plan->request;
+    struct sp_config * config = &plan->config;
     struct sp_task * task = &plan->task;
-    bool has_list = config->settings.count && !plan->request->full;
-    for (size_t i = 0; i < (has_list ? config->settings.count : 1); i++) {
-        struct sp_bindings setting = resolve_setting(plan, has_list              ? &config->settings.items[i]
-                                                           : plan->request->full ? &config->full
-                                                                                 : &(struct sp_bindings) {0});
-        bool is_new = true;
-        for (size_t j = 0; j < task->settings.count; j++) {
-            is_new &= !is_same_setting(&task->settings.items[j], &setting);
-        }
-        for (size_t j = 0; plan->profile_parameters.count && j < setting.count; j++) {
-            if (!sp_strings_contain(&plan->profile_parameters, setting.items[j].name)) {
-                return sp_fail(error, "unknown parameter '%s': the profile has %s", setting.items[j].name,
-                               sp_strings_join(&plan->profile_parameters, ", "));
-            }
-        }
-        if (is_new) {
-            SP_PUSH(&task->settings, setting);
-        }
+    struct sp_overrides overrides = {{0}, plan->model.source.file ? plan->model.profile->model_parameters : NULL, request->full};
+    sp_bindings_overlay(&overrides.ranges, &plan->own_ranges);
+    if (request->arguments) {
+        config->settings = plan->model.invocation.settings;
+        sp_bindings_overlay(&overrides.ranges, &plan->model.invocation.resolved);
+    }
+    if (request->arch) {
+        sp_bindings_set(&overrides.ranges, SP_ARCH_PARAMETER, request->arch);
+    }
+    sp_bindings_overlay(&overrides.ranges, &request->ranges);
+    if (!sp_settings_resolve(config, &overrides, &plan->profile_parameters, &task->settings, error)) {
+        return false;
     }
     task->defaults = config->defaults;
     task->customary = sp_profiles_customary_values();
-    task->timeout = plan->request->timeout > 0 ? plan->request->timeout
-                    : plan->request->full      ? INFINITY
-                    : config->timeout > 0      ? config->timeout
-                                               : SP_DEFAULT_TIMEOUT;
-    task->capture = plan->request->capture ? sp_capture_make_room(plan->request->capture, error) : NULL;
+    task->subject = SP_ARCH_PARAMETER;
+    task->has_known_names = plan->profile_parameters.count > 0;
+    task->wants_calls = request->coverage;
+    bool is_limited_each = request->timeout <= 0 && !request->full && config->timeout <= 0 && config->timeout_each > 0;
+    task->timeout = request->timeout > 0 ? request->timeout : request->full || is_limited_each ? INFINITY : config->timeout > 0 ? config->timeout : SP_DEFAULT_TIMEOUT;
+    task->timeout_each = is_limited_each ? config->timeout_each : INFINITY;
+    task->capture = request->capture ? sp_capture_make_room(request->capture, error) : NULL;
     return !error->message;
 }
 
@@ -168,7 +142,7 @@ static void choose_rules(struct plan * plan, struct sp_result * result) {
 bool sp_check_harness(const struct sp_request * request, const char * cache, struct sp_result * result,
                       struct sp_error * error) {
     struct plan plan = {.request = request, .recipe.cache = cache};
-    if (!configure(&plan, result, error) || !make_task(&plan, error) ||
+    if (!configure(&plan, result, error) || !sp_model_plan_make(&plan.model, request, &plan.config, &plan.recipe.environment, error) || !make_task(&plan, error) ||
         !sp_recipe_make(&plan.config, &plan.database, &plan.recipe, error)) {
         return false;
     }
@@ -177,5 +151,6 @@ bool sp_check_harness(const struct sp_request * request, const char * cache, str
         return false;
     }
     sp_find_unknown_assertions(plan.recipe.ggml.folder, result);
-    return true;
+    sp_model_plan_describe(&plan.model, result);
+    return !request->coverage || sp_find_coverage(&plan.recipe, !plan.model.profile, result, error);
 }

@@ -8,9 +8,9 @@
 // Each text may be NULL.
 struct sp_request {
     struct sp_strings harness, flags, rules;
-    const char *build, *config, *arch, *backend, *cuda_arch, *as_of, *capture;
+    const char *build, *config, *arch, *backend, *cuda_arch, *as_of, *capture, *model, *arguments, *save_models;
     struct sp_bindings ranges;
-    bool full;
+    bool full, coverage;
     double timeout; // 0 if not given
 };
 

@@ -106,6 +106,7 @@ bool sp_recipe_make(const struct sp_config * config, struct sp_database * databa
     recipe->group = config->group;
     recipe->link_flags = config->link_flags;
     recipe->assumptions = config->assumptions;
+    recipe->cuts = config->cuts;
     SP_PUSH(&recipe->assumptions, filling_numbers());
     for (size_t i = 0; i < config->harness.count; i++) {
         if (!add_harness(config, database, config->harness.items[i], recipe, error)) {

@@ -17,7 +17,7 @@ struct sp_literals sp_constraints_list(const struct sp_constraint * constraints)
 }
 
 void sp_cell_give_up(struct sp_covering * covering, const struct sp_cell * cell, const char * reason) {
-    SP_PUSH(&covering->gaps, (struct sp_gap) {cell->setting, cell->constraints, reason, cell->pin, cell->stack});
+    SP_PUSH(&covering->gaps, (struct sp_gap) {cell->setting, cell->constraints, reason, cell->pin, cell->stack, cell->group});
 }
 
 static const struct sp_constraint * constrain(const struct sp_constraint * older, struct sp_literal literal,
@@ -53,7 +53,7 @@ static bool split_cell(struct sp_covering * covering, struct sp_facts * facts, c
             continue;
         }
         struct sp_cell other = {region->setting, NULL, &region->point,
-                                step->pin ? sp_format("%s", record->text + step->pin) : NULL, step->stack};
+                                step->pin ? sp_format("%s", record->text + step->pin) : NULL, step->stack, i < record->n_shared_steps ? 0 : region->group};
         struct sp_literal opposite = sp_literal_negate(literal);
         // Two one-sided cells keep every bound a plain interval.
         struct sp_literal sides[] = {{{-SP_INFINITY, literal.range.lo - opposite.outside}, literal.term, false},
@@ -122,6 +122,16 @@ static void add_notes(struct sp_covering * covering, const struct sp_record * re
     }
 }
 
+static void add_calls(struct sp_covering * covering, const struct sp_record * record, size_t group) {
+    for (uint32_t i = 0; i < record->n_calls; i++) {
+        uint64_t key = (uint64_t) group << 32 | record->calls[i];
+        if (!sp_map_get(&covering->known_calls, key)) {
+            sp_map_put(&covering->known_calls, key, covering);
+            SP_PUSH(&covering->calls, (struct sp_reached_call) {record->calls[i], group});
+        }
+    }
+}
+
 static const char * describe_loss(const struct sp_runner * runner) {
     const char * words = sp_child_last_words(&runner->child);
     const char * ending = WIFSIGNALED(runner->status) ? strsignal(WTERMSIG(runner->status))
@@ -144,7 +154,7 @@ bool sp_cell_absorb(struct sp_covering * covering, struct sp_facts * facts, cons
     }
     struct sp_region * region = sp_allocate(1, sizeof *region);
     *region = (struct sp_region) {cell->setting, cell->constraints, *point, record->outcome, record->reached_graph,
-                                  false,         record->status,    NULL};
+                                  false,         record->status, NULL, cell->group};
     struct sp_import import;
     if (!sp_space_import(&covering->space, record, &import, &region->point)) {
         free(region);
@@ -159,10 +169,11 @@ bool sp_cell_absorb(struct sp_covering * covering, struct sp_facts * facts, cons
     }
     if (region->outcome == SP_OUTCOME_UNDECIDED) {
         SP_PUSH(&covering->gaps,
-                (struct sp_gap) {cell->setting, region->constraints, sp_format("%s", reason), NULL, record->stack});
+                (struct sp_gap) {cell->setting, region->constraints, sp_format("%s", reason), NULL, record->stack, cell->group});
     }
     region->last_words = region->outcome == SP_OUTCOME_REFUSED ? sp_child_last_words(&runner->child) : NULL;
     add_notes(covering, record);
+    add_calls(covering, record, cell->group);
     SP_PUSH(&covering->regions, region);
     free(import.terms);
     return true;

@@ -10,6 +10,7 @@ struct sp_cell {
     const struct sp_point * hint; // may be NULL
     const char * pin;             // why the step that it breaks fixed a value; NULL for a branch
     struct sp_stack stack;        // of that step
+    size_t group;                 // see agenda.h
 };
 
 struct sp_cells SP_LIST(struct sp_cell);

@@ -1,16 +1,11 @@
 #include "analyzer/prove/cover.h"
 
-#include "analyzer/prove/cells.h"
+#include "analyzer/prove/agenda.h"
 #include "analyzer/prove/search.h"
 
 #include <stdlib.h>
 
 static const char out_of_time[] = "the time ran out";
-
-struct queue {
-    struct sp_cells cells;
-    size_t next;
-};
 
 struct campaign {
     const struct sp_program * program;
@@ -21,7 +16,7 @@ struct campaign {
     pthread_mutex_t lock; // of all that follows, and the covering
     pthread_cond_t changed;
     struct sp_facts facts;
-    struct queue branches, pins; // a pin may leave millions of cells, so those wait
+    struct sp_agenda agenda;
     size_t n_busy;
 };
 
@@ -54,42 +49,30 @@ bool sp_trace_point(struct sp_runner * runner, const struct sp_space * space, co
     return traced;
 }
 
-static size_t waiting(const struct queue * queue) {
-    return queue->cells.count - queue->next;
-}
-
 // Called with the lock held.
-static bool take_cell(struct campaign * campaign, struct sp_cell * cell) {
-    while (!waiting(&campaign->branches) && !waiting(&campaign->pins) && campaign->n_busy) {
+static bool take_cell(struct campaign * campaign, struct sp_post * post, struct sp_cell * cell) {
+    while (!campaign->error->message && sp_seconds() < campaign->deadline) {
+        if (sp_agenda_take(&campaign->agenda, post, cell)) {
+            if (sp_seconds() > campaign->next_progress) {
+                campaign->next_progress = sp_seconds() + 0.1;
+                sp_progress("covering: %zu regions, %zu cells left", campaign->covering->regions.count, sp_agenda_count(&campaign->agenda));
+            }
+            campaign->n_busy++;
+            return true;
+        }
+        if (!campaign->n_busy) {
+            break;
+        }
         pthread_cond_wait(&campaign->changed, &campaign->lock);
     }
-    struct queue * queue = waiting(&campaign->branches) ? &campaign->branches : &campaign->pins;
-    double now = sp_seconds();
-    if (!waiting(queue) || campaign->error->message || now >= campaign->deadline) {
-        return false;
-    }
-    if (now > campaign->next_progress) {
-        campaign->next_progress = now + 0.1;
-        sp_progress("covering: %zu regions, %zu cells left", campaign->covering->regions.count,
-                    waiting(&campaign->branches) + waiting(&campaign->pins));
-    }
-    *cell = queue->cells.items[queue->next++];
-    campaign->n_busy++;
-    return true;
-}
-
-static void add_cells(struct campaign * campaign, const struct sp_cells * cells) {
-    for (size_t i = 0; i < cells->count; i++) {
-        struct queue * queue = cells->items[i].pin ? &campaign->pins : &campaign->branches;
-        SP_PUSH(&queue->cells, cells->items[i]);
-    }
+    return false;
 }
 
 // A harness tends to fill arrays as long as its settings, so the same cell is quicker to trace at small values.
-static void shrink(struct sp_searcher * searcher, const struct sp_literals * literals, struct sp_point * point) {
+static void shrink(struct sp_searcher * searcher, const struct sp_literals * literals, uint64_t kept, struct sp_point * point) {
     struct sp_interval box[SP_MAX_PARAMETERS];
     uint64_t mentioned = sp_literals_box(searcher->space, literals, box);
-    SP_EACH_BIT(index, mentioned) {
+    SP_EACH_BIT(index, mentioned & ~kept) {
         int64_t found = point->values[index];
         bool holds = false;
         for (sp_int step = 1; !holds && box[index].lo + step - 1 < found; step *= 2) {
@@ -102,12 +85,13 @@ static void shrink(struct sp_searcher * searcher, const struct sp_literals * lit
 
 // Called without the lock, and returns with it.
 static void settle(struct campaign * campaign, struct sp_searcher * searcher, struct sp_runner * runner,
-                   const struct sp_cell * cell) {
+                   struct sp_cell * cell) {
+    double start = sp_seconds();
     struct sp_literals literals = sp_constraints_list(cell->constraints);
     struct sp_point point = cell->hint ? *cell->hint : (struct sp_point) {0};
     enum sp_answer answer = sp_search(searcher, &literals, &point);
-    if (answer == SP_ANSWER_FOUND && !cell->pin) { // a pinned range is split at random, to keep its cells shallow
-        shrink(searcher, &literals, &point);
+    if (answer == SP_ANSWER_FOUND) { // a pinned range is split at random, to keep its cells shallow
+        shrink(searcher, &literals, cell->pin ? searcher->space->terms.nodes[cell->constraints->literal.term].parameters : 0, &point);
     }
     free(literals.items);
     struct sp_error error = {0};
@@ -124,13 +108,19 @@ static void settle(struct campaign * campaign, struct sp_searcher * searcher, st
     }
     pthread_mutex_lock(&campaign->lock);
     struct sp_cells rest = {0};
+    if (cell->group) {
+        campaign->agenda.groups.items[cell->group].seconds += sp_seconds() - start;
+    }
     if (traced) {
+        cell->group = cell->group ? cell->group : sp_agenda_open_group(&campaign->agenda);
         sp_cell_absorb(campaign->covering, &campaign->facts, cell, &point, runner, &rest, &error);
     } else if (answer != SP_ANSWER_NONE) {
         sp_cell_give_up(campaign->covering, cell,
                         left > 0 ? "the solver could not tell whether any point goes the other way here" : out_of_time);
     }
-    add_cells(campaign, &rest);
+    for (size_t i = 0; i < rest.count; i++) {
+        sp_agenda_add(&campaign->agenda, &rest.items[i]);
+    }
     free(rest.items);
     if (error.message) {
         sp_fail(campaign->error, "%s", error.message);
@@ -144,9 +134,11 @@ static void * work(void * context) {
     sp_searcher_init(&searcher, &campaign->covering->space, &campaign->covering->conflicts, campaign->deadline);
     pthread_mutex_lock(&campaign->lock);
     if (sp_runner_open(&runner, campaign->program, campaign->error)) {
-        for (struct sp_cell cell; take_cell(campaign, &cell);) {
+        struct sp_post post = {0};
+        for (struct sp_cell cell; take_cell(campaign, &post, &cell);) {
             pthread_mutex_unlock(&campaign->lock);
             settle(campaign, &searcher, &runner, &cell);
+            post.group = cell.group;
             campaign->n_busy--;
             pthread_cond_broadcast(&campaign->changed);
         }
@@ -156,13 +148,6 @@ static void * work(void * context) {
     pthread_mutex_unlock(&campaign->lock);
     sp_solver_close(&searcher.solver);
     return NULL;
-}
-
-static void abandon(struct sp_covering * covering, struct queue * queue) {
-    for (size_t i = queue->next; i < queue->cells.count; i++) {
-        sp_cell_give_up(covering, &queue->cells.items[i], out_of_time);
-    }
-    free(queue->cells.items);
 }
 
 bool sp_cover(const struct sp_program * program, const struct sp_task * task, struct sp_covering * covering,
@@ -177,11 +162,12 @@ bool sp_cover(const struct sp_program * program, const struct sp_task * task, st
                                 .lock = PTHREAD_MUTEX_INITIALIZER,
                                 .changed = PTHREAD_COND_INITIALIZER};
     sp_facts_init(&campaign.facts, &covering->space.terms);
+    campaign.agenda.seconds_each = task->timeout_each;
+    sp_agenda_open_group(&campaign.agenda);
     for (size_t i = 0; i < task->settings.count; i++) {
-        SP_PUSH(&campaign.branches.cells, (struct sp_cell) {.setting = i});
+        sp_agenda_add(&campaign.agenda, &(struct sp_cell) {.setting = i});
     }
     sp_run_on_all_cores(work, &campaign);
-    abandon(covering, &campaign.pins);
-    abandon(covering, &campaign.branches);
+    sp_agenda_abandon(&campaign.agenda, covering, out_of_time);
     return !error->message;
 }

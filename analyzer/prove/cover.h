@@ -8,6 +8,7 @@
 #include "analyzer/config/config.h"
 #include "analyzer/prove/conflicts.h"
 #include "analyzer/trace/runner.h"
+#include "base/map.h"
 
 // The longest that one run of a harness may take.
 #define SP_TRACE_SECONDS 20.0
@@ -16,7 +17,10 @@ struct sp_task {
     struct sp_settings settings; // each gives the ranges that replace the harness's own; at least one
     struct sp_bindings defaults;
     struct sp_bindings customary; // the numbers that people tend to use, for parameters with no default
-    double timeout;
+    double timeout, timeout_each; // in all, and for each set of choices that the harness makes before it forks
+    const char * subject;         // the choice whose labels get verdicts of their own; may be NULL
+    bool has_known_names;         // of its parameters, though a run may ask for only some of them
+    bool wants_calls;             // the places from which ggml was called
     const char * capture; // for the graphs at the result's points; may be NULL
 };
 
@@ -35,6 +39,7 @@ struct sp_region {
     bool reached_graph, has_faults;
     int status;
     const char * last_words; // of a refusal
+    size_t group;
 };
 
 struct sp_occurrence {
@@ -57,6 +62,13 @@ struct sp_gap {
     const char * reason;
     const char * pin; // if time ran out on a parameter that is followed one value at a time: why it is
     struct sp_stack stack;
+    size_t group;
+};
+
+// A call of ggml that some point of a group reached.
+struct sp_reached_call {
+    uint32_t address;
+    size_t group;
 };
 
 struct sp_covering {
@@ -67,6 +79,8 @@ struct sp_covering {
     struct SP_LIST(struct sp_gap) gaps;
     struct SP_LIST(struct sp_stack) assume_calls;
     struct sp_strings notes[SP_N_NOTE_KINDS];
+    struct SP_LIST(struct sp_reached_call) calls;
+    struct sp_map known_calls;
     uint64_t assumptions_used;
     size_t n_runs, n_solver_calls;
 };

@@ -1,6 +1,7 @@
 #include "analyzer/prove/findings.h"
 
 #include "analyzer/prove/formula.h"
+#include "analyzer/prove/subjects.h"
 #include "analyzer/prove/witness.h"
 #include "analyzer/trace/replay.h"
 #include "runtime/domain.h"
@@ -99,11 +100,15 @@ static struct sp_value value_of(const struct sp_parameter * parameter, int64_t v
     return (struct sp_value) {parameter->name, parameter->labels.count ? parameter->labels.items[value] : NULL, value};
 }
 
-struct sp_assignment sp_assignment_of(const struct sp_space * space, const struct sp_bindings * setting,
-                                      const struct sp_point * point) {
+struct sp_assignment sp_assignment_of(const struct sp_space * space, const struct sp_task * task, const struct sp_region * region,
+ const struct sp_point * point) {
+    const struct sp_bindings * setting = &task->settings.items[region->setting];
     struct sp_assignment assignment = {0};
     SP_EACH_BIT(index, point->given) {
         SP_PUSH(&assignment, value_of(&space->parameters[index], point->values[index]));
+    }
+    if (task->has_known_names) { // the others belong to another stage
+        return assignment;
     }
     for (unsigned i = 0; i < space->n_parameters; i++) {
         const struct sp_parameter * parameter = &space->parameters[i];
@@ -262,12 +267,19 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
             .rule = rule_of(group->first),
             .place = group->place,
             .aborts = group->first->signal != 0,
-            .witness = sp_assignment_of(&covering->space, setting_of(inquiry, witness), &witness->point)};
+            .witness = sp_assignment_of(&covering->space, inquiry->task, witness->region, &witness->point)};
         if (describe(inquiry, group, witness, &finding) && happens_natively(inquiry, group->first, &finding.witness)) {
             sp_progress("describing %s", finding.rule);
             struct sp_condition condition = sp_condition_find(covering, &inquiry->searcher, &group->occurrences);
             finding.condition = sp_condition_text(&covering->space, &condition);
             finding.works = find_what_works(inquiry, &condition, witness);
+            for (size_t j = 0; j < group->occurrences.count; j++) {
+                const char * subject = sp_subject_at(&covering->space, inquiry->task, &group->occurrences.items[j].region->point);
+                if (subject) {
+                    sp_strings_add_once(&finding.subjects, subject);
+                }
+            }
+            sp_strings_sort(&finding.subjects);
             SP_PUSH(&result->findings, finding);
             return;
         }
@@ -277,7 +289,7 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
     for (size_t i = 0; i < group->occurrences.count; i++) {
         const struct sp_region * region = group->occurrences.items[i].region;
         SP_PUSH(&covering->gaps,
-                (struct sp_gap) {region->setting, region->constraints, reason, NULL, group->first->stack});
+                (struct sp_gap) {region->setting, region->constraints, reason, NULL, group->first->stack, region->group});
     }
 }
 

@@ -1,8 +1,10 @@
 #include "analyzer/prove/prove.h"
 
+#include "analyzer/prove/calls.h"
 #include "analyzer/prove/findings.h"
 #include "analyzer/prove/graphs.h"
 #include "analyzer/prove/scope.h"
+#include "analyzer/prove/subjects.h"
 
 static size_t count_regions(const struct sp_covering * covering, enum sp_outcome outcome) {
     size_t count = 0;
@@ -30,7 +32,7 @@ static bool check_names(const struct sp_covering * covering, const struct sp_bin
 // A run that stopped early may not have asked for a parameter yet, so it takes one that finished to tell.
 static bool check_parameters(const struct sp_covering * covering, const struct sp_task * task,
                              struct sp_error * error) {
-    if (!count_regions(covering, SP_OUTCOME_FINISHED)) {
+    if (task->has_known_names || !count_regions(covering, SP_OUTCOME_FINISHED)) {
         return true;
     }
     bool known = check_names(covering, &task->defaults, error);
@@ -81,6 +83,10 @@ bool sp_prove(const struct sp_recipe * recipe, const struct sp_task * task, stru
         return false;
     }
     sp_scope_describe(covering, task, &atlas, result);
+    sp_subjects_describe(covering, task, result);
+    if (task->wants_calls) {
+        sp_calls_describe(covering, &atlas, result);
+    }
     result->verdict = result->findings.count ? SP_FAILED : result->undecided.count ? SP_UNKNOWN : SP_PROVED;
     return (result->verdict != SP_PROVED || check_something_was_proved(covering, result, error)) &&
            (!task->capture || sp_graphs_capture(recipe, task, covering, result, error));

@@ -35,6 +35,8 @@ struct sp_finding {
     struct sp_assignment works; // changes to the witness with which it was seen to pass; may be empty
     struct SP_LIST(struct sp_shown_tensor) tensors;
     bool aborts; // so nothing after it was checked
+    struct sp_strings subjects; // that have it
+    const char *command, *working_command; // the program's own command lines for the witness and for `works`; may be NULL
 };
 
 struct sp_undecided {
@@ -66,6 +68,25 @@ struct sp_unknown_assertion {
     struct sp_place place;
 };
 
+// One architecture.
+struct sp_subject {
+    const char * name;
+    enum sp_verdict verdict;
+    const char * undecided; // the first reason, or NULL
+    size_t n_regions;
+    bool builds_graph;
+};
+
+// A later one outranks an earlier.
+enum sp_standing { SP_CALL_UNREACHED, SP_CALL_PROVED, SP_CALL_UNDECIDED, SP_CALL_FAILED, SP_N_STANDINGS };
+
+struct sp_call_site {
+    struct sp_place place;
+    enum sp_standing standing;
+};
+
+struct sp_call_sites SP_LIST(struct sp_call_site);
+
 struct sp_result {
     enum sp_verdict verdict;
     const char * error;
@@ -74,6 +95,12 @@ struct sp_result {
     struct SP_LIST(struct sp_undecided) undecided;
     struct SP_LIST(struct sp_refusal) refusals;
     struct SP_LIST(struct sp_checked_setting) settings;
+    struct SP_LIST(struct sp_subject) subjects;
+    bool has_coverage;
+    struct sp_call_sites reached;  // by the traces
+    struct sp_call_sites coverage; // every graph-building call in the source, in order; `function` is the callee
+    struct sp_strings resolved;    // what a command line was taken to mean
+    struct sp_strings limits;      // what else was not checked
     struct sp_strings assumptions;
     struct sp_strings backends, unchecked_backends;
     struct sp_strings operations;                                   // that the graphs have

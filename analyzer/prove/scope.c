@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_REFUSALS = 8 };
+enum { MAX_REFUSALS = 8, MAX_LABELS = 64 };
 
 struct hull {
     uint64_t given;
@@ -36,6 +36,9 @@ static void extend_hull(struct hull * hull, const struct sp_space * space, const
 }
 
 static char * range_text(const struct sp_parameter * parameter, struct sp_interval range) {
+    if (parameter->labels.count > MAX_LABELS && range.hi - range.lo + 1 == (sp_int) parameter->labels.count) {
+        return sp_format("all");
+    }
     char * text = sp_value_text(parameter, (int64_t) range.lo);
     for (int64_t i = (int64_t) range.lo; parameter->labels.count && i < range.hi; i++) {
         sp_append(&text, ",%s", sp_value_text(parameter, i + 1));
@@ -46,24 +49,22 @@ static char * range_text(const struct sp_parameter * parameter, struct sp_interv
 }
 
 static struct sp_checked_setting describe_setting(const struct sp_covering * covering,
-                                                  const struct sp_bindings * ranges, size_t setting) {
+                                                  const struct sp_task * task, size_t setting) {
     struct sp_checked_setting checked = {0};
     struct hull hull = {0};
     for (size_t i = 0; i < covering->regions.count; i++) {
         const struct sp_region * region = covering->regions.items[i];
         if (region->setting == setting) {
             checked.n_regions++;
-            checked.reached_graph |= region->reached_graph;
+            checked.reached_graph |= region->reached_graph && region->outcome != SP_OUTCOME_EXCLUDED;
             extend_hull(&hull, &covering->space, region->constraints, true);
         }
     }
     SP_EACH_BIT(index, hull.given) {
         const struct sp_parameter * parameter = &covering->space.parameters[index];
-        const char * given = sp_bindings_get(ranges, parameter->name);
-        SP_PUSH(&checked.ranges,
-                (struct sp_range) {parameter->name,
-                                   given && strchr(given, ',') ? given : range_text(parameter, hull.box[index]),
-                                   hull.box[index].lo == hull.box[index].hi});
+        const char *given = sp_bindings_get(&task->settings.items[setting], parameter->name);
+        const char * text = given && strchr(given, ',') ? given : range_text(parameter, hull.box[index]);
+        SP_PUSH(&checked.ranges, (struct sp_range) {parameter->name, text, hull.box[index].lo == hull.box[index].hi});
     }
     return checked;
 }
@@ -87,7 +88,7 @@ static void describe_refusals(const struct sp_covering * covering, const struct 
             SP_PUSH(&result->refusals,
                     (struct sp_refusal) {
                         region->status, region->last_words, 0,
-                        sp_assignment_of(&covering->space, &task->settings.items[region->setting], &region->point)});
+                        sp_assignment_of(&covering->space, task, region, &region->point)});
         }
         result->refusals.items[at].n_regions++;
     }
@@ -171,6 +172,11 @@ static void describe_assumptions(const struct sp_covering * covering, struct sp_
     SP_EACH_BIT(index, covering->assumptions_used) {
         SP_PUSH(&result->assumptions, recipe->assumptions.items[index].reason);
     }
+    for (size_t i = 0; i < recipe->cuts.count; i++) {
+        if (recipe->cuts.items[i].reason) {
+            sp_strings_add_once(&result->assumptions, recipe->cuts.items[i].reason);
+        }
+    }
     sp_strings_extend(&result->assumptions, &covering->notes[SP_NOTE_ASSUMED]);
     if (recipe->project.count && !recipe->links_whole_project) {
         SP_PUSH(&result->assumptions, "files of the compile database that nothing refers to change nothing");
@@ -183,7 +189,7 @@ void sp_scope_describe(struct sp_covering * covering, const struct sp_task * tas
         sp_strings_sort(&covering->notes[i]);
     }
     for (size_t i = 0; i < task->settings.count; i++) {
-        SP_PUSH(&result->settings, describe_setting(covering, &task->settings.items[i], i));
+        SP_PUSH(&result->settings, describe_setting(covering, task, i));
     }
     describe_refusals(covering, task, result);
     describe_gaps(covering, atlas, result);

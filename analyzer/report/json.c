@@ -1,5 +1,6 @@
 #include "analyzer/report/report.h"
 
+#include "analyzer/report/coverage.h"
 #include "base/file.h"
 #include "base/json.h"
 
@@ -57,6 +58,7 @@ static json_t * finding(const struct sp_result * result, const struct sp_finding
                                              "works_with", f->works.count ? assignment(&f->works) : json_null(),
                                              "aborts", f->aborts, "tensors", tensors, "rounded_at",
                                              place_or_null(result, f->rounded_at.items), "trace", trace));
+    json_object_update_new(object, json_pack("{s:o, s:o, s:o}", "architectures", sp_json_texts(&f->subjects), "command", sp_json_text(f->command), "works_with_command", sp_json_text(f->working_command)));
     return object;
 }
 
@@ -69,6 +71,15 @@ static json_t * setting(const struct sp_checked_setting * checked) {
     }
     return json_pack("{s:o, s:o, s:I, s:b}", "ranges", ranges, "fixed", fixed, "regions",
                      (json_int_t) checked->n_regions, "builds_graph", checked->reached_graph);
+}
+
+static json_t * subjects(const struct sp_result * result) {
+    json_t * list = json_array();
+    for (size_t i = 0; i < result->subjects.count; i++) {
+        const struct sp_subject * s = &result->subjects.items[i];
+        json_array_append_new(list, json_pack("{s:o, s:s, s:o, s:I}", "name", sp_json_text(s->name), "verdict", sp_verdict_name(s->verdict), "undecided", sp_json_text(s->undecided), "regions", (json_int_t) s->n_regions));
+    }
+    return list;
 }
 
 void sp_report_json(const struct sp_result * result, FILE * stream) {
@@ -113,7 +124,8 @@ void sp_report_json(const struct sp_result * result, FILE * stream) {
                                 "findings", findings, "undecided", undecided, "assumptions",
                                 sp_json_texts(&result->assumptions), "refusals", refusals, "settings", settings,
                                 "backends", sp_json_texts(&result->backends), "unchecked", unchecked, "stats", stats);
-    json_object_set_new(report, "fallbacks", sp_json_texts(&result->fallbacks));
+    json_object_set_new(unchecked, "other", sp_json_texts(&result->limits));
+    json_object_update_new(report, json_pack("{s:o, s:o, s:o, s:o}", "fallbacks", sp_json_texts(&result->fallbacks), "architectures", subjects(result), "resolved", sp_json_texts(&result->resolved), "coverage", result->has_coverage ? sp_coverage_json(result) : json_null()));
     json_dumpf(report, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
     fputc('\n', stream);
     json_decref(report);

@@ -1,12 +1,13 @@
 #include "analyzer/report/report.h"
 
+#include "analyzer/report/coverage.h"
 #include "base/file.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
-enum { WIDTH = 116, INDENT = 15, MAX_CALLERS = 3, MAX_UNDECIDED = 8 };
+enum { WIDTH = 116, INDENT = 15, MAX_CALLERS = 3, MAX_UNDECIDED = 8, MAX_SUBJECTS = 12, FEW_SETTINGS = 6 };
 
 const char * sp_verdict_name(enum sp_verdict verdict) {
     static const char * const names[] = {
@@ -102,6 +103,15 @@ static void put_tensor(FILE * stream, const struct sp_result * result, const str
     }
 }
 
+static const char * counted(size_t count, const char * noun) {
+    return sp_format("%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+static const char * subjects_text(const struct sp_strings * names) {
+    struct sp_strings shown = {names->items, names->count < MAX_SUBJECTS ? names->count : MAX_SUBJECTS, 0};
+    return sp_format("%s: %s%s", counted(names->count, "architecture"), sp_strings_join(&shown, ", "), shown.count < names->count ? ", ..." : "");
+}
+
 static void put_finding(FILE * stream, const struct sp_result * result, const struct sp_finding * finding) {
     put_line(stream, sp_format("%s%s: error: %s [%s]", place_text(result, finding->place),
                                finding->place.line ? sp_format(":%d", finding->place.column) : "", finding->message,
@@ -116,8 +126,17 @@ static void put_finding(FILE * stream, const struct sp_result * result, const st
     if (!result->n_graphs) {
         put_wrapped(stream, "for example", assignment_text(&finding->witness));
     }
+    if (finding->command) {
+        put_row(stream, "", finding->command);
+    }
     if (finding->works.count) {
         put_wrapped(stream, "works with", assignment_text(&finding->works));
+    }
+    if (finding->working_command) {
+        put_row(stream, "", finding->working_command);
+    }
+    if (result->subjects.count > 1) {
+        put_wrapped(stream, "in", subjects_text(&finding->subjects));
     }
     const struct sp_places * rounded = &finding->rounded_at;
     if (rounded->count) {
@@ -149,30 +168,32 @@ static void put_undecided(FILE * stream, const struct sp_result * result) {
     }
 }
 
-static bool is_in_every_setting(const struct sp_result * result, const struct sp_range * range) {
+static size_t count_settings(const struct sp_result * result, const char * name, const char * text) {
     size_t count = 0;
     for (size_t i = 0; i < result->settings.count; i++) {
         for (size_t j = 0; j < result->settings.items[i].ranges.count; j++) {
             const struct sp_range * other = &result->settings.items[i].ranges.items[j];
-            count += sp_equal(other->name, range->name) && sp_equal(other->text, range->text);
+            count += sp_equal(other->name, name) && (!text || sp_equal(other->text, text));
         }
     }
-    return count >= result->settings.count;
+    return count;
 }
 
 static void put_ranges(FILE * stream, const struct sp_result * result) {
-    struct sp_strings shared[2] = {{0}}, rows = {0};
+    struct sp_strings shared[2] = {{0}}, usual = {0}, rows = {0};
     for (size_t i = 0; i < result->settings.count; i++) {
         const struct sp_checked_setting * setting = &result->settings.items[i];
         struct sp_strings own = {0};
         for (size_t j = 0; j < setting->ranges.count; j++) {
             const struct sp_range * range = &setting->ranges.items[j];
-            sp_strings_add_once(is_in_every_setting(result, range) ? &shared[range->is_fixed] : &own,
+            size_t count = count_settings(result, range->name, range->text);
+            bool is_usual = result->settings.count > FEW_SETTINGS && count > 1 && 2 * count > count_settings(result, range->name, NULL);
+            sp_strings_add_once(count >= result->settings.count ? &shared[range->is_fixed] : is_usual ? &usual : &own,
                                 sp_format("%s=%s", range->name, range->text));
         }
-        if (own.count) {
+        if (own.count || result->settings.count > FEW_SETTINGS) {
             SP_PUSH(&rows,
-                    sp_format("%s%s", sp_strings_join(&own, " "), setting->reached_graph ? "" : " (builds no graph)"));
+                    sp_format("%s%s", own.count ? sp_strings_join(&own, " ") : "(as below)", setting->reached_graph ? "" : " (builds no graph)"));
         }
     }
     for (size_t fixed = 0; fixed < 2; fixed++) {
@@ -183,6 +204,9 @@ static void put_ranges(FILE * stream, const struct sp_result * result) {
     for (size_t i = 0; i < rows.count; i++) {
         put_wrapped(stream, i ? "" : "settings", rows.items[i]);
     }
+    if (usual.count) {
+        put_wrapped(stream, "unless said", sp_strings_join(&usual, " "));
+    }
 }
 
 static void put_list(FILE * stream, const char * label, const char * introduction, const struct sp_strings * list) {
@@ -191,11 +215,27 @@ static void put_list(FILE * stream, const char * label, const char * introductio
     }
 }
 
-static const char * counted(size_t count, const char * noun) {
-    return sp_format("%zu %s%s", count, noun, count == 1 ? "" : "s");
+static void put_subjects(FILE * stream, const struct sp_result * result) {
+    struct sp_strings names[SP_UNKNOWN + 1] = {{0}};
+    for (size_t i = 0; result->subjects.count > 1 && i < result->subjects.count; i++) {
+        const struct sp_subject * subject = &result->subjects.items[i];
+        SP_PUSH(&names[subject->verdict], subject->name);
+        if (subject->undecided && subject->verdict != SP_UNKNOWN) {
+            SP_PUSH(&names[SP_UNKNOWN], subject->name);
+        }
+    }
+    for (enum sp_verdict verdict = SP_PROVED; verdict <= SP_UNKNOWN; verdict++) {
+        if (names[verdict].count) {
+            put_wrapped(stream, verdict == SP_UNKNOWN ? "undecided" : sp_verdict_name(verdict), subjects_text(&names[verdict]));
+        }
+    }
 }
 
 static void put_scope(FILE * stream, const struct sp_result * result) {
+    put_subjects(stream, result);
+    if (result->resolved.count) {
+        put_wrapped(stream, "resolved", sp_strings_join(&result->resolved, " "));
+    }
     put_ranges(stream, result);
     put_list(stream, "rules for", "", &result->backends);
     for (size_t i = 0; i < result->refusals.count; i++) {
@@ -216,6 +256,7 @@ static void put_scope(FILE * stream, const struct sp_result * result) {
     }
     put_list(stream, "not checked", "some assertions (listed in the JSON report) in the kernels of ", &partly);
     put_list(stream, "not checked", "these backends: ", &result->unchecked_backends);
+    put_list(stream, "not checked", "", &result->limits);
     put_list(stream, "no contract", "traced one shape at a time: ", &result->no_contract);
     for (size_t i = 0; i < result->findings.count; i++) {
         if (result->findings.items[i].aborts) {
@@ -230,6 +271,9 @@ void sp_report_text(const struct sp_result * result, FILE * stream) {
         put_finding(stream, result, &result->findings.items[i]);
     }
     put_undecided(stream, result);
+    if (result->has_coverage) {
+        sp_coverage_print(result, stream);
+    }
     const char * summary = result->verdict == SP_PROVED   ? (result->n_graphs ? "no node fails" : "no point fails")
                            : result->verdict == SP_FAILED ? counted(result->findings.count, "finding")
                                                           : "no finding";

@@ -1,8 +1,7 @@
 #include "analyzer/source/functions.h"
 
+#include "analyzer/source/tokens.h"
 #include "base/file.h"
-
-#include <clang-c/Index.h>
 
 #include <ctype.h>
 #include <stdio.h>
@@ -54,38 +53,18 @@ static void read_token(struct reader * reader, const char * token, int line) {
 }
 
 char * sp_function_body(const struct sp_function * function, struct sp_assertions * assertions) {
-    static CXIndex index;
-    index = index ? index : clang_createIndex(0, 0);
-    // Skipped text is lexed and never parsed, which is quick.
-    char * text = sp_format("#if 0\n%.*s\n#endif\n", (int) function->size, function->text);
-    struct CXUnsavedFile excerpt = {"excerpt.cpp", text, strlen(text)};
-    CXTranslationUnit unit =
-        clang_parseTranslationUnit(index, excerpt.Filename, (const char *[]) {"-undef", "-nostdinc"}, 2, &excerpt, 1,
-                                   CXTranslationUnit_SingleFileParse);
-    CXFile file = clang_getFile(unit, excerpt.Filename);
-    CXToken * tokens = NULL;
-    unsigned count = 0;
-    clang_tokenize(unit,
-                   clang_getRange(clang_getLocationForOffset(unit, file, 0),
-                                  clang_getLocationForOffset(unit, file, (unsigned) excerpt.Length)),
-                   &tokens, &count);
+    struct sp_tokens tokens = sp_tokens_of(function->text, function->size);
     char * body = NULL;
     size_t size = 0;
     struct reader reader = {open_memstream(&body, &size), assertions, NULL, -1, 0};
     bool started = false;
-    for (unsigned i = 0; i < count; i++) {
-        CXString token = clang_getTokenSpelling(unit, tokens[i]);
-        unsigned line = 0;
-        clang_getSpellingLocation(clang_getTokenLocation(unit, tokens[i]), NULL, &line, NULL, NULL);
-        started |= sp_equal(clang_getCString(token), "{");
-        if (started && clang_getTokenKind(tokens[i]) != CXToken_Comment) {
-            read_token(&reader, clang_getCString(token), function->line + (int) line - 2);
+    for (size_t i = 0; i < tokens.count; i++) {
+        started |= sp_equal(tokens.items[i].text, "{");
+        if (started) {
+            read_token(&reader, tokens.items[i].text, function->line + tokens.items[i].line - 1);
         }
-        clang_disposeString(token);
     }
     fclose(reader.body);
-    clang_disposeTokens(unit, tokens, count);
-    clang_disposeTranslationUnit(unit);
-    free(text);
+    sp_tokens_free(&tokens);
     return body;
 }

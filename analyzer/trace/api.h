@@ -23,6 +23,7 @@ void sp_trace_forget(const void * address, size_t size);
 void sp_trace_taint(void * address, size_t size, int64_t source); // the bytes also depend on `source`
 void sp_trace_note_no_contract(const char * function);
 void sp_trace_note_contract(void);
+void sp_trace_note_call(void); // of whoever called the caller
 void sp_trace_doom(void);
 void sp_trace_made(const void * object, bool is_tensor); // remembers the caller's stack
 bool sp_trace_is_tensor(const void * object);

@@ -28,6 +28,12 @@ static struct sp_key object_key(const struct sp_workshop * workshop, struct sp_k
         sp_digest_strings(&digest, &assumption->functions);
         sp_digest_bytes(&digest, (char[]) {(char) assumption->scope, (char) assumption->independent}, 2);
     }
+    for (size_t i = 0; options->cuts && i < options->cuts->count; i++) {
+        const struct sp_cut * cut = &options->cuts->items[i];
+        sp_digest_strings(&digest, &cut->functions);
+        sp_digest_text(&digest, cut->callee);
+        sp_digest_bytes(&digest, &cut->moment, sizeof cut->moment);
+    }
     return sp_digest_key(&digest);
 }
 
@@ -35,7 +41,8 @@ static char * instrumented_object(const struct sp_workshop * workshop, const str
                                   bool traced, struct sp_error * error) {
     enum sp_origin origin = compilation->unit->origin;
     struct sp_instrumentation options = {traced, traced && origin <= SP_ORIGIN_PROJECT,
-                                         traced && origin != SP_ORIGIN_SUPPORT ? workshop->assumptions : NULL};
+                                         traced && origin != SP_ORIGIN_SUPPORT ? workshop->assumptions : NULL,
+ origin == SP_ORIGIN_PROJECT || origin == SP_ORIGIN_GGML ? workshop->cuts : NULL};
     char * path = sp_cache_path(workshop->cache, object_key(workshop, compilation->key, &options), ".o");
     if (sp_file_exists(path)) {
         return path;

@@ -23,6 +23,7 @@ struct sp_jobs SP_LIST(struct sp_job);
 struct sp_workshop {
     const char * cache;
     const struct sp_assumptions * assumptions;
+    const struct sp_cuts * cuts;
     struct sp_key instrumenter, support; // of shapeproof's own sources
 };
 

@@ -157,7 +157,7 @@ bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_pr
         add_job(&jobs, support_unit(support, recipe->rules.items[i]),
                 traced ? SP_TREATMENT_TRACED : SP_TREATMENT_NATIVE);
     }
-    struct sp_workshop workshop = {recipe->cache, &recipe->assumptions,
+    struct sp_workshop workshop = {recipe->cache, &recipe->assumptions, &recipe->cuts,
                                    sp_key_of_embedded(sp_support_files, "analyzer/instrument/"),
                                    sp_key_of_embedded(sp_support_files, "")};
     *program = (struct sp_program) {

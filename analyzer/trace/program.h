@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/instrument/assumption.h"
+#include "analyzer/instrument/cut.h"
 #include "analyzer/source/ggml_tree.h"
 
 struct sp_recipe {
@@ -14,6 +15,7 @@ struct sp_recipe {
     struct sp_ggml_tree ggml;
     struct sp_strings ggml_flags; // that say which ggml.h is meant
     struct sp_assumptions assumptions;
+    struct sp_cuts cuts;
     struct sp_strings environment; // of each run
     bool captures;                 // a program that is not traced writes its graphs
 };

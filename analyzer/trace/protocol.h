@@ -18,6 +18,7 @@ enum {
     SP_MAX_STEPS = 1 << 14,
     SP_MAX_BREACHES = 64,
     SP_MAX_NOTES = 512,
+    SP_MAX_CALLS = 4096,
     SP_MAX_ASSUMPTIONS = 64,
     SP_MAX_TEXT = 1 << 20,
     SP_MAX_EXPORTED = 1 << 18,
@@ -105,9 +106,11 @@ struct sp_record {
     bool reached_graph;
     uint64_t assumptions_used;
 
-    uint32_t n_parameters, n_assume_calls, n_notes, n_breaches, n_steps, n_text, n_terms, n_addends;
+    uint32_t n_shared_steps; // before the fork
+    uint32_t n_calls, n_parameters, n_assume_calls, n_notes, n_breaches, n_steps, n_text, n_terms, n_addends;
     struct sp_recorded_parameter parameters[SP_MAX_PARAMETERS];
     struct sp_stack assume_calls[SP_MAX_ASSUMPTIONS];
+    uint32_t calls[SP_MAX_CALLS]; // of ggml, as addresses
     struct sp_recorded_note notes[SP_MAX_NOTES];
     struct sp_recorded_breach breaches[SP_MAX_BREACHES];
     struct sp_recorded_step steps[SP_MAX_STEPS];

@@ -1,63 +1,109 @@
-# llama.cpp: creating a context. harness.cpp declares the parameters and their ranges.
+# llama.cpp: what is checked. The harness declares the parameters and their ranges.
 version: 1
 
 sources: [src]
 group: [src/models]
 flags_from: src/llama-context.cpp
-timeout: 900
+timeout_each: 300
 
 ranges:
+  stage: create
+  fused: true
+  context: main
   arch: llama
+  weights: f16
+  experts: false
+  optional: none
+  depth: shallow
+  samplers: false
+  lora: false
+  pooling: none, mean, cls, last, rank
+  type_k: f16, f32, bf16, q8_0, q4_0, q4_1, q5_0, q5_1, iq4_nl
+  type_v: f16, f32, bf16, q8_0, q4_0, q4_1, q5_0, q5_1, iq4_nl
+  swa_full: true
   n_outputs_max: 0
+  n_rs_seq: 0
+  input: tokens
+  history: fresh
+  first_seq: 0
 
 # Every parameter is listed here, so that a misspelt name is caught before anything is compiled.
 defaults:
+  stage: create
+  fused: true
+  context: main
   arch: llama
-  n_batch: 2048
-  n_ubatch: 512
-  n_ctx: 4096
-  n_outputs_max: 0
-  n_seq_max: 1
+  weights: f16
+  experts: false
+  optional: none
+  depth: shallow
+  samplers: false
+  lora: false
   kv_unified: false
   embeddings: false
   pooling: none
   flash_attn: auto
   type_k: f16
   type_v: f16
+  swa_full: true
+  n_batch: 2048
+  n_ubatch: 512
+  n_ctx: 4096
+  n_seq_max: 1
+  n_outputs_max: 0
+  n_rs_seq: 0
+  input: tokens
+  history: fresh
+  n_seqs: 1
+  first_seq: 0
+  n_tokens: 1
+  n_outputs: 1
+  n_past: 1
+  n_encoded: 1
 
 settings:
+  # Creating a context
   - {kv_unified: true, embeddings: false, pooling: none, flash_attn: auto, type_k: f16, type_v: f16}
-  - {kv_unified: true, embeddings: true, pooling: mean, flash_attn: off, type_k: f16, type_v: f16}
-  - {kv_unified: true, embeddings: true, pooling: last, flash_attn: on, type_k: q8_0, type_v: q8_0}
-  - {kv_unified: false, embeddings: false, pooling: none, flash_attn: off, type_k: f16, type_v: f16}
+  - {kv_unified: true, embeddings: true, pooling: mean, flash_attn: off, type_k: f16, type_v: f16,
+     experts: true, optional: all}
+  - {kv_unified: true, embeddings: true, pooling: last, flash_attn: on, type_k: q8_0, type_v: q8_0,
+     weights: q8_0, optional: unfused, n_rs_seq: 2}
+  - {kv_unified: false, embeddings: false, pooling: none, flash_attn: off, type_k: f16, type_v: f16,
+     weights: q4_0, experts: true}
   - {kv_unified: false, embeddings: true, pooling: mean, flash_attn: auto, type_k: f16, type_v: f16}
   - {kv_unified: false, embeddings: true, pooling: cls, flash_attn: on, type_k: q8_0, type_v: q4_0}
+  - {kv_unified: true, embeddings: true, pooling: rank, flash_attn: auto, type_k: f16, type_v: f16,
+     optional: all, swa_full: false, n_seq_max: near 1}
+  - {kv_unified: true, embeddings: false, pooling: none, flash_attn: off, type_k: f16, type_v: f16,
+     depth: deep, experts: true, n_batch: near 8192, n_ctx: near 8192, n_seq_max: near 1}
+  - {kv_unified: true, embeddings: false, pooling: none, flash_attn: auto, type_k: f16, type_v: f16,
+     context: mtp, experts: true}
+
+  # One micro-batch in a large context
+  - {stage: decode, history: resumed, kv_unified: true, embeddings: false, pooling: none, flash_attn: auto,
+     type_k: f16, type_v: f16, experts: true, optional: unfused, lora: true, fused: false, swa_full: false,
+     n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 65536, n_seq_max: near 2}
+  - {stage: decode, history: resumed, kv_unified: false, embeddings: false, pooling: none, flash_attn: on,
+     type_k: q8_0, type_v: q8_0, weights: q8_0, n_rs_seq: 2, swa_full: false, first_seq: 0..1,
+     n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 65536, n_seq_max: near 4}
+  - {stage: decode, input: embeddings, kv_unified: false, embeddings: true, pooling: mean, flash_attn: off,
+     type_k: f16, type_v: f16, optional: all,
+     n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 65536, n_seq_max: near 4}
+  - {stage: decode, context: mtp, input: "tokens, embeddings", history: resumed, kv_unified: false, embeddings: false,
+     pooling: none, flash_attn: off, type_k: f16, type_v: f16, experts: true, optional: all,
+     n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 65536, n_seq_max: near 2}
+  - {stage: encode, kv_unified: true, embeddings: false, pooling: none, flash_attn: auto, type_k: f16, type_v: f16,
+     n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 8192, n_seq_max: near 2}
+
+  # These loop over tokens or cells, so their sizes are small or fixed.
+  - {stage: decode, samplers: true, kv_unified: true, embeddings: false, pooling: none, flash_attn: auto,
+     type_k: f16, type_v: f16, n_tokens: 1..3,
+     n_batch: near 16, n_ubatch: near 16, n_ctx: near 512, n_seq_max: near 2}
+  - {stage: shift, kv_unified: false, embeddings: false, pooling: none, flash_attn: auto,
+     type_k: "f16, q8_0", type_v: f16, swa_full: true,
+     n_batch: near 512, n_ubatch: near 512, n_ctx: near 4096, n_seq_max: near 2}
 
 full:
   n_outputs_max: 0..8192
   type_k: f16, q8_0
   type_v: f16, q8_0
-
-assume:
-  - functions: [llama_log_internal, ggml_log_internal, format, "std::*to_string"]
-    results: independent
-    reason: logging and formatting write only text, which decides nothing, and do not abort
-  - functions: [std::__uninitialized_default_n_a, std::__uninitialized_fill_n_a, std::__fill_a1]
-    scope: fill
-    reason: filling a container writes only its elements, and does not abort
-  - functions: [llama_kv_cells::reset]
-    results: independent
-    reason: llama_kv_cells::reset writes only the cells' contents, the same in each, and does not abort
-  - functions: [llama_batch_allocr::ubatch_reserve]
-    scope: loops
-    reason: the loop in ubatch_reserve writes only the dummy micro-batch's sequence ids, and does not abort
-  - functions: [ubatch_prepare_reserve, llama_ubatch::data_t::~data_t]
-    reason: filling and freeing the dummy micro-batch writes only its arrays, and does not abort
-  - functions: [ggml_backend_sched_*]
-    results: independent
-    reason: >-
-      the scheduler writes only its own state and where tensors are placed, succeeds, and gives each node to the CPU
-      whatever its size
-  - functions: [ggml_backend_buffer_clear]
-    results: independent
-    reason: clearing a buffer writes only its bytes, which no graph builder reads

@@ -21,6 +21,13 @@ void sp_assume(bool condition);
 // Ends the run and leaves its points undecided: for a harness that cannot set up what it was asked to check.
 __attribute__((noreturn)) void sp_undecided(const char * reason);
 
+// Ends the whole check with an error: for input that is wrong at every point, such as a damaged file.
+__attribute__((noreturn)) void sp_bad_input(const char * message);
+
+// False in a native run, such as the one that confirms a witness. A harness that stands in for slow code while it is
+// traced should then run the real thing.
+bool sp_is_proving(void);
+
 #ifdef __cplusplus
 }
 #endif

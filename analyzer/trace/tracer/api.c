@@ -75,6 +75,11 @@ SP_TAKES_SHADOWS void sp_trace_note_contract(void) {
     noted = true;
 }
 
+SP_TAKES_SHADOWS void sp_trace_note_call(void) {
+    sp_slots_clear(0);
+    sp_record_call(sp_stack_caller_of(*(void * const *) __builtin_frame_address(0)));
+}
+
 SP_TAKES_SHADOWS void sp_trace_doom(void) {
     sp_tracer.doomed = true;
 }

@@ -22,7 +22,8 @@ static const struct sp_library_function functions[] = {
     {"memchr", "r2 v v"},
     // Strings
     {"strlen", "s"}, {"strnlen", "s1 v"}, {"strcmp", "s s"}, {"strncmp", "s2 s2 v"}, {"strcasecmp", "s s"},
-    {"strchr", "s v"}, {"strrchr", "s v"}, {"strstr", "s s"}, {"strncpy", "w2 s2 v"}, {"atoi", "s"}, {"atol", "s"},
+    {"strchr", "s v"}, {"strrchr", "s v"}, {"strstr", "s s"}, {"strspn", "s s"}, {"strcspn", "s s"},
+    {"strncpy", "w2 s2 v"}, {"atoi", "s"}, {"atol", "s"},
     {"atoll", "s"}, {"atof", "s"}, {"strtol", "s W v"}, {"strtoll", "s W v"}, {"strtoul", "s W v"},
     {"strtoull", "s W v"}, {"strtod", "s W"}, {"strtof", "s W"}, {"getenv", "s"}, {"tolower", "v"}, {"toupper", "v"},
     {"snprintf", "w1 v f"}, {"vsnprintf", "w1 v f3 -"},

@@ -144,6 +144,10 @@ static sp_term end_of_range(sp_term shadow, int64_t value) {
     return term ? term : sp_term_constant(terms, value);
 }
 
+static bool is_one_value(const char * range) {
+    return *range && !strpbrk(range, ".,");
+}
+
 static void begin_asking(void) {
     sp_pause_break_assumption();
     pthread_mutex_lock(&asking);
@@ -154,9 +158,12 @@ SP_TAKES_SHADOWS int64_t sp_range(const char * name, int64_t lo, int64_t hi) {
     sp_path_pin(sp_hook_arguments[0], "it is a parameter's name");
     sp_slots_clear(3);
     begin_asking();
-    sp_server_fork_once();
-    sp_tracer.has_ranges = true;
     int index = find_parameter(name, false);
+    if (index < 0 && !is_one_value(sp_server_request_for(name).range)) {
+        sp_server_fork_once();
+        sp_tracer.has_open_ranges = true;
+    }
+    sp_tracer.has_ranges = true;
     if (index < 0) {
         index = add_parameter(
             &(struct declaration) {name, NULL, {lo, hi}, end_of_range(lo_shadow, lo), end_of_range(hi_shadow, hi)});
@@ -223,4 +230,13 @@ SP_TAKES_SHADOWS void sp_assume(bool condition) {
 
 SP_TAKES_SHADOWS void sp_undecided(const char * reason) {
     sp_record_finish(SP_OUTCOME_UNDECIDED, 0, reason);
+}
+
+SP_TAKES_SHADOWS void sp_bad_input(const char * message) {
+    sp_record_finish(SP_OUTCOME_ERROR, 0, message);
+}
+
+SP_TAKES_SHADOWS bool sp_is_proving(void) {
+    sp_slots_clear(0);
+    return true;
 }

@@ -28,7 +28,8 @@ uint32_t sp_hook_assume_begin(uint32_t assumption, uint32_t independent, sp_term
         return 0;
     }
     sp_tracer.record->assumptions_used |= 1ULL << assumption;
-    sp_tracer.assumed.independent = independent;
+    // While each parameter has one value, it does the same at every point, whatever is asked for later.
+    sp_tracer.assumed.independent = independent || !sp_tracer.has_open_ranges;
     sp_tracer.assumed.frame = (uintptr_t) __builtin_frame_address(0);
     sp_tracer.assumed.source = 0;
     sp_pause_note_read(inputs);

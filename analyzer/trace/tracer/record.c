@@ -76,6 +76,19 @@ void sp_record_note(enum sp_note_kind kind, const char * text) {
     }
 }
 
+void sp_record_call(uint32_t address) {
+    enum { N_SLOTS = 2 * SP_MAX_CALLS };
+    static uint32_t seen[N_SLOTS];
+    struct sp_record * record = sp_tracer.record;
+    uint32_t slot = address / 16 % N_SLOTS;
+    while (seen[slot] && seen[slot] != address) {
+        slot = (slot + 1) % N_SLOTS;
+    }
+    if (!seen[slot] && record->n_calls < SP_MAX_CALLS) {
+        record->calls[record->n_calls++] = seen[slot] = address;
+    }
+}
+
 static void export_term(sp_term * term) {
     if (!*term || exported[*term]) {
         *term = exported[*term];
@@ -140,6 +153,7 @@ void sp_record_finish(enum sp_outcome outcome, int status, const char * message)
     memcpy(shared, record, offsetof(struct sp_record, parameters));
     memcpy(shared->parameters, record->parameters, shared->n_parameters * sizeof *record->parameters);
     memcpy(shared->assume_calls, record->assume_calls, shared->n_assume_calls * sizeof *record->assume_calls);
+    memcpy(shared->calls, record->calls, shared->n_calls * sizeof *record->calls);
     memcpy(shared->notes, record->notes, shared->n_notes * sizeof *record->notes);
     memcpy(shared->breaches, record->breaches, shared->n_breaches * sizeof *record->breaches);
     memcpy(shared->steps, record->steps, shared->n_steps * sizeof *record->steps);

@@ -10,6 +10,7 @@ void sp_record_claim(void);
 sp_text sp_record_text(const char * text); // equal short strings are stored once
 sp_text sp_record_labels(const char * const * labels);
 void sp_record_note(enum sp_note_kind kind, const char * text);
+void sp_record_call(uint32_t address);
 
 __attribute__((noreturn)) void sp_record_finish(enum sp_outcome outcome, int status, const char * message);
 __attribute__((noreturn)) void sp_record_exit(int status);

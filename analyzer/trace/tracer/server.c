@@ -113,6 +113,7 @@ void sp_server_fork_once(void) {
         return;
     }
     set_alarm(0);
+    sp_tracer.record->n_shared_steps = sp_tracer.record->n_steps;
     for (;;) {
         pid_t child = fork();
         if (child == 0) {

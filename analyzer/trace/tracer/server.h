@@ -1,4 +1,5 @@
-// Takes requests from shapeproof. The program runs once up to its first sp_range, and forks there for each point.
+// Takes requests from shapeproof. The program runs once up to its first sp_range that is not held fixed, and forks
+// there for each point.
 #pragma once
 
 struct sp_requested {

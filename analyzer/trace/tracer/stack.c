@@ -18,6 +18,10 @@ bool sp_is_traced(const void * code) {
     return (const char *) code >= traced_start && (const char *) code < traced_end;
 }
 
+uint32_t sp_stack_caller_of(const void * frame) {
+    return (uint32_t) (((const struct frame *) frame)->return_address - image_start - 1);
+}
+
 struct sp_stack sp_stack_here(void) {
     struct sp_stack stack = {0};
     size_t count = 0;
@@ -26,7 +30,7 @@ struct sp_stack sp_stack_here(void) {
          count < SP_MAX_FRAMES && frame->return_address > image_start && frame->return_address < image_end;
          frame = frame->caller) {
         if (sp_is_traced(frame->return_address)) {
-            stack.frames[count++] = (uint32_t) (frame->return_address - image_start - 1);
+            stack.frames[count++] = sp_stack_caller_of(frame);
         }
     }
     return stack;

@@ -1,0 +1,7 @@
+// The entries of `models`, which describe a profile's synthetic models. Its harness gets each in a variable.
+#pragma once
+
+#include "analyzer/config/document.h"
+
+// Lines of the form field=value, or keys.NAME=value. A list is written [a,b].
+const char * sp_model_entry_read(struct sp_document * document, const yaml_node_t * node, const char * folder);

@@ -1,0 +1,19 @@
+// A place in the project's code at which a function of the harness is called, in traced and in native runs alike.
+#pragma once
+
+#include "base/text.h"
+
+enum sp_moment {
+    SP_CUT_BEFORE,  // with the function's arguments
+    SP_CUT_AFTER,   // with its result, if that is a number or a pointer, which it replaces; then the arguments
+    SP_CUT_INSTEAD, // with its arguments, for its result
+};
+
+struct sp_cut {
+    struct sp_strings functions; // as in an assumption
+    enum sp_moment moment;
+    const char * callee;
+    const char * reason; // what a proof then assumes; may be NULL
+};
+
+struct sp_cuts SP_LIST(struct sp_cut);

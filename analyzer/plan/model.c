@@ -1,0 +1,81 @@
+#include "analyzer/plan/model.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+// The harness reads the rest, but only after minutes of compiling.
+static bool check_start(const char * path, struct sp_error * error) {
+    char magic[4] = "";
+    FILE * file = fopen(path, "rb");
+    if (!file) {
+        return sp_fail(error, "cannot read the model %s: %s", path, strerror(errno));
+    }
+    bool is_gguf = fread(magic, sizeof magic, 1, file) && memcmp(magic, "GGUF", sizeof magic) == 0;
+    fclose(file);
+    return is_gguf || sp_fail(error, "the model %s is no GGUF file: it does not start with GGUF", path);
+}
+
+static bool check_request(const struct sp_profile * profile, const struct sp_request * request, struct sp_error * error) {
+    const char * option = request->model ? "--model" : request->arguments ? "--args" : request->save_models ? "--save-models" : NULL;
+    if (option && (!profile || !profile->read_command)) {
+        return sp_fail(error, "%s is for llama.cpp's profile: point -p at a llama.cpp build, and name no harness", option);
+    }
+    return !request->arguments || !request->full || sp_fail(error, "--args answers for one command line, so --full does not apply");
+}
+
+static bool check_model(const struct sp_model_plan * plan, const struct sp_request * request, struct sp_error * error) {
+    for (const char * const * name = plan->profile->model_parameters; *name; name++) {
+        if (sp_bindings_get(&request->ranges, *name) || (request->arch && sp_equal(*name, SP_ARCH_PARAMETER))) {
+            return sp_fail(error, "the model %s decides '%s', so that cannot be set", plan->source.file, *name);
+        }
+    }
+    return check_start(plan->source.file, error);
+}
+
+bool sp_model_plan_make(struct sp_model_plan * plan, const struct sp_request * request, const struct sp_config * config, struct sp_strings * environment, struct sp_error * error) {
+    plan->invocation.model = request->model;
+    if (!check_request(plan->profile, request, error) || (request->arguments && !plan->profile->read_command(request->arguments, &plan->invocation, error))) {
+        return false;
+    }
+    plan->source = (struct sp_model_source) {plan->invocation.model, request->save_models};
+    if ((plan->source.file && !check_model(plan, request, error)) || (plan->source.folder && !sp_directory_make(plan->source.folder, error))) {
+        return false;
+    }
+    // Empty rather than unset, so that nothing comes from the caller's environment.
+    SP_PUSH(environment, sp_format("SHAPEPROOF_MODEL=%s", plan->source.file ? plan->source.file : ""));
+    SP_PUSH(environment, sp_format("SHAPEPROOF_SAVE_MODELS=%s", plan->source.folder ? plan->source.folder : ""));
+    for (size_t i = 0; i < config->models.count; i++) {
+        SP_PUSH(environment, sp_format("SHAPEPROOF_MODELS_%zu=%s", i, config->models.items[i]));
+    }
+    return true;
+}
+
+static void overlay(struct sp_bindings * point, const struct sp_assignment * values) {
+    for (size_t i = 0; i < values->count; i++) {
+        struct sp_value value = values->items[i];
+        sp_bindings_set(point, value.name, value.label ? value.label : sp_format("%" PRId64, value.number));
+    }
+}
+
+void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_result * result) {
+    for (size_t i = 0; plan->profile && plan->profile->write_command && i < result->findings.count; i++) {
+        struct sp_finding * finding = &result->findings.items[i];
+        struct sp_bindings point = {0};
+        overlay(&point, &finding->witness);
+        finding->command = plan->profile->write_command(&point, plan->source);
+        overlay(&point, &finding->works);
+        const char * working = plan->profile->write_command(&point, plan->source);
+        finding->working_command = plan->invocation.resolved.count && !sp_equal(working, finding->command) ? working : NULL;
+    }
+    for (size_t i = 0; i < plan->invocation.resolved.count; i++) {
+        struct sp_binding binding = plan->invocation.resolved.items[i];
+        SP_PUSH(&result->resolved, sp_format("%s=%s", binding.name, binding.text));
+    }
+    if (plan->source.file || result->resolved.count) {
+        SP_PUSH(&result->limits, "whether the model and its buffers fit in memory");
+    }
+}

@@ -1,0 +1,15 @@
+// What --model, --args and --save-models mean for a profile's harness, and its findings as command lines.
+#pragma once
+
+#include "analyzer/plan/plan.h"
+#include "profiles/profile.h"
+
+struct sp_model_plan {
+    const struct sp_profile * profile; // NULL unless its own harness runs
+    struct sp_invocation invocation;
+    struct sp_model_source source;
+};
+
+// Adds the variables that the harness reads.
+bool sp_model_plan_make(struct sp_model_plan * plan, const struct sp_request * request, const struct sp_config * config, struct sp_strings * environment, struct sp_error * error);
+void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_result * result);

@@ -1,0 +1,68 @@
+#include "analyzer/prove/agenda.h"
+
+#include <stdlib.h>
+
+#define TURN_SECONDS 5.0 // in a group with only pins left, before the others get theirs
+
+size_t sp_agenda_open_group(struct sp_agenda * agenda) {
+    SP_PUSH(&agenda->groups, (struct sp_group) {0});
+    return agenda->groups.count - 1;
+}
+
+void sp_agenda_add(struct sp_agenda * agenda, const struct sp_cell * cell) {
+    struct sp_group * group = &agenda->groups.items[cell->group];
+    struct sp_queue * queue = cell->pin ? &group->pins : &group->branches;
+    SP_PUSH(&queue->cells, *cell);
+}
+
+static size_t waiting(const struct sp_queue * queue) {
+    return queue->cells.count - queue->next;
+}
+
+static bool has_work(const struct sp_agenda * agenda, size_t index) {
+    const struct sp_group * group = &agenda->groups.items[index];
+    return (waiting(&group->branches) || waiting(&group->pins)) && group->seconds < agenda->seconds_each;
+}
+
+// New groups first, then the one that has had the least time.
+static bool move(const struct sp_agenda * agenda, struct sp_post * post) {
+    bool found = false;
+    for (size_t i = 0; i < agenda->groups.count; i++) {
+        if (has_work(agenda, i) && (!found || agenda->groups.items[i].seconds < post->seconds)) {
+            *post = (struct sp_post) {i, agenda->groups.items[i].seconds};
+            found = true;
+        }
+    }
+    return found;
+}
+
+bool sp_agenda_take(struct sp_agenda * agenda, struct sp_post * post, struct sp_cell * cell) {
+    struct sp_group * group = &agenda->groups.items[post->group];
+    bool stays = has_work(agenda, post->group) && (waiting(&group->branches) || group->seconds < post->seconds + TURN_SECONDS);
+    if (!stays && !move(agenda, post)) {
+        return false;
+    }
+    group = &agenda->groups.items[post->group];
+    struct sp_queue * queue = waiting(&group->branches) ? &group->branches : &group->pins;
+    *cell = queue->cells.items[queue->next++];
+    return true;
+}
+
+size_t sp_agenda_count(const struct sp_agenda * agenda) {
+    size_t count = 0;
+    for (size_t i = 0; i < agenda->groups.count; i++) {
+        count += waiting(&agenda->groups.items[i].branches) + waiting(&agenda->groups.items[i].pins);
+    }
+    return count;
+}
+
+void sp_agenda_abandon(struct sp_agenda * agenda, struct sp_covering * covering, const char * reason) {
+    for (size_t i = 0; i < 2 * agenda->groups.count; i++) {
+        struct sp_queue * queue = i % 2 ? &agenda->groups.items[i / 2].branches : &agenda->groups.items[i / 2].pins;
+        for (size_t j = queue->next; j < queue->cells.count; j++) {
+            sp_cell_give_up(covering, &queue->cells.items[j], reason);
+        }
+        free(queue->cells.items);
+    }
+    free(agenda->groups.items);
+}

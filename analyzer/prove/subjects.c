@@ -1,0 +1,78 @@
+#include "analyzer/prove/subjects.h"
+
+#include "runtime/domain.h"
+
+static int index_of(const struct sp_space * space, const struct sp_task * task) {
+    for (unsigned i = 0; task->subject && i < space->n_parameters; i++) {
+        if (sp_equal(space->parameters[i].name, task->subject) && space->parameters[i].labels.count) {
+            return (int) i;
+        }
+    }
+    return -1;
+}
+
+const char * sp_subject_at(const struct sp_space * space, const struct sp_task * task, const struct sp_point * point) {
+    int index = index_of(space, task);
+    return index >= 0 && point->given >> index & 1 ? space->parameters[index].labels.items[point->values[index]] : NULL;
+}
+
+// A gap that was left before the choice was made has no constraint on it, so its setting's range counts too.
+static void mark_gap(const struct sp_covering * covering, const struct sp_task * task, const struct sp_gap * gap, int index, struct sp_subject * subjects) {
+    const struct sp_parameter * parameter = &covering->space.parameters[index];
+    const char * range = sp_bindings_get(&task->settings.items[gap->setting], parameter->name);
+    struct sp_domain domain = {1, {{0, (int64_t) parameter->labels.count - 1}}};
+    struct sp_strings labels = {0};
+    sp_strings_extend(&labels, &parameter->labels);
+    SP_PUSH(&labels, NULL);
+    if (range) {
+        sp_domain_parse(range, labels.items, &domain, (char[SP_DOMAIN_PROBLEM_SIZE]) {0});
+    }
+    struct sp_literals literals = sp_constraints_list(gap->constraints);
+    struct sp_interval box[SP_MAX_PARAMETERS];
+    bool is_bounded = sp_literals_box(&covering->space, &literals, box) >> index & 1;
+    for (int64_t i = 0; i < (int64_t) parameter->labels.count; i++) {
+        if (!subjects[i].undecided && (!is_bounded || (box[index].lo <= i && i <= box[index].hi)) && sp_domain_nearest(&domain, i) == i) {
+            subjects[i].undecided = gap->reason;
+        }
+    }
+    free(literals.items);
+    free((void *) labels.items);
+}
+
+void sp_subjects_describe(const struct sp_covering * covering, const struct sp_task * task, struct sp_result * result) {
+    int index = index_of(&covering->space, task);
+    if (index < 0) {
+        return;
+    }
+    const struct sp_strings * labels = &covering->space.parameters[index].labels;
+    struct sp_subject * subjects = sp_allocate(labels->count, sizeof *subjects);
+    for (size_t i = 0; i < covering->regions.count; i++) {
+        const struct sp_region * region = covering->regions.items[i];
+        if (region->point.given >> index & 1) {
+            subjects[region->point.values[index]].n_regions++;
+            subjects[region->point.values[index]].builds_graph |= region->reached_graph && region->outcome != SP_OUTCOME_EXCLUDED;
+        }
+    }
+    for (size_t i = 0; i < covering->gaps.count; i++) {
+        mark_gap(covering, task, &covering->gaps.items[i], index, subjects);
+    }
+    for (size_t i = 0; i < labels->count; i++) {
+        struct sp_subject subject = subjects[i];
+        bool fails = false;
+        for (size_t j = 0; j < result->findings.count; j++) {
+            fails |= sp_strings_contain(&result->findings.items[j].subjects, labels->items[i]);
+        }
+        if (subject.n_regions && !subject.builds_graph && !fails && !subject.undecided) {
+            subject.undecided = "no point builds a graph";
+            if (labels->count > 1 && covering->regions.count > subject.n_regions) {
+                SP_PUSH(&result->undecided, (struct sp_undecided) {.part = sp_format("%s=%s", task->subject, labels->items[i]), .reason = subject.undecided});
+            }
+        }
+        subject.name = labels->items[i];
+        subject.verdict = fails ? SP_FAILED : subject.undecided ? SP_UNKNOWN : SP_PROVED;
+        if (subject.n_regions || subject.undecided) {
+            SP_PUSH(&result->subjects, subject);
+        }
+    }
+    free(subjects);
+}

@@ -1,0 +1,10 @@
+// A verdict for each label of one choice, such as each architecture.
+#pragma once
+
+#include "analyzer/prove/cover.h"
+#include "analyzer/prove/result.h"
+
+// The label of the task's subject at a point, or NULL.
+const char * sp_subject_at(const struct sp_space * space, const struct sp_task * task, const struct sp_point * point);
+// After the findings, which name their subjects.
+void sp_subjects_describe(const struct sp_covering * covering, const struct sp_task * task, struct sp_result * result);

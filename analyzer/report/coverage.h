@@ -1,0 +1,10 @@
+// Which graph-building calls were proved, which fail, and which no region reached.
+#pragma once
+
+#include "analyzer/prove/result.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+void sp_coverage_print(const struct sp_result * result, FILE * stream);
+json_t * sp_coverage_json(const struct sp_result * result);

@@ -1,0 +1,65 @@
+# llama.cpp: the code that is not traced, and the places at which the harness steps in.
+version: 1
+
+assume:
+  - functions: [llama_log_internal, ggml_log_internal, format, "std::*to_string"]
+    results: independent
+    reason: logging and formatting write only text, which decides nothing, and do not abort
+  - functions: [std::__uninitialized_default_n_a, std::__uninitialized_fill_n_a, std::__fill_a1]
+    scope: fill
+    reason: filling a container writes only its elements, and does not abort
+  - functions: ["llama_kv_cells*::reset"]
+    results: independent
+    reason: llama_kv_cells::reset writes only the cells' contents, the same in each, and does not abort
+  - functions: [llama_batch_allocr::ubatch_reserve]
+    scope: loops
+    reason: the loop in ubatch_reserve writes only the dummy micro-batch's sequence ids, and does not abort
+  - functions: [ubatch_prepare_reserve, llama_ubatch::data_t::~data_t]
+    reason: filling and freeing the dummy micro-batch writes only its arrays, and does not abort
+  - functions: [ggml_backend_sched_*, ggml_backend_alloc_ctx_tensors_from_buft]
+    results: independent
+    reason: >-
+      the scheduler and the allocator write only their own state and where tensors are placed, succeed, and give each
+      node to the CPU whatever its size
+  - functions: [ggml_backend_buffer_clear]
+    results: independent
+    reason: clearing a buffer writes only its bytes, which no graph builder reads
+
+cuts:
+  # synthetic.cpp and model.cpp
+  - {functions: [llama_model_loader::get_weight], after: sp_llama_find_weight}
+  - {functions: [llama_model_loader::check_tensor_dims], before: sp_llama_expect_shape}
+  - {functions: [llama_model_loader::done_getting_tensors], before: sp_llama_has_all_tensors}
+  - {functions: [llama_vocab::n_token_types], after: sp_llama_count_token_types}
+  - functions: [weight_buft_supported]
+    instead: sp_llama_suits_buffer
+    reason: the weights lie in the CPU's plain buffers, and are not repacked
+
+  # device.cpp
+  - functions: [ggml_backend_cpu_buffer_type_alloc_buffer]
+    instead: sp_llama_make_buffer
+    reason: &no_data no shape depends on a tensor's data, so none is stored or computed
+  - {functions: [llama_model_loader::load_all_data], instead: sp_llama_skip_weights, reason: *no_data}
+  - {functions: [llama_context::graph_compute], instead: sp_llama_skip_computing, reason: *no_data}
+  - functions: [ggml_backend_buffer_clear, ggml_backend_tensor_memset, ggml_backend_tensor_set]
+    instead: sp_llama_skip_data
+    reason: *no_data
+  - {functions: [ggml_backend_sched_get_tensor_backend], after: sp_llama_answer_probe}
+
+  # budget.cpp
+  - functions: [llama_context::graph_max_nodes]
+    after: sp_llama_size_graph
+    reason: a node budget that grows with n_ubatch only limits the number of tensors in a graph
+
+  # micro_batch.cpp
+  - {functions: [llama_context::process_ubatch], before: sp_llama_begin_micro_batch}
+  - {functions: [llama_kv_cache::get_n_kv, llama_kv_cache_unified::get_n_kv], before: sp_llama_begin_counting_cells}
+  - {functions: [llama_kv_cache::get_n_kv, llama_kv_cache_unified::get_n_kv], after: sp_llama_end_counting_cells}
+  - {functions: ["llama_kv_cells*::used_max_p1"], after: sp_llama_count_cells}
+  - {functions: ["llama_kv_cells*::seq_pos_max"], after: sp_llama_find_last_position}
+  - functions: [llama_model::build_graph]
+    before: sp_llama_begin_graph
+    reason: >-
+      a decode's graph depends only on the micro-batch's sizes, its sequences and the number of cells in use; splitting
+      the batch, placing it in the cache and filling the inputs do not abort
+  - {functions: [llama_model::build_graph], after: sp_llama_end_graph}

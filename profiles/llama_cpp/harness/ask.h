@@ -1,0 +1,34 @@
+// Typed ways to ask for a parameter.
+#pragma once
+
+#include <shapeproof.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+inline std::string choose_label(const char * name, std::vector<const char *> labels) {
+    labels.push_back(nullptr);
+    return labels[static_cast<size_t>(sp_choice(name, labels.data()))];
+}
+
+template <typename T> T choose(const char * name, const std::vector<std::pair<const char *, T>> & options) {
+    std::vector<const char *> labels(options.size() + 1);
+    for (size_t i = 0; i < options.size(); i++) {
+        labels[i] = options[i].first;
+    }
+    return options[static_cast<size_t>(sp_choice(name, labels.data()))].second;
+}
+
+inline bool choose_flag(const char * name) {
+    return choose<bool>(name, {{"false", false}, {"true", true}});
+}
+
+inline uint32_t ask_count(const char * name, int64_t lo, int64_t hi) {
+    return static_cast<uint32_t>(sp_range(name, lo, hi));
+}
+
+// Leaves out the points that cannot occur: a micro-batch that does not fit, a feature that the model or the tree lacks.
+inline void only_if(bool can_occur) {
+    sp_assume(can_occur);
+}

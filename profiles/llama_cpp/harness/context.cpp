@@ -1,0 +1,82 @@
+#include "context.h"
+
+#include "add_ons.h"
+#include "ask.h"
+#include "versions.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace {
+
+// Every type that a row of floats can be stored as without an importance matrix, so that a fork's own are there too.
+ggml_type choose_cache_type(const char * name) {
+    std::vector<std::pair<const char *, ggml_type>> options = {{"f16", GGML_TYPE_F16}, {"f32", GGML_TYPE_F32}};
+    for (int i = GGML_TYPE_F16 + 1; i < GGML_TYPE_COUNT; i++) {
+        const ggml_type_traits * traits = ggml_get_type_traits(static_cast<ggml_type>(i));
+        if (traits->from_float_ref && traits->to_float) {
+            options.emplace_back(traits->type_name, static_cast<ggml_type>(i));
+        }
+    }
+    return choose(name, options);
+}
+
+// The choices come before the numbers, since all up to the first range runs only once.
+void ask_choices(llama_context_params & params, bool predicts_ahead) {
+    params.kv_unified = choose_flag("kv_unified");
+    params.embeddings = choose_flag("embeddings");
+    params.pooling_type = choose<enum llama_pooling_type>("pooling", {{"none", LLAMA_POOLING_TYPE_NONE},
+                                                                      {"mean", LLAMA_POOLING_TYPE_MEAN},
+                                                                      {"cls", LLAMA_POOLING_TYPE_CLS},
+                                                                      {"last", LLAMA_POOLING_TYPE_LAST},
+                                                                      {"rank", LLAMA_POOLING_TYPE_RANK},
+                                                                      {"model", LLAMA_POOLING_TYPE_UNSPECIFIED}});
+    const int flash = choose<int>("flash_attn", {{"off", 0}, {"on", 1}, {"auto", -1}});
+    IF_PRESENT(params, set_number(it.flash_attn_type, flash));
+    IF_PRESENT(params, it.flash_attn = flash != 0);
+    params.type_k = choose_cache_type("type_k");
+    params.type_v = choose_cache_type("type_v");
+    params.swa_full = choose_flag("swa_full");
+    only_if(IF_PRESENT(params, set_number(it.ctx_type, predicts_ahead)) || !predicts_ahead);
+    // The trees that read this keep a unified cache without it.
+    if (!params.kv_unified) {
+        setenv("LLAMA_SET_ROWS", "1", 0);
+    }
+}
+
+void ask_numbers(opened_context & opened, const loaded_model & loaded) {
+    llama_context_params & params = opened.params;
+    params.n_batch = ask_count("n_batch", 1, 8192);
+    params.n_ubatch = ask_count("n_ubatch", 1, 8192);
+    params.n_ctx = ask_count("n_ctx", 256, std::max(131072, loaded.is_real ? llama_model_n_ctx_train(loaded.model) : 0));
+    // Without a unified cache there is a loop over the streams, so each value takes traces of its own.
+    params.n_seq_max = ask_count("n_seq_max", 1, params.kv_unified ? 256 : 8);
+    // A tree that lacks one of these fields has no such limit, and no snapshots.
+    const uint32_t n_outputs_max = ask_count("n_outputs_max", 0, 8192), n_rs_seq = ask_count("n_rs_seq", 0, 16);
+    IF_PRESENT(params, opened.n_outputs_max = it.n_outputs_max = n_outputs_max);
+    IF_PRESENT(params, it.n_rs_seq = n_rs_seq);
+}
+
+} // namespace
+
+opened_context open_context(const loaded_model & loaded) {
+    opened_context opened = {nullptr, llama_context_default_params(), 0, choose_flag("samplers")};
+    llama_adapter_lora * adapter = choose_flag("lora") ? make_adapter(loaded.model) : nullptr;
+    ask_choices(opened.params, loaded.predicts_ahead);
+    ask_numbers(opened, loaded);
+    llama_context_params params = opened.params;
+    if (loaded.target) {
+        IF_PRESENT(params, set_number(it.ctx_type, 0));
+        llama_context * target = llama_init_from_model(loaded.target, params);
+        params = opened.params;
+        IF_PRESENT(params, it.ctx_other = target);
+    }
+    if (opened.samples) {
+        only_if(add_samplers(params, loaded.model));
+    }
+    opened.context = llama_init_from_model(loaded.model, params);
+    if (opened.context && adapter) {
+        apply_adapter(opened.context, adapter);
+    }
+    return opened;
+}

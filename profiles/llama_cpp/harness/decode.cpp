@@ -1,0 +1,107 @@
+#include "decode.h"
+
+#include "ask.h"
+#include "micro_batch.h"
+
+#include <algorithm>
+
+namespace {
+
+struct sizes {
+    uint32_t n_seqs, first_seq, n_tokens, n_outputs, n_past;
+};
+
+token_batch run_of_tokens(uint32_t sequence, uint32_t start, uint32_t count, const workload & work) {
+    return {{static_cast<llama_seq_id>(sequence)}, {static_cast<llama_pos>(start)}, count, 0, work.embeddings, work.encodes};
+}
+
+// The even sequences come first, so that neighbours get recurrent slots that lie apart.
+treatment start_sequences(llama_context * context, const workload & work) {
+    const treatment seen = store_without_graph(context, run_of_tokens(0, 0, 1, work));
+    if (!work.resumes) {
+        llama_memory_clear(llama_get_memory(context), false);
+    }
+    for (const uint32_t first : {2U, 1U}) {
+        for (uint32_t sequence = first; work.resumes && sequence < llama_n_seq_max(context); sequence += 2) {
+            store_without_graph(context, run_of_tokens(sequence, 0, 1, work));
+        }
+    }
+    return seen;
+}
+
+sizes ask_sizes(const opened_context & opened, const workload & work, const treatment & seen) {
+    const uint32_t n_ubatch = llama_n_ubatch(opened.context), n_seq_max = llama_n_seq_max(opened.context);
+    sizes asked = {};
+    asked.n_seqs = ask_count("n_seqs", 1, n_seq_max);
+    asked.first_seq = ask_count("first_seq", 0, n_seq_max - 1);
+    only_if(asked.n_seqs >= 1);
+    only_if(asked.first_seq + asked.n_seqs <= n_seq_max);
+    asked.n_tokens = ask_count("n_tokens", 1, n_ubatch);
+    only_if(asked.n_tokens >= asked.n_seqs);
+    only_if(asked.n_tokens <= n_ubatch);
+    only_if(!seen.has_equal_sequences || asked.n_tokens % asked.n_seqs == 0);
+    asked.n_outputs = seen.outputs_everything ? asked.n_tokens : ask_count("n_outputs", 0, n_ubatch);
+    only_if(asked.n_outputs <= asked.n_tokens);
+    only_if(!opened.n_outputs_max || asked.n_outputs <= opened.n_outputs_max);
+    only_if(!opened.samples || asked.n_outputs <= asked.n_seqs); // a chain samples once for each decode
+    asked.n_past = work.resumes ? ask_count("n_past", 1, llama_n_ctx(opened.context)) : 0;
+    only_if(!work.resumes || asked.n_past >= 1);
+    return asked;
+}
+
+// Each value would take a run of its own, and a few show the most faults.
+void keep_to_a_sample(const sizes & asked) {
+    constexpr uint32_t tokens_each = 2, long_past = 127;
+    if (asked.n_tokens > tokens_each * asked.n_seqs || asked.n_outputs > 1 + (asked.n_outputs == asked.n_tokens) * asked.n_tokens || (asked.n_past > 1 && asked.n_past != long_past)) {
+        sp_undecided("this kind of memory keeps a plan for each token, so only a few small micro-batches were decoded");
+    }
+}
+
+void fill_sequence(llama_context * context, const sizes & asked, const workload & work) {
+    for (uint32_t done = 1; done < asked.n_past; done += llama_n_ubatch(context)) {
+        const uint32_t count = std::min(asked.n_past - done, llama_n_ubatch(context));
+        store_without_graph(context, run_of_tokens(asked.first_seq, done, count, work));
+    }
+}
+
+} // namespace
+
+void decode_micro_batch(const opened_context & opened, const workload & work) {
+    llama_context * context = opened.context;
+    const llama_model * model = llama_get_model(context);
+    const treatment seen = start_sequences(context, work);
+    const sizes asked = ask_sizes(opened, work, seen);
+    const bool attends_to_encoder = !work.encodes && llama_model_has_encoder(model);
+    const uint32_t n_encoded = attends_to_encoder ? ask_count("n_encoded", 1, llama_n_ubatch(context)) : 0;
+
+    const uint32_t n_seq_max = llama_n_seq_max(context), n_positions = asked.n_past + (asked.n_tokens + asked.n_seqs - 1) / asked.n_seqs;
+    const bool unified = opened.params.kv_unified;
+    const uint32_t n_cells = unified ? asked.n_past + (work.resumes ? n_seq_max - 1 : 0) + asked.n_tokens : n_positions;
+    only_if(n_cells <= llama_n_ctx(context) / (unified ? 1 : n_seq_max));
+
+    const bool stretches = sp_is_proving() && seen.can_stretch && !opened.samples;
+    if (sp_is_proving() && !seen.can_stretch) {
+        keep_to_a_sample(asked);
+    }
+    if (!stretches) {
+        fill_sequence(context, asked, work);
+    }
+    token_batch batch = {{}, {}, 0, stretches ? 0 : asked.n_outputs, work.embeddings, work.encodes};
+    for (uint32_t sequence = 0; sequence < asked.first_seq + asked.n_seqs; sequence++) {
+        if (sequence >= asked.first_seq) {
+            batch.starts.push_back(static_cast<llama_pos>(batch.starts.empty() && !stretches ? asked.n_past : work.resumes));
+            batch.sequences.push_back(static_cast<llama_seq_id>(sequence));
+        }
+    }
+    batch.n_tokens = stretches ? static_cast<uint32_t>(batch.sequences.size()) : asked.n_tokens;
+    const stretched_sizes stretched = {asked.n_tokens, asked.n_outputs, n_cells, n_positions};
+    build_graph_of(context, batch, stretches ? &stretched : nullptr, n_encoded);
+}
+
+void shift_cache(const opened_context & opened) {
+    llama_memory_t memory = llama_get_memory(opened.context);
+    only_if(memory && llama_memory_can_shift(memory));
+    store_without_graph(opened.context, run_of_tokens(0, 1, 1, {}));
+    llama_memory_seq_add(memory, 0, 1, 2, -1);
+    store_without_graph(opened.context, run_of_tokens(0, 1, 1, {}));
+}

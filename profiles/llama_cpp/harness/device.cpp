@@ -1,0 +1,56 @@
+#include "device.h"
+
+#include <ggml-backend-impl.h>
+#include <ggml-cpu.h>
+#include <llama.h>
+#include <shapeproof.h>
+
+#include <sys/mman.h>
+
+namespace {
+
+void * shared_space; // of all buffers: nothing is computed, so they may overlap
+ggml_backend_t other_backend; // where a fused operation goes if the device does not take it
+
+} // namespace
+
+extern "C" ggml_backend_buffer_t sp_llama_make_buffer(ggml_backend_buffer_type_t type, size_t size) {
+    ggml_backend_buffer_t buffer = ggml_backend_cpu_buffer_from_ptr(shared_space, size);
+    buffer->buft = type;
+    return buffer;
+}
+
+extern "C" void sp_llama_skip_data() {}
+
+extern "C" bool sp_llama_skip_weights() {
+    return true;
+}
+
+extern "C" ggml_status sp_llama_skip_computing() {
+    return GGML_STATUS_SUCCESS;
+}
+
+extern "C" ggml_backend_t sp_llama_answer_probe(ggml_backend_t assigned) {
+    return other_backend ? other_backend : assigned;
+}
+
+float * untouched_memory() {
+    return static_cast<float *>(shared_space);
+}
+
+void open_device(bool fuses) {
+    constexpr size_t space_bytes = size_t{1} << 42;
+    shared_space = mmap(nullptr, space_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (shared_space == MAP_FAILED) {
+        sp_undecided("4 TiB of address space cannot be reserved; lift `ulimit -v`, and allow overcommitting");
+    }
+    // A tree that loads its backends at run time has none yet.
+    if (!ggml_backend_dev_by_type(GGML_BACKEND_DEVICE_TYPE_CPU)) {
+        ggml_backend_register(ggml_backend_cpu_reg());
+    }
+    llama_backend_init();
+    if (!fuses) {
+        other_backend = ggml_backend_cpu_init();
+        other_backend->device = new ggml_backend_device(*other_backend->device);
+    }
+}

@@ -1,0 +1,47 @@
+// Loads a model with no weights, creates a context, and then takes it through one stage of its life.
+#include "ask.h"
+#include "budget.h"
+#include "decode.h"
+#include "device.h"
+
+#include <cstdio>
+
+namespace {
+
+// Only errors: they say why a context or a batch was refused.
+void log_errors(ggml_log_level level, const char * text, void * /*context*/) {
+    if (level == GGML_LOG_LEVEL_ERROR) {
+        std::fputs(text, stderr);
+    }
+}
+
+workload ask_workload(const loaded_model & loaded, bool encodes) {
+    const workload work = {encodes, choose_label("input", {"tokens", "embeddings"}) == "embeddings", !encodes && choose_label("history", {"fresh", "resumed"}) == "resumed"};
+    only_if(encodes ? llama_model_has_encoder(loaded.model) : llama_model_has_decoder(loaded.model));
+    only_if(!work.embeddings || loaded.takes_embeddings);
+    return work;
+}
+
+} // namespace
+
+int main() {
+    const std::string stage = choose_label("stage", {"create", "decode", "encode", "shift"});
+    const bool fuses = choose_flag("fused");
+    open_device(fuses);
+    const loaded_model loaded = load_model();
+    llama_log_set(log_errors, nullptr);
+    // Unfused, a recurrent layer takes some tens of nodes for each 64 tokens.
+    set_fixed_room(static_cast<uint32_t>(llama_model_n_layer(loaded.model)) * (fuses ? 512 : 8192));
+    const bool takes_batch = stage == "decode" || stage == "encode";
+    const workload work = takes_batch ? ask_workload(loaded, stage == "encode") : workload{};
+    const opened_context opened = open_context(loaded);
+    if (!opened.context) {
+        return 1;
+    }
+    if (takes_batch) {
+        decode_micro_batch(opened, work);
+    } else if (stage == "shift") {
+        shift_cache(opened);
+    }
+    return 0;
+}

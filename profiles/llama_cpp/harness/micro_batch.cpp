@@ -1,0 +1,158 @@
+#include "micro_batch.h"
+
+#include "ask.h"
+#include "budget.h"
+#include "device.h"
+#include "versions.h"
+
+#include <llama-batch.h>
+#include <llama-graph.h>
+#include <llama-memory.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <typeinfo>
+
+namespace {
+
+struct stop {}; // thrown through llama_decode
+
+struct {
+    bool is_active, builds; // while llama_decode runs
+    bool in_micro_batch;    // and not in the reserving that it may do first
+    const stretched_sizes * sizes;
+    size_t n_sequences;
+    uint32_t n_encoded;
+    int64_t n_embd;
+    bool is_counting_cells, has_counted_cells, has_cells;
+    treatment seen;
+} run;
+
+bool is_of_class(const llama_memory_context_i * memory, const char * name) {
+    const char * symbol = typeid(*memory).name();
+    return std::strcmp(symbol + std::strspn(symbol, "0123456789"), name) == 0;
+}
+
+// The graphs read only the sizes of the cache's used part and the recurrent state's slots from these.
+bool is_known_kind(const llama_memory_context_i * memory) {
+    static const char * const names[] = {"llama_kv_cache_context", "llama_kv_cache_unified_context", "llama_kv_cache_iswa_context",
+        "llama_kv_cache_unified_iswa_context", "llama_kv_cache_dsa_context", "llama_kv_cache_msa_context",
+        "llama_memory_hybrid_context", "llama_memory_hybrid_iswa_context", "llama_memory_recurrent_context"};
+    return std::any_of(std::begin(names), std::end(names), [&](const char * name) { return is_of_class(memory, name); });
+}
+
+void stretch(llm_graph_params & params) {
+    auto & ubatch = const_cast<llama_ubatch &>(static_cast<const llama_ubatch &>(params.ubatch));
+    if (run.has_cells && !run.has_counted_cells) {
+        sp_undecided("this tree's KV cache does not count its cells in get_n_kv with used_max_p1");
+    }
+    ubatch.n_tokens = run.sizes->n_tokens;
+    if (run.seen.has_equal_sequences) {
+        ubatch.n_seq_tokens = ubatch.n_tokens / ubatch.n_seqs;
+    } else {
+        ubatch.n_seqs = ubatch.n_tokens;
+    }
+    params.n_outputs = run.sizes->n_outputs;
+}
+
+void submit(llama_context * context, const token_batch & batch) {
+    const size_t n_tokens = batch.n_tokens, n_sequences = batch.sequences.size();
+    constexpr size_t n_sections = 4; // of the positions of an image's embeddings
+    std::vector<llama_token> tokens(n_tokens);
+    std::vector<llama_pos> positions(n_sections * n_tokens);
+    std::vector<int32_t> counts(n_tokens, 1);
+    std::vector<llama_seq_id> sequences = batch.sequences;
+    std::vector<llama_seq_id *> owners(n_tokens);
+    std::vector<int8_t> outputs(n_tokens);
+    for (size_t i = 0; i < n_tokens; i++) {
+        owners[i] = &sequences[i % n_sequences];
+        outputs[i] = static_cast<int8_t>(n_tokens - i <= batch.n_outputs);
+        for (size_t section = 0; section < n_sections; section++) {
+            positions[section * n_tokens + i] = batch.starts[i % n_sequences] + static_cast<llama_pos>(i / n_sequences);
+        }
+    }
+    const llama_batch whole = {static_cast<int32_t>(n_tokens), batch.embeddings ? nullptr : tokens.data(), batch.embeddings ? untouched_memory() : nullptr, positions.data(), counts.data(), owners.data(), outputs.data()};
+    run.is_active = true;
+    run.n_sequences = n_sequences;
+    try {
+        if ((batch.encodes ? llama_encode(context, whole) : llama_decode(context, whole)) != 0) {
+            std::exit(1);
+        }
+        sp_undecided("this tree's llama_decode does not reach llama_model::build_graph through process_ubatch");
+    } catch (const stop &) {
+        run.is_active = run.in_micro_batch = false;
+    }
+}
+
+} // namespace
+
+extern "C" void sp_llama_begin_micro_batch(const void * /*context*/, const llama_ubatch & ubatch, int /*graph_type*/, const llama_memory_context_i * memory) {
+    run.in_micro_batch = run.is_active;
+    run.has_cells = memory && !is_of_class(memory, "llama_memory_recurrent_context");
+    run.seen.can_stretch = !memory || is_known_kind(memory);
+    IF_PRESENT(ubatch, run.seen.has_equal_sequences = it.equal_seqs());
+    IF_PRESENT(ubatch, run.seen.has_equal_sequences = it.equal_seqs);
+    // Where llama.cpp takes the sequences apart, each micro-batch is one that fewer sequences give.
+    only_if(ubatch.n_seqs_unq == run.n_sequences);
+}
+
+extern "C" void sp_llama_begin_counting_cells() {
+    run.is_counting_cells = run.in_micro_batch && run.sizes;
+}
+
+extern "C" uint32_t sp_llama_end_counting_cells(uint32_t n_kv) {
+    run.is_counting_cells = false;
+    return n_kv;
+}
+
+extern "C" uint32_t sp_llama_count_cells(uint32_t real) {
+    run.has_counted_cells |= run.is_counting_cells;
+    return run.is_counting_cells ? run.sizes->n_cells : real;
+}
+
+extern "C" llama_pos sp_llama_find_last_position(llama_pos real) {
+    return run.in_micro_batch && run.sizes && run.has_counted_cells && real >= 0 ? static_cast<llama_pos>(run.sizes->n_positions - 1) : real;
+}
+
+extern "C" void sp_llama_begin_graph(const void * /*model*/, llm_graph_params & params) {
+    if (!run.in_micro_batch) {
+        return;
+    }
+    run.seen.outputs_everything = params.n_outputs != 0;
+    if (!run.builds) {
+        throw stop();
+    }
+    if (run.n_encoded) {
+        auto * encoded = const_cast<llama_cross *>(params.cross);
+        encoded->v_embd.resize(1);
+        encoded->n_embd = run.n_embd;
+        encoded->n_enc = run.n_encoded;
+    }
+    if (run.sizes) {
+        stretch(params);
+    }
+}
+
+extern "C" ggml_cgraph * sp_llama_end_graph(ggml_cgraph * graph, const void * /*model*/, const llm_graph_params & params) {
+    check_budget(params, graph);
+    if (run.in_micro_batch) {
+        throw stop();
+    }
+    return graph;
+}
+
+treatment store_without_graph(llama_context * context, const token_batch & batch) {
+    run = {};
+    submit(context, batch);
+    return run.seen;
+}
+
+void build_graph_of(llama_context * context, const token_batch & batch, const stretched_sizes * sizes, uint32_t n_encoded) {
+    run = {};
+    run.builds = true;
+    run.sizes = sizes;
+    run.n_encoded = n_encoded;
+    run.n_embd = llama_model_n_embd(llama_get_model(context));
+    submit(context, batch);
+}

@@ -1,0 +1,145 @@
+#include "model.h"
+
+#include "ask.h"
+#include "real_model.h"
+#include "sparse_file.h"
+#include "synthetic.h"
+#include "versions.h"
+
+#include <llama-arch.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+
+namespace {
+
+std::string first_error;
+const char * users_file; // being loaded; NULL for a synthetic model
+uint32_t n_token_types;
+
+[[noreturn]] void give_up(const std::string & problem) {
+    const std::string line = problem.substr(0, problem.find('\n'));
+    if (users_file) {
+        sp_bad_input(("cannot use the model " + std::string(users_file) + ": " + line).c_str());
+    }
+    sp_undecided(("llama.cpp cannot load the synthetic model: " + line).c_str());
+}
+
+void keep_first_error(ggml_log_level level, const char * text, void * /*context*/) {
+    if (level == GGML_LOG_LEVEL_ERROR && first_error.empty()) {
+        first_error = text;
+    }
+}
+
+llama_model_params loading_params(bool predicts_ahead) {
+    llama_model_params params = llama_model_default_params();
+    params.progress_callback = [](float, void *) { return true; };
+    IF_PRESENT(params, it.use_mmap = false);
+    IF_PRESENT(params, it.use_direct_io = false);
+    IF_PRESENT(params, it.load_mode = decltype(it.load_mode)::LLAMA_LOAD_MODE_NONE);
+    IF_PRESENT(params, it.load_mtp = predicts_ahead);
+    return params;
+}
+
+// A model that is wrong for its architecture is no fault of llama.cpp's, even if that aborts.
+llama_model * load(const std::string & path, const llama_model_params & params) {
+    llama_log_set(keep_first_error, nullptr);
+    const ggml_abort_callback_t on_abort = ggml_set_abort_callback([](const char * problem) { give_up(problem); });
+    struct sigaction on_trap = {}, before = {};
+    on_trap.sa_handler = [](int) { give_up("a division by zero"); };
+    sigaction(SIGFPE, &on_trap, &before);
+    llama_model * model = llama_model_load_from_file(path.c_str(), params); // NOLINT(misc-const-correctness): returned
+    if (!model) {
+        give_up(first_error);
+    }
+    sigaction(SIGFPE, &before, nullptr);
+    ggml_set_abort_callback(on_abort);
+    return model;
+}
+
+llama_model * load_header(const char * path, const llama_model_params & params) {
+    const sparse_file file;
+    users_file = path;
+    const std::string problem = attempt([&] { copy_header(path, file.path()); });
+    gguf_context * header = problem.empty() ? gguf_init_from_file(file.path().c_str(), {true, nullptr}) : nullptr;
+    if (!header) {
+        give_up(problem);
+    }
+    const int64_t key = gguf_find_key(header, "tokenizer.ggml.token_type_count");
+    n_token_types = key < 0 || gguf_get_kv_type(header, key) != GGUF_TYPE_UINT32 ? 0 : gguf_get_val_u32(header, key);
+    gguf_free(header);
+    llama_model * model = load(file.path(), params); // NOLINT(misc-const-correctness): it is returned
+    users_file = nullptr;
+    return model;
+}
+
+// An architecture that has only one of the dense and the expert form gets that one.
+llama_model * load_synthetic(const std::string & arch, std::vector<std::string> traits, tensor_choices choices, const llama_model_params & params, const char * keep_as) {
+    const sparse_file file;
+    const std::string path = keep_as ? keep_as : file.path();
+    std::string problems[2];
+    for (int tried = 0; tried < 2; tried++, choices.experts = !choices.experts) {
+        traits.resize(traits.size() - static_cast<size_t>(tried));
+        traits.emplace_back(choices.experts ? "experts" : "dense");
+        problems[choices.experts] = attempt([&] { write_synthetic_model({arch, traits}, choices, params, path); });
+        if (problems[choices.experts].empty()) {
+            return load(path, params);
+        }
+    }
+    give_up(problems[0] == problems[1] || problems[1] == "it has no experts" ? problems[0] : problems[0] + "; with experts: " + problems[1]);
+}
+
+std::string choose_architecture() {
+    std::vector<const char *> names;
+    names.reserve(LLM_ARCH_UNKNOWN);
+    for (int arch = 0; arch < LLM_ARCH_UNKNOWN; arch++) {
+        names.push_back(llm_arch_name(static_cast<llm_arch>(arch)));
+    }
+    return choose_label("arch", names);
+}
+
+void load_described(loaded_model & loaded, const llama_model_params & params) {
+    const std::string arch = choose_architecture();
+    std::vector<std::pair<const char *, ggml_type>> types;
+    for (const ggml_type type : {GGML_TYPE_F16, GGML_TYPE_F32, GGML_TYPE_BF16, GGML_TYPE_Q8_0, GGML_TYPE_Q4_0, GGML_TYPE_Q4_K}) {
+        types.emplace_back(ggml_type_name(type), type);
+    }
+    const ggml_type weights = choose("weights", types);
+    const bool experts = choose_flag("experts");
+    const std::string optional = choose_label("optional", {"none", "all", "unfused"});
+    const std::string depth = choose_label("depth", {"shallow", "deep"});
+    const std::vector<std::string> traits = {optional, depth, loaded.predicts_ahead ? "mtp" : "main"};
+    const tensor_choices choices = {weights, optional != "none", experts};
+    const description model(arch, traits);
+    // The name is the one that command_line.c prints.
+    const char * folder = sp_is_proving() ? nullptr : std::getenv("SHAPEPROOF_SAVE_MODELS");
+    const std::string name = "/" + arch + "-" + ggml_type_name(weights) + (experts ? "-experts-" : "-dense-") + optional + "-" + depth + "-" + traits[2] + ".gguf";
+    loaded.model = model.file.empty() ? load_synthetic(arch, traits, choices, params, folder && *folder ? (folder + name).c_str() : nullptr) : load_header(model.file.c_str(), params);
+    loaded.target = model.target.empty() ? nullptr : load_synthetic(model.target, {"target"}, {weights, false, false}, params, nullptr);
+    loaded.takes_embeddings = model.input != "tokens";
+}
+
+} // namespace
+
+// A vocabulary that was dropped has none.
+extern "C" uint32_t sp_llama_count_token_types(uint32_t count) {
+    return count ? count : n_token_types;
+}
+
+loaded_model load_model() {
+    const char * path = std::getenv("SHAPEPROOF_MODEL");
+    loaded_model loaded = {nullptr, nullptr, path && *path, true, choose_label("context", {"main", "mtp"}) == "mtp"};
+    const llama_model_params params = loading_params(loaded.predicts_ahead);
+    if (loaded.is_real) {
+        loaded.model = load_header(path, params);
+        char arch[64] = "";
+        llama_model_meta_val_str(loaded.model, "general.architecture", arch, sizeof arch);
+        loaded.takes_embeddings = description(arch, {}).input != "tokens";
+    } else {
+        load_described(loaded, params);
+    }
+    const auto & tensors = llama_internal_get_tensor_map(loaded.model);
+    only_if(!loaded.predicts_ahead || std::any_of(tensors.begin(), tensors.end(), [](const auto & tensor) { return tensor.first.find("nextn.") != std::string::npos; }));
+    return loaded;
+}

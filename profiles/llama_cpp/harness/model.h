@@ -1,0 +1,19 @@
+// Loads the model that the parameters ask for, or the user's, with no weights.
+#pragma once
+
+#include <llama.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+struct loaded_model {
+    llama_model * model;
+    llama_model * target; // the model that a draft model borrows from; may be NULL
+    bool is_real, takes_embeddings, predicts_ahead;
+};
+
+loaded_model load_model();
+
+// llama.cpp's own, from a header that is slow to compile.
+const std::vector<std::pair<std::string, ggml_tensor *>> & llama_internal_get_tensor_map(const llama_model * model);

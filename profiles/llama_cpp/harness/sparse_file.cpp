@@ -1,0 +1,105 @@
+#include "sparse_file.h"
+
+#include <llama.h>
+#include <shapeproof.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <stdexcept>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace {
+
+constexpr size_t complaint_bytes = 512;
+char * complaint; // shared with the attempt's process
+
+void complain(const char * text) {
+    if (!*complaint) {
+        std::snprintf(complaint, complaint_bytes, "%.*s", static_cast<int>(std::strcspn(text, "\n")), text);
+    }
+}
+
+void complain_of_errors(ggml_log_level level, const char * text, void * /*context*/) {
+    if (level == GGML_LOG_LEVEL_ERROR) {
+        complain(text);
+    }
+}
+
+[[noreturn]] void work_and_end(const std::function<void()> & work) {
+    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) {
+        std::signal(signal, SIG_DFL);
+    }
+    llama_log_set(complain_of_errors, nullptr);
+    ggml_set_abort_callback([](const char * text) { complain(std::strrchr(text, '/') ? std::strrchr(text, '/') + 1 : text); });
+    int status = 0;
+    try {
+        work();
+    } catch (const std::exception & problem) {
+        *complaint = '\0';
+        complain(problem.what());
+        status = 1;
+    }
+    for (;;) {
+        syscall(SYS_exit_group, status); // _exit would count as the end of the harness
+    }
+}
+
+} // namespace
+
+sparse_file::sparse_file() : descriptor(memfd_create("model", 0)) {
+    if (descriptor < 0) {
+        sp_undecided("no file can be made in memory");
+    }
+}
+
+sparse_file::~sparse_file() {
+    close(descriptor);
+}
+
+std::string sparse_file::path() const {
+    return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+ggml_tensor describe_tensor(const std::string & name, ggml_type type, const std::vector<int64_t> & extents) {
+    ggml_tensor tensor = {};
+    tensor.type = type;
+    for (size_t i = 0; i < GGML_MAX_DIMS; i++) {
+        tensor.ne[i] = i < extents.size() ? extents[i] : 1;
+        tensor.nb[i] = i == 0 ? ggml_type_size(type) : i == 1 ? ggml_row_size(type, tensor.ne[0]) : tensor.nb[i - 1] * static_cast<size_t>(tensor.ne[i - 1]);
+    }
+    ggml_set_name(&tensor, name.c_str());
+    return tensor;
+}
+
+void write_sparse(const gguf_context * header, const std::string & path) {
+    const int64_t last = gguf_get_n_tensors(header) - 1;
+    const size_t data = last < 0 ? 0 : gguf_get_tensor_offset(header, last) + gguf_get_tensor_size(header, last);
+    const size_t size = gguf_get_meta_size(header) + GGML_PAD(data, gguf_get_alignment(header));
+    if (!gguf_write_to_file(header, path.c_str(), true) || truncate(path.c_str(), static_cast<off_t>(size)) != 0) {
+        throw std::runtime_error("cannot write " + path);
+    }
+}
+
+std::string first_complaint() {
+    return complaint;
+}
+
+std::string attempt(const std::function<void()> & work) {
+    void * shared = mmap(nullptr, complaint_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    complaint = static_cast<char *>(shared);
+    const pid_t child = shared == MAP_FAILED ? -1 : fork();
+    if (child == 0) {
+        work_and_end(work);
+    }
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) < 0) {
+        sp_undecided("no process can be started");
+    }
+    std::string problem = status == 0 ? "" : *complaint || !WIFSIGNALED(status) ? complaint : strsignal(WTERMSIG(status));
+    munmap(shared, complaint_bytes);
+    return status != 0 && problem.empty() ? "no reason is given" : problem;
+}

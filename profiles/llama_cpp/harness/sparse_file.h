@@ -1,0 +1,30 @@
+// A GGUF file in memory whose tensors are all holes, so that it takes no more room than its header.
+#pragma once
+
+#include <ggml.h>
+#include <gguf.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+class sparse_file {
+  public:
+    sparse_file();
+    ~sparse_file();
+    sparse_file(const sparse_file &) = delete;
+    sparse_file & operator=(const sparse_file &) = delete;
+
+    std::string path() const;
+
+  private:
+    int descriptor;
+};
+
+ggml_tensor describe_tensor(const std::string & name, ggml_type type, const std::vector<int64_t> & extents);
+// Throws if it cannot.
+void write_sparse(const gguf_context * header, const std::string & path);
+// Runs `work` in a process of its own, since a loader may abort. Returns the first complaint, or "" if it succeeds.
+std::string attempt(const std::function<void()> & work);
+// For the work of an attempt.
+std::string first_complaint();
