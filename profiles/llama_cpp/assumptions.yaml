@@ -16,6 +16,9 @@ assume:
     reason: the loop in ubatch_reserve writes only the dummy micro-batch's sequence ids, and does not abort
   - functions: [ubatch_prepare_reserve, llama_ubatch::data_t::~data_t]
     reason: filling and freeing the dummy micro-batch writes only its arrays, and does not abort
+  - functions: [dsv4_ubatch_has_coupled]
+    results: independent
+    reason: no token belongs to two sequences, and looking for one writes nothing
   - functions: [ggml_backend_sched_*, ggml_backend_alloc_ctx_tensors_from_buft]
     results: independent
     reason: >-
@@ -45,6 +48,11 @@ cuts:
     instead: sp_llama_skip_data
     reason: *no_data
   - {functions: [ggml_backend_sched_get_tensor_backend], after: sp_llama_answer_probe}
+
+  # pooling.cpp
+  - functions: [ggml_calc_pool_output_size]
+    instead: sp_llama_size_pooled
+    reason: ggml's pooled size is (size + 2 * padding - kernel) / stride + 1
 
   # budget.cpp
   - functions: [llama_context::graph_max_nodes]

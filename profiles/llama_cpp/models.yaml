@@ -44,7 +44,7 @@ models:
       expert_shared_count: 1
       expert_gating_func: 2
       interleave_moe_layer_step: 2
-    # Converters leave these in F32, and only NVFP4 models have input scales.
+    # As the converters write them.
     tensors:
       "*ffn_gate_inp.*": f32
       "*position_embd*": f32
@@ -57,6 +57,7 @@ models:
       "*time_mix_*[awvg][012].*": f32
       "*attn_rel_b*": f16
       "*.input_scale": absent
+      "*attn_qkv.*": absent
   - when: experts
     keys: {expert_count: 10, expert_used_count: 3}
   - when: [all, unfused]
@@ -65,7 +66,32 @@ models:
            rescale_every_n_layers: 1}
   - when: unfused
     keys: {expert_gating_func: 1}
-    tensors: {"*attn_qkv.*": absent, "*ffn_gate_up_exps.*": absent, "*.scale": absent}
+    tensors: {"*ffn_gate_up_exps.*": absent, "*.scale": absent}
+  - when: mtp
+    keys: {nextn_predict_layers: 1, block_count: 3}
+
+  # No grouped-query attention
+  - arch: [olmoe, jais2, t5, t5encoder, dots1, deepseek2-ocr, jina-bert-v2, mpt]
+    keys: {attention.head_count_kv: 6}
+
+  # Tensors that the loader calls optional, and every real model has
+  - {arch: [phi3, pockettts, mimo2], tensors: {"*attn_qkv.weight": present}}
+  - {arch: [phi2, bert, "nomic-bert*", jina-bert-v3, chatglm], when: all, tensors: {"*attn_qkv.*": present}}
+  - {arch: [falcon-h1, granitehybrid, "nemotron_h*"], tensors: {"*ssm_conv1d.bias": present}}
+  - {arch: [glm-dsa], tensors: {"*indexer*.weight": present, "*indexer*.bias": present}}
+  - {arch: [t5, t5encoder], tensors: {"*blk.0.attn_rel_b*": present}}
+  - {arch: [mimo2], tensors: {"*ffn_gate.weight": present, "*ffn_up.weight": present, "*ffn_down.weight": present}}
+  - {arch: [arwkv7], tensors: {"*time_mix_g[12].*": present}}
+  - {arch: [rwkv6], tensors: {"*lerp_fused*": present}}
+  - {arch: [rwkv6], when: unfused, tensors: {"*lerp_fused*": absent}}
+  - arch: [qwen3next, qwen35, qwen35moe] # in the recurrent layers
+    tensors: {"blk.*[02468].attn_qkv.weight": present, "*attn_gate.weight": present, "*ssm_in.*": absent}
+  - {arch: [qwen3next, qwen35, qwen35moe], when: mtp, tensors: {blk.2.attn_qkv.weight: absent}}
+  - {arch: [qwen3next], when: unfused, tensors: {"*attn_qkv.*": absent, "*attn_gate.*": absent, "*ssm_in.weight": present}}
+
+  # And those that no real model has
+  - {arch: [kimi-linear, kimi-k3], tensors: {"*attn_kv_b.*": absent}}
+  - {arch: [rwkv6qwen2], tensors: {"*time_mix_first*": absent}}
 
   # Latent attention
   - arch: [deepseek2, deepseek32, glm-dsa, mistral4, kimi-linear, kimi-k3]
@@ -107,8 +133,9 @@ models:
     keys: {residual_scale: 3.5}
 
   # Sliding windows
-  - arch: [cohere2moe, mellum, mimo2, muse-glimmer, step35, gemma4, gemma4-assistant, dflash]
+  - arch: [mellum, mimo2, muse-glimmer, step35, gemma4, gemma4-assistant, dflash]
     keys: {attention.sliding_window_pattern: [true, false, ...]}
+  - {arch: [lfm2], when: [none, unfused], keys: {attention.sliding_window: absent}}
   - arch: [llama4]
     keys: {block_count: 4, attention.sliding_window_pattern: absent}
   - arch: [gemma3n]
@@ -121,17 +148,17 @@ models:
   # Draft models
   - arch: [gemma4-assistant]
     target: gemma4
-    keys: {nextn_predict_layers: 2, embedding_length: 288, embedding_length_out: 384}
+    keys: {block_count: 2, nextn_predict_layers: 2, embedding_length: 288, embedding_length_out: 384}
   - arch: [eagle3, dflash]
     target: llama
     keys: {target_layers: [0, 1, 1], target_hidden_size: 384}
     tensors: {token_embd.weight: absent, d2t: absent, markov_w1.weight: absent}
-  - {arch: [eagle3], keys: {block_count: 1}}
   - arch: [eagle3]
     when: [all, unfused]
     keys: {norm_before_fc: true, norm_before_residual: true}
     tensors: {d2t: present i64 160}
-  - {arch: [dflash], when: [all, unfused], tensors: {markov_w1.weight: present 96x352}}
+  # This head asserts that all sequences are equally long, and the deep setting has one.
+  - {arch: [dflash], when: deep, keys: {block_size: 4}, tensors: {markov_w1.weight: present 96x352}}
   - {arch: [dflash], when: experts, keys: *deepseek4, tensors: {"*hc_*": f32}}
 
   # Others
@@ -161,5 +188,8 @@ models:
            convnext.embedding_length: 160, convnext.block_count: 2, attention.group_norm_epsilon: 1e-6,
            attention.group_norm_groups: 32}
 
-  - {when: mtp, keys: {nextn_predict_layers: 1, block_count: 3}}
+  - {arch: [deepseek4, "nemotron_h*"], when: mtp, keys: {block_count: 4}}
+  - {arch: [deepseek4], when: mtp, input: tokens}
   - {when: deep, keys: {block_count: 48}}
+  - {arch: [gemma4-assistant], when: deep, keys: {block_count: 4, nextn_predict_layers: 4}}
+  - {arch: [eagle3], keys: {block_count: 1}}

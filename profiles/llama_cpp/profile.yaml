@@ -81,7 +81,7 @@ settings:
 
   # One micro-batch in a large context
   - {stage: decode, history: resumed, kv_unified: true, embeddings: false, pooling: none, flash_attn: auto,
-     type_k: f16, type_v: f16, experts: true, optional: unfused, lora: true, fused: false, swa_full: false,
+     type_k: f16, type_v: f16, experts: true, optional: unfused, fused: false, swa_full: false,
      n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 65536, n_seq_max: near 2}
   - {stage: decode, history: resumed, kv_unified: false, embeddings: false, pooling: none, flash_attn: on,
      type_k: q8_0, type_v: q8_0, weights: q8_0, n_rs_seq: 2, swa_full: false, first_seq: 0..1,
@@ -89,6 +89,9 @@ settings:
   - {stage: decode, input: embeddings, kv_unified: false, embeddings: true, pooling: mean, flash_attn: off,
      type_k: f16, type_v: f16, optional: all,
      n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 65536, n_seq_max: near 4}
+  - {stage: decode, lora: true, kv_unified: true, embeddings: false, pooling: none, flash_attn: auto,
+     type_k: f16, type_v: f16, experts: true,
+     n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 8192, n_seq_max: near 1}
   - {stage: decode, context: mtp, input: "tokens, embeddings", history: resumed, kv_unified: false, embeddings: false,
      pooling: none, flash_attn: off, type_k: f16, type_v: f16, experts: true, optional: all,
      n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 65536, n_seq_max: near 2}
@@ -99,8 +102,9 @@ settings:
   - {stage: decode, samplers: true, kv_unified: true, embeddings: false, pooling: none, flash_attn: auto,
      type_k: f16, type_v: f16, n_tokens: 1..3,
      n_batch: near 16, n_ubatch: near 16, n_ctx: near 512, n_seq_max: near 2}
-  - {stage: shift, kv_unified: false, embeddings: false, pooling: none, flash_attn: auto,
-     type_k: "f16, q8_0", type_v: f16, swa_full: true,
+  - {stage: shift, kv_unified: false, embeddings: false, pooling: none, flash_attn: auto, type_k: f16, type_v: f16,
+     n_batch: near 512, n_ubatch: near 512, n_ctx: near 4096, n_seq_max: near 2}
+  - {stage: shift, kv_unified: true, embeddings: false, pooling: none, flash_attn: on, type_k: q8_0, type_v: q8_0,
      n_batch: near 512, n_ubatch: near 512, n_ctx: near 4096, n_seq_max: near 2}
 
 full:

@@ -63,6 +63,7 @@ opened_context open_context(const loaded_model & loaded) {
     opened_context opened = {nullptr, llama_context_default_params(), 0, choose_flag("samplers")};
     llama_adapter_lora * adapter = choose_flag("lora") ? make_adapter(loaded.model) : nullptr;
     ask_choices(opened.params, loaded.predicts_ahead);
+    only_if(!opened.params.embeddings || !(loaded.target || loaded.predicts_ahead)); // nothing pools a draft
     ask_numbers(opened, loaded);
     llama_context_params params = opened.params;
     if (loaded.target) {

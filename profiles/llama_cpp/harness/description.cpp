@@ -144,7 +144,7 @@ gguf_context * description::make_header() const {
     gguf_set_val_str(header, "general.architecture", arch.c_str());
     set_vocabulary(header, std::stoul(keys.at("vocab_size")));
     for (const auto & [name, value] : keys) {
-        const std::string key = starts_with(name, "general.") || starts_with(name, "tokenizer.") ? name : arch + "." + name;
+        const std::string key = any_matches("[general.*,tokenizer.*,xielu.*]", {name}) ? name : arch + "." + name;
         if (starts_with(value, "[")) {
             set_list(header, key.c_str(), items_of(value), std::stoul(keys.at("block_count")));
         } else if (value != "absent") {
