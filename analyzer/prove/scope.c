@@ -11,7 +11,12 @@ enum { MAX_REFUSALS = 8, MAX_LABELS = 64 };
 struct hull {
     uint64_t given;
     struct sp_interval box[SP_MAX_PARAMETERS];
+    struct sp_map labels; // those in any of the boxes
 };
+
+static uint64_t label_key(unsigned parameter, sp_int label) {
+    return (uint64_t) (parameter + 1) << 32 | (uint64_t) label;
+}
 
 // With `declared`, only the first bound of each parameter counts.
 static void extend_hull(struct hull * hull, const struct sp_space * space, const struct sp_constraint * constraints,
@@ -31,21 +36,28 @@ static void extend_hull(struct hull * hull, const struct sp_space * space, const
                 hull->given >> index & 1 ? sp_interval_hull(hull->box[index], own.box[index]) : own.box[index];
             hull->given |= 1ULL << index;
         }
+        sp_int n_labels = (sp_int) space->parameters[index].labels.count;
+        for (sp_int label = sp_int_max(own.box[index].lo, 0); label <= own.box[index].hi && label < n_labels; label++) {
+            sp_map_put(&hull->labels, label_key(index, label), hull);
+        }
     }
     free(literals.items);
 }
 
-static char * range_text(const struct sp_parameter * parameter, struct sp_interval range) {
-    if (parameter->labels.count > MAX_LABELS && range.hi - range.lo + 1 == (sp_int) parameter->labels.count) {
-        return sp_format("all");
+static const char * range_text(const struct sp_space * space, const struct hull * hull, unsigned index) {
+    const struct sp_parameter * parameter = &space->parameters[index];
+    struct sp_interval range = hull->box[index];
+    if (!parameter->labels.count) {
+        const char * first = sp_value_text(parameter, (int64_t) range.lo);
+        return range.lo == range.hi ? first : sp_format("%s..%s", first, sp_value_text(parameter, (int64_t) range.hi));
     }
-    char * text = sp_value_text(parameter, (int64_t) range.lo);
-    for (int64_t i = (int64_t) range.lo; parameter->labels.count && i < range.hi; i++) {
-        sp_append(&text, ",%s", sp_value_text(parameter, i + 1));
+    struct sp_strings labels = {0};
+    for (size_t i = 0; i < parameter->labels.count; i++) {
+        if (sp_map_get(&hull->labels, label_key(index, (sp_int) i))) {
+            SP_PUSH(&labels, parameter->labels.items[i]);
+        }
     }
-    return parameter->labels.count || range.lo == range.hi
-               ? text
-               : sp_format("%s..%s", text, sp_value_text(parameter, (int64_t) range.hi));
+    return labels.count > MAX_LABELS && labels.count == parameter->labels.count ? "all" : sp_strings_join(&labels, ",");
 }
 
 static struct sp_checked_setting describe_setting(const struct sp_covering * covering,
@@ -63,7 +75,7 @@ static struct sp_checked_setting describe_setting(const struct sp_covering * cov
     SP_EACH_BIT(index, hull.given) {
         const struct sp_parameter * parameter = &covering->space.parameters[index];
         const char *given = sp_bindings_get(&task->settings.items[setting], parameter->name);
-        const char * text = given && strchr(given, ',') ? given : range_text(parameter, hull.box[index]);
+        const char * text = given && strchr(given, ',') ? given : range_text(&covering->space, &hull, index);
         SP_PUSH(&checked.ranges, (struct sp_range) {parameter->name, text, hull.box[index].lo == hull.box[index].hi});
     }
     return checked;
@@ -111,7 +123,7 @@ static struct sp_undecided describe_group(const struct sp_space * space, const s
     struct sp_strings ranges = {0};
     SP_EACH_BIT(index, group->hull.given) {
         SP_PUSH(&ranges, sp_format("%s=%s", space->parameters[index].name,
-                                   range_text(&space->parameters[index], group->hull.box[index])));
+                                   range_text(space, &group->hull, index)));
     }
     struct sp_undecided undecided = {
         .reason = group->first->reason, .place = group->place, .part = "all of the ranges"};

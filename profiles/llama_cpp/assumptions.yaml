@@ -11,10 +11,10 @@ assume:
   - functions: ["llama_kv_cells*::reset"]
     results: independent
     reason: llama_kv_cells::reset writes only the cells' contents, the same in each, and does not abort
-  - functions: [llama_batch_allocr::ubatch_reserve]
+  - functions: [llama_batch_allocr::ubatch_reserve, llama_context::graph_reserve]
     scope: loops
-    reason: the loop in ubatch_reserve writes only the dummy micro-batch's sequence ids, and does not abort
-  - functions: [ubatch_prepare_reserve, llama_ubatch::data_t::~data_t]
+    reason: the loops that set up the dummy micro-batch write only its sequence ids and outputs, and do not abort
+  - functions: [ubatch_prepare_reserve, llama_ubatch::data_t::~data_t, llama_batch_allocr::ubatch::~ubatch]
     reason: filling and freeing the dummy micro-batch writes only its arrays, and does not abort
   - functions: [dsv4_ubatch_has_coupled]
     results: independent
@@ -30,6 +30,7 @@ assume:
 
 cuts:
   # synthetic.cpp and model.cpp
+  - {functions: [llama_model_loader::llama_model_loader], after: sp_llama_has_loader}
   - {functions: [llama_model_loader::get_weight], after: sp_llama_find_weight}
   - {functions: [llama_model_loader::check_tensor_dims], before: sp_llama_expect_shape}
   - {functions: [llama_model_loader::done_getting_tensors], before: sp_llama_has_all_tensors}

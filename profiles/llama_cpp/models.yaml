@@ -91,6 +91,7 @@ models:
 
   # And those that no real model has
   - {arch: [kimi-linear, kimi-k3], tensors: {"*attn_kv_b.*": absent}}
+  - {arch: [exaone-moe], when: mtp, tensors: {"*rope_freqs*": absent}}
   - {arch: [rwkv6qwen2], tensors: {"*time_mix_first*": absent}}
 
   # Latent attention

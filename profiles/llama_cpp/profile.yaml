@@ -16,7 +16,7 @@ ranges:
   optional: none
   depth: shallow
   samplers: false
-  lora: false
+  lora: none
   pooling: none, mean, cls, last, rank
   type_k: f16, f32, bf16, q8_0, q4_0, q4_1, q5_0, q5_1, iq4_nl
   type_v: f16, f32, bf16, q8_0, q4_0, q4_1, q5_0, q5_1, iq4_nl
@@ -38,7 +38,7 @@ defaults:
   optional: none
   depth: shallow
   samplers: false
-  lora: false
+  lora: none
   kv_unified: false
   embeddings: false
   pooling: none
@@ -89,7 +89,7 @@ settings:
   - {stage: decode, input: embeddings, kv_unified: false, embeddings: true, pooling: mean, flash_attn: off,
      type_k: f16, type_v: f16, optional: all,
      n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 65536, n_seq_max: near 4}
-  - {stage: decode, lora: true, kv_unified: true, embeddings: false, pooling: none, flash_attn: auto,
+  - {stage: decode, lora: layers, kv_unified: true, embeddings: false, pooling: none, flash_attn: auto,
      type_k: f16, type_v: f16, experts: true,
      n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 8192, n_seq_max: near 1}
   - {stage: decode, context: mtp, input: "tokens, embeddings", history: resumed, kv_unified: false, embeddings: false,

@@ -136,7 +136,7 @@ static void resolve(const struct sp_bindings * given, struct sp_bindings * resol
     if (n_seq_max < 0) {
         sp_bindings_set(resolved, "kv_unified", "true");
     }
-    sp_bindings_set(resolved, "lora", sp_bindings_get(given, "adapter") ? "true" : "false");
+    sp_bindings_set(resolved, "lora", sp_bindings_get(given, "adapter") ? "layers" : "none");
 }
 
 // `pairs` has a name, then its range.

@@ -23,7 +23,7 @@ static const char * model_path(const struct sp_bindings * point, struct sp_model
 const char * sp_llama_write_command(const struct sp_bindings * point, struct sp_model_source model) {
     static const char * const valued[][2] = {{"n_ctx", "-c"}, {"n_batch", "-b"}, {"n_ubatch", "-ub"}, {"n_seq_max", "-np"}, {"flash_attn", "-fa"}, {"type_k", "-ctk"}, {"type_v", "-ctv"}, {"pooling", "--pooling"}};
     static const char * const switches[][3] = {{"kv_unified", "true", "-kvu"}, {"embeddings", "true", "--embeddings"}, {"swa_full", "true", "--swa-full"},
-        {"samplers", "true", "-bs"}, {"lora", "true", "--lora ADAPTER.gguf"}, {"stage", "shift", "--context-shift"}, {"context", "mtp", "--spec-type draft-mtp"}};
+        {"samplers", "true", "-bs"}, {"lora", "layers", "--lora ADAPTER.gguf"}, {"lora", "all", "--lora ADAPTER.gguf"}, {"stage", "shift", "--context-shift"}, {"context", "mtp", "--spec-type draft-mtp"}};
     char * command = sp_format("llama-server -m %s", sp_word_quoted(model_path(point, model)));
     for (size_t i = 0; i < SP_COUNT(valued); i++) {
         const char * value = value_of(point, valued[i][0]);

@@ -8,7 +8,7 @@
 
 namespace {
 
-void write_adapter(const llama_model * model, const std::string & path) {
+void write_adapter(const llama_model * model, bool everywhere, const std::string & path) {
     constexpr int64_t rank = 8;
     char arch[64] = "";
     llama_model_meta_val_str(model, "general.architecture", arch, sizeof arch);
@@ -18,7 +18,7 @@ void write_adapter(const llama_model * model, const std::string & path) {
     gguf_set_val_str(header, "adapter.type", "lora");
     gguf_set_val_f32(header, "adapter.lora.alpha", rank);
     for (const auto & [name, weight] : llama_internal_get_tensor_map(model)) {
-        if (ggml_n_dims(weight) < 2 || name.size() + sizeof ".lora_a" > GGML_MAX_NAME || name.find("lora_") != std::string::npos || gguf_find_tensor(header, (name + ".lora_a").c_str()) >= 0) {
+        if (ggml_n_dims(weight) < 2 || (!everywhere && name.find("blk.") == std::string::npos) || name.size() + sizeof ".lora_a" > GGML_MAX_NAME || name.find("lora_") != std::string::npos || gguf_find_tensor(header, (name + ".lora_a").c_str()) >= 0) {
             continue;
         }
         const int64_t *ne = weight->ne;
@@ -51,9 +51,9 @@ template <typename Entry> void make_chains(Entry *& entries, uint32_t count, con
 
 } // namespace
 
-llama_adapter_lora * make_adapter(llama_model * model) {
+llama_adapter_lora * make_adapter(llama_model * model, bool everywhere) {
     const sparse_file file;
-    const std::string problem = attempt([&] { write_adapter(model, file.path()); });
+    const std::string problem = attempt([&] { write_adapter(model, everywhere, file.path()); });
     llama_adapter_lora * adapter = problem.empty() ? llama_adapter_lora_init(model, file.path().c_str()) : nullptr; // NOLINT(misc-const-correctness)
     if (!adapter) {
         sp_undecided(("llama.cpp cannot load the synthetic LoRA adapter " + problem).c_str());

@@ -3,8 +3,8 @@
 
 #include <llama.h>
 
-// For each of the model's matrices.
-llama_adapter_lora * make_adapter(llama_model * model);
+// For each matrix of the layers, and with `everywhere` for the token embeddings and the output too.
+llama_adapter_lora * make_adapter(llama_model * model, bool everywhere);
 void apply_adapter(llama_context * context, llama_adapter_lora * adapter);
 // One chain for each sequence. False if the tree has no backend samplers.
 bool add_samplers(llama_context_params & params, const llama_model * model);

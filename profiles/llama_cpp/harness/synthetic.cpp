@@ -71,11 +71,16 @@ ggml_type type_for(const request & asked) {
 
 } // namespace
 
-extern "C" const weight * sp_llama_find_weight(const weight * found, llama_model_loader * loader, const char * name) {
+extern "C" void sp_llama_has_loader(llama_model_loader * loader) {
+    if (current) {
+        loader->n_tensors = 1 << 14; // sizes its memory pool
+    }
+}
+
+extern "C" const weight * sp_llama_find_weight(const weight * found, const llama_model_loader * loader, const char * name) {
     if (!current) {
         return found;
     }
-    loader->n_tensors = 1 << 15; // sizes its memory pool
     request & asked = request_for(*loader, name);
     asked.is_wanted = current->verdict.value_or(asked.has_shape ? asked.is_wanted : is_present(name, true));
     current->verdict.reset();
