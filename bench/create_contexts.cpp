@@ -1,5 +1,5 @@
 // Prints the mean seconds that llama.cpp takes to create and free one context: the unit of the speed targets.
-#include "profiles/llama_cpp/model.h"
+#include "profiles/llama_cpp/harness/versions.h"
 
 #include <ggml-backend.h>
 
@@ -9,15 +9,19 @@
 
 int main(int argc, char ** argv) {
     constexpr uint32_t n_sequences = 5, largest_ubatch = 512;
-    if (argc != 3) {
-        std::fputs("usage: create_contexts LIBRARY_FOLDER allocating|no_alloc\n", stderr);
+    if (argc != 4) {
+        std::fputs("usage: create_contexts LIBRARY_FOLDER allocating|no_alloc MODEL\n", stderr);
         return 2;
     }
     llama_log_set([](ggml_log_level, const char *, void *) {}, nullptr);
     if (!ggml_backend_dev_count()) {
         ggml_backend_load_all_from_path(argv[1]);
     }
-    llama_model * model = make_synthetic_model("llama", std::strcmp(argv[2], "no_alloc") != 0);
+    llama_model_params loading = llama_model_default_params();
+    loading.no_alloc = std::strcmp(argv[2], "no_alloc") == 0;
+    IF_PRESENT(loading, it.use_mmap = false);
+    IF_PRESENT(loading, it.load_mode = decltype(it.load_mode)::LLAMA_LOAD_MODE_NONE);
+    llama_model * model = llama_model_load_from_file(argv[3], loading);
     llama_context_params params = llama_context_default_params();
     params.n_ctx = 2560;
     params.n_seq_max = n_sequences;

@@ -31,8 +31,7 @@ def build_timer(build: Path, libraries: Path, output: Path) -> None:
     entries = json.loads((build / "compile_commands.json").read_text())
     entry = next(entry for entry in entries if entry["file"].endswith("src/llama-context.cpp"))
     words = entry.get("arguments") or shlex.split(entry["command"])
-    sources = [ROOT / "bench/create_contexts.cpp", ROOT / "profiles/llama_cpp/model.cpp"]
-    subprocess.run([words[0], "-O2", "-std=c++17", f"-I{ROOT}", *[word for word in words if word.startswith("-I")], *sources, f"-L{libraries}",
+    subprocess.run([words[0], "-O2", "-std=c++17", f"-I{ROOT}", *[word for word in words if word.startswith("-I")], ROOT / "bench/create_contexts.cpp", f"-L{libraries}",
                     f"-Wl,-rpath,{libraries}", "-lllama", "-lggml", "-lggml-base", "-o", output], cwd=entry["directory"], check=True)
 
 
@@ -52,8 +51,10 @@ def busy_seconds() -> float:
     return (user + nice + system) / os.sysconf("SC_CLK_TCK")
 
 
-def run_check(shapeproof: Path, build: Path, watch_memory: bool = False) -> Check:
-    command = [str(shapeproof), "check", "-p", str(build), "--arch", "llama", "--format", "json", *[f"--set={name}={value}" for name, value in SETTING.items()]]
+def run_check(shapeproof: Path, build: Path, folder: Path, watch_memory: bool = False) -> Check:
+    config = folder / "setting.yaml"
+    config.write_text(json.dumps({"version": 1, "settings": [SETTING]}))
+    command = [str(shapeproof), "check", "-p", str(build), "--config", str(config), "--save-models", str(folder), "--format", "json"]
     sizes = [0]
     start, busy = time.perf_counter(), busy_seconds()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
@@ -83,13 +84,15 @@ def main() -> None:
     libraries = (options.libraries or options.build / "bin").resolve()
     if not (libraries / "libllama.so").exists():
         sys.exit(f"{libraries} has no libllama.so: build the tree's llama target first")
-    with tempfile.TemporaryDirectory() as folder:
-        timer = Path(folder) / "create_contexts"
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        timer = folder / "create_contexts"
         build_timer(options.build, libraries, timer)
-        run_check(options.shapeproof, options.build)  # fills the cache
-        rounds = [({kind: float(subprocess.check_output([timer, libraries, kind])) for kind in UNITS}, run_check(options.shapeproof, options.build))
-                  for _ in range(options.rounds)]
-    watched = run_check(options.shapeproof, options.build, watch_memory=True)
+        run_check(options.shapeproof, options.build, folder)  # fills the cache, and writes the model
+        (model,) = folder.glob("*.gguf")
+        rounds = [({kind: float(subprocess.check_output([timer, libraries, kind, model])) for kind in UNITS},
+                   run_check(options.shapeproof, options.build, folder)) for _ in range(options.rounds)]
+        watched = run_check(options.shapeproof, options.build, folder, watch_memory=True)
     print(f"verdict: {watched.verdict}, {watched.regions} regions, {len(os.sched_getaffinity(0))} cores")
     for kind in UNITS:
         print(f"one native context creation, {kind}: {statistics.median(units[kind] for units, _ in rounds) * 1000:.2f} ms")

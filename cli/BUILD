@@ -10,10 +10,13 @@ cc_binary(
     deps = [
         ":demo_files",
         ":runtime_files",
+        ":starter_files",
+        "//analyzer/config",
         "//analyzer/plan",
         "//analyzer/report",
         "//analyzer/source",
         "//runtime/exec:usage",
+        "@deps//:jansson",
     ],
 )
 
@@ -30,4 +33,10 @@ embedded_files(
     name = "runtime_files",
     srcs = ["//runtime:libshapeproof.so"],
     table = "sp_runtime_files",
+)
+
+embedded_files(
+    name = "starter_files",
+    srcs = ["starter/shapes.c"],
+    table = "sp_starter_files",
 )

@@ -2,6 +2,7 @@
 #include "cli/demo.h"
 #include "cli/exec.h"
 #include "cli/explain.h"
+#include "cli/init.h"
 #include "cli/run.h"
 #include "runtime/exec/usage.h"
 
@@ -13,17 +14,19 @@ static const char usage[] =
     "       shapeproof check CAPTURE... [OPTIONS]\n"
     "       shapeproof run [OPTIONS] -- PROGRAM ARGS...\n"
     "       shapeproof exec CAPTURE|HARNESS [OPTIONS]\n"
+    "       shapeproof init [-p BUILD_DIR]\n"
     "       shapeproof explain [RULE]\n"
     "       shapeproof demo\n"
     "\n"
     "check proves that a ggml program builds valid graphs over whole ranges of its settings, or shows a setting that\n"
     "fails. With no harness, it uses " SP_CONFIG_FILE ", or the profile of the tree that -p names.\n"
+    "init writes a starting harness and that file.\n"
     "\n"
     "  -p BUILD_DIR         the folder of a compile_commands.json; without it, the installed ggml is used\n"
     "  --arch NAME,...|all  llama.cpp architectures (default: llama)\n"
     "  --model FILE.gguf    your own model instead; only its header is read\n"
     "  --args 'FLAGS'       answer for one llama-server command line\n"
-    "  --save-models DIR    keep the synthetic model of each finding\n"
+    "  --save-models DIR    keep the synthetic models, as sparse GGUF files\n"
     "  --coverage           list the graph-building calls that were proved, fail, or were not reached\n"
     "  --set NAME=V         replace a parameter's range; also NAME=LO..HI and NAME=A,B,C\n"
     "  --full               every combination of the options, instead of the short list of settings\n"
@@ -120,10 +123,13 @@ static int dispatch(const char * command, const struct sp_strings * words) {
     if (sp_equal(command, "explain")) {
         return sp_explain(words, &error) ? EXIT_SUCCESS : fail(error.message);
     }
+    if (sp_equal(command, "init")) {
+        return sp_init(words, &error) ? EXIT_SUCCESS : fail(error.message);
+    }
     if (sp_equal(command, "demo")) {
         return words->count ? fail("demo takes no arguments") : sp_demo(&error) ? EXIT_SUCCESS : fail(error.message);
     }
-    return fail(sp_format("unknown command '%s': the commands are check, run, exec, explain and demo", command));
+    return fail(sp_format("unknown command '%s': the commands are check, run, exec, init, explain and demo", command));
 }
 
 int main(int argc, const char ** argv) {

@@ -10,7 +10,10 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
+#include <stdexcept>
+#include <unistd.h>
 
 namespace {
 
@@ -74,15 +77,29 @@ llama_model * load_header(const char * path, const llama_model_params & params) 
     return model;
 }
 
+// Several workers may save the same model at once.
+void save(const gguf_context * header, const std::string & path) {
+    const std::string draft = path + "." + std::to_string(getpid());
+    write_sparse(header, draft);
+    if (std::rename(draft.c_str(), path.c_str()) != 0) {
+        throw std::runtime_error("cannot write " + path);
+    }
+}
+
 // An architecture that has only one of the dense and the expert form gets that one.
 llama_model * load_synthetic(const std::string & arch, std::vector<std::string> traits, tensor_choices choices, const llama_model_params & params, const char * keep_as) {
     const sparse_file file;
-    const std::string path = keep_as ? keep_as : file.path();
+    const std::string path = file.path();
     std::string problems[2];
     for (int tried = 0; tried < 2; tried++, choices.experts = !choices.experts) {
         traits.resize(traits.size() - static_cast<size_t>(tried));
         traits.emplace_back(choices.experts ? "experts" : "dense");
-        problems[choices.experts] = attempt([&] { write_synthetic_model({arch, traits}, choices, params, path); });
+        problems[choices.experts] = attempt([&] {
+            const gguf_context * header = write_synthetic_model({arch, traits}, choices, params, path);
+            if (keep_as) {
+                save(header, keep_as);
+            }
+        });
         if (problems[choices.experts].empty()) {
             return load(path, params);
         }
@@ -112,8 +129,8 @@ void load_described(loaded_model & loaded, const llama_model_params & params) {
     const std::vector<std::string> traits = {optional, depth, loaded.predicts_ahead ? "mtp" : "main"};
     const tensor_choices choices = {weights, optional != "none", experts};
     const description model(arch, traits);
-    // The name is the one that command_line.c prints.
-    const char * folder = sp_is_proving() ? nullptr : std::getenv("SHAPEPROOF_SAVE_MODELS");
+    // The name is the one that write_command.c prints.
+    const char * folder = std::getenv("SHAPEPROOF_SAVE_MODELS");
     const std::string name = "/" + arch + "-" + ggml_type_name(weights) + (experts ? "-experts-" : "-dense-") + optional + "-" + depth + "-" + traits[2] + ".gguf";
     loaded.model = model.file.empty() ? load_synthetic(arch, traits, choices, params, folder && *folder ? (folder + name).c_str() : nullptr) : load_header(model.file.c_str(), params);
     loaded.target = model.target.empty() ? nullptr : load_synthetic(model.target, {"target"}, {weights, false, false}, params, nullptr);

@@ -115,7 +115,7 @@ extern "C" void sp_llama_has_all_tensors() {
     }
 }
 
-void write_synthetic_model(const description & model, const tensor_choices & choices, const llama_model_params & params, const std::string & path) {
+const gguf_context * write_synthetic_model(const description & model, const tensor_choices & choices, const llama_model_params & params, const std::string & path) {
     gguf_context * header = model.make_header();
     gguf_context * questions = gguf_init_empty();
     const ggml_tensor sample = describe_tensor("sample", GGML_TYPE_F32, {1});
@@ -140,4 +140,5 @@ void write_synthetic_model(const description & model, const tensor_choices & cho
         throw std::runtime_error("it has no experts");
     }
     write_sparse(header, path);
+    return header;
 }

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "llama-graph.h"
+
+struct llama_context {
+    uint32_t graph_max_nodes(uint32_t n_tokens) const;
+};

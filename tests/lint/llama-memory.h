@@ -1,0 +1,5 @@
+#pragma once
+
+struct llama_memory_context_i {
+    virtual ~llama_memory_context_i();
+};
