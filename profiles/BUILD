@@ -18,3 +18,8 @@ embedded_files(
     srcs = glob(["*/*.yaml", "*/harness/*"]),
     table = "sp_profile_files",
 )
+
+filegroup(
+    name = "llama_harness",
+    srcs = glob(["llama_cpp/harness/*"]),
+)

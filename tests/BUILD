@@ -81,6 +81,7 @@ cc_binary(
         "@deps//:cmocka",
     ],
 ) for name, deps in {
+    "command_line_test": ["//profiles"],
     "contracts_test": [":trial"],
     "cpu_kernels_test": [
         ":trial",
@@ -114,6 +115,7 @@ cc_binary(
         "program.py",
         "//:docs",
         "//cli:shapeproof",
+        "//profiles:llama_harness",
         "//runtime:libshapeproof.so",
         "//runtime:headers",
         "//runtime/exec:libshapeproof_exec.so",

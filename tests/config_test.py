@@ -32,6 +32,18 @@ class Config(ProgramTest):
         self.assertEqual(len(self.check("--set", "mode=plain", "--set", "n=5", verdict="proved")["settings"]), 1)
         self.assertIn("n >= 9000 and mode == rare", self.check("--full", verdict="failed")["findings"][0]["condition"])
 
+    def test_near_stays_one_value_under_any_range(self):
+        self.configure(START + "settings:\n  - {mode: plain, n: near 300}\n")
+        for words, value in [((), "300"), (("--set", "n=1..999"), "300"), (("--set", "n=1..20, 290, 400"), "290"), (("--set", "n=7"), "7")]:
+            self.assertEqual(self.check(*words, verdict="proved")["settings"][0]["fixed"]["n"], value)
+        self.assert_error("n: ", "--set", "n=x")
+
+    def test_covered_code_pins_nothing_while_every_setting_is_fixed(self):
+        body = 'count(sp_range("size", 1, 99)); int64_t n = sp_range("n", 1, 1 << 30); return multiply(n, n + (last > 50));'
+        self.configure(START + "assume:\n  - {functions: [count], reason: it counts}\n", body)
+        self.assertLess(self.check("--set", "size=9", verdict="proved")["stats"]["regions"], 9)
+        self.check("--timeout", "5", verdict="failed")
+
     def test_a_file_about_another_harness_is_left_alone(self):
         self.configure(START + "ranges: {n: 1..100}\n")
         self.check("h.c", verdict="proved")

@@ -25,6 +25,11 @@ static bool is_users(const struct sp_recipe * recipe, const char * file) {
             return true;
         }
     }
+    for (size_t i = 0; i < recipe->project.count; i++) {
+        if (recipe->project.items[i].origin == SP_ORIGIN_PROJECT && sp_equal(recipe->project.items[i].file, file)) {
+            return true;
+        }
+    }
     return !sp_path_under(file, sp_path_resolve("/", sp_toolchain())) && !sp_path_under(file, "/usr/include") &&
            !sp_path_under(file, recipe->cache) && !sp_ggml_tree_owns(&recipe->ggml, file);
 }

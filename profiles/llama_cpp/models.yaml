@@ -153,7 +153,7 @@ models:
   - arch: [eagle3, dflash]
     target: llama
     keys: {target_layers: [0, 1, 1], target_hidden_size: 384}
-    tensors: {token_embd.weight: absent, d2t: absent, markov_w1.weight: absent}
+    tensors: {token_embd.weight: never, d2t: never, markov_w1.weight: never}
   - arch: [eagle3]
     when: [all, unfused]
     keys: {norm_before_fc: true, norm_before_residual: true}
@@ -174,8 +174,8 @@ models:
   - {arch: [nomic-bert-moe], keys: {moe_every_n_layers: 2}}
   - {arch: [grovemoe], keys: {experts_per_group: 2, expert_group_scale: 0.05, expert_chunk_feed_forward_length: 160}}
   - {arch: [apertus], keys: {xielu.alpha_n: 1.0, xielu.alpha_p: 1.0, xielu.beta: 0.5, xielu.eps: 1e-6}}
-  - {arch: [laguna], tensors: {"*attn_gate.weight": absent}}
-  - {arch: [jina-bert-v2], tensors: {"*ffn_up.weight": absent}}
+  - {arch: [laguna], tensors: {"*attn_gate.weight": 384x6}}
+  - {arch: [jina-bert-v2], tensors: {"*ffn_up.weight": 384x640}}
   - arch: [minimax-m3]
     keys: {attention.indexer.head_count: 2, attention.indexer.block_size: 128, attention.indexer.top_k: 5,
            attention.indexer.local_blocks: 1, attention.key_length: 128, attention.value_length: 128,

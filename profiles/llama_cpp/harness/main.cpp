@@ -26,12 +26,11 @@ workload ask_workload(const loaded_model & loaded, bool encodes) {
 
 int main() {
     const std::string stage = choose_label("stage", {"create", "decode", "encode", "shift"});
-    const bool fuses = choose_flag("fused");
-    open_device(fuses);
+    open_device(choose_flag("fused"));
     const loaded_model loaded = load_model();
     llama_log_set(log_errors, nullptr);
-    // Unfused, a recurrent layer takes some tens of nodes for each 64 tokens.
-    set_fixed_room(static_cast<uint32_t>(llama_model_n_layer(loaded.model)) * (fuses ? 512 : 8192));
+    // Unfused, a recurrent layer takes about 100 tensors for each 64 tokens.
+    set_fixed_room(static_cast<uint32_t>(llama_model_n_layer(loaded.model)) * 12288);
     const bool takes_batch = stage == "decode" || stage == "encode";
     const workload work = takes_batch ? ask_workload(loaded, stage == "encode") : workload{};
     const opened_context opened = open_context(loaded);

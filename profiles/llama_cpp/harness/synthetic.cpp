@@ -29,10 +29,11 @@ struct discovery {
     bool is_complete;
 } * current;
 
-bool is_present(const std::string & name, bool otherwise) {
+// Older loaders look for a tensor before they say whether they need it, so only "never" hides it from a look.
+bool is_present(const std::string & name, bool otherwise, bool is_a_look) {
     for (const std::string & word : current->model.words_for(name)) {
-        if (word == "present" || word == "absent") {
-            return word == "present";
+        if (word == "present" || word == "absent" || word == "never") {
+            return word == "present" || (is_a_look && word == "absent");
         }
     }
     return otherwise;
@@ -82,7 +83,7 @@ extern "C" const weight * sp_llama_find_weight(const weight * found, const llama
         return found;
     }
     request & asked = request_for(*loader, name);
-    asked.is_wanted = current->verdict.value_or(asked.has_shape ? asked.is_wanted : is_present(name, true));
+    asked.is_wanted = current->verdict.value_or(asked.has_shape ? asked.is_wanted : is_present(name, true, true));
     current->verdict.reset();
     return asked.is_wanted ? &asked.answer : nullptr;
 }
@@ -96,7 +97,7 @@ extern "C" void sp_llama_expect_shape(const llama_model_loader * loader, const s
         ggml_abort(__FILE__, __LINE__, "%s would be empty", name.c_str());
     }
     request & asked = request_for(*loader, name);
-    current->verdict = required || (asked.has_shape ? asked.is_wanted : !is_empty && is_present(name, current->choices.optional));
+    current->verdict = required || (asked.has_shape ? asked.is_wanted : !is_empty && is_present(name, current->choices.optional, false));
     asked.tensor = describe_tensor(name, GGML_TYPE_F32, extents);
     asked.has_shape = true;
 }

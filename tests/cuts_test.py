@@ -1,0 +1,60 @@
+"""Cuts: the places in a project at which its harness steps in."""
+import json
+import unittest
+
+from program import ProgramTest
+
+PROJECT = """#include <stdint.h>
+#include <stdlib.h>
+struct batch { int64_t sizes[4]; };
+static int64_t count_used(void) { return 1; }
+static void compute(void) { abort(); }
+static batch pad(batch * input, int64_t to) { batch output = *input; output.sizes[0] = (input->sizes[0] + to - 1) / to * to; return output; }
+extern "C" int64_t decode(void) {
+    batch input = {{count_used()}};
+    int64_t padded = pad(&input, 256).sizes[0];
+    compute();
+    return padded;
+}
+"""
+HOOKS = """int64_t decode(void);
+static int64_t n, seen_padding;
+int64_t stretch(int64_t real) { return real + n; }
+void note_padding(const void * input, int64_t to) { seen_padding = to; }
+void skip(void) {}"""
+BODY = 'n = sp_range("n", 0, 9999); int64_t padded = decode(); return multiply(seen_padding, padded > 1024 ? 1 : 256);'
+CUTS = """  - {functions: [count_used], after: stretch}
+  - {functions: [pad], before: note_padding}
+"""
+SKIP = "  - {functions: [compute], instead: skip, reason: computing decides no shape}\n"
+
+
+class Cuts(ProgramTest):
+    def configure(self, cuts):
+        self.write("project.cpp", PROJECT)
+        self.write("compile_commands.json", json.dumps([{"directory": str(self.folder), "command": "c++ -c project.cpp", "file": "project.cpp"}]))
+        self.write(".shapeproof.yaml", f"version: 1\nbuild: .\nharness: {self.harness(BODY, HOOKS)}\ncuts:\n{cuts}")
+
+    def test_cuts_apply_to_traces_and_to_the_native_replay(self):
+        self.configure(CUTS + SKIP)
+        report = self.check(verdict="failed")
+        self.assertEqual([(f["rule"], f["witness"]) for f in report["findings"]], [("mul-mat-inner", {"n": 1024})])
+        self.assertIn("computing decides no shape", report["assumptions"])
+        self.check("--set", "n=0..1023", verdict="proved")
+
+    def test_the_cache_does_not_keep_a_cut_that_was_removed(self):
+        self.configure(CUTS + SKIP)
+        self.check("--set", "n=5", verdict="proved")
+        self.configure(CUTS)
+        self.assertEqual(self.check("--set", "n=5", verdict="failed")["findings"][0]["function"], "compute")
+
+    def test_mistakes(self):
+        for cause, cut in [(":5: a cut needs 'functions'", "{functions: [pad]}"), ("a cut needs", "{functions: [pad], before: a, after: b}"),
+                           ("a cut needs", "{functions: [pad], before: 'f(); g'}"), ("needs a 'reason'", "{functions: [pad], instead: skip}"),
+                           ("undefined symbol: absent", "{functions: [pad], before: absent}")]:
+            self.configure(f"  - {cut}\n")
+            self.assert_error(cause)
+
+
+if __name__ == "__main__":
+    unittest.main()
