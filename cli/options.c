@@ -96,13 +96,14 @@ bool sp_options_parse(enum sp_command_name command, const struct sp_strings * wo
     bool runs = command == SP_COMMAND_RUN;
     const struct sp_strings * switches = command == SP_COMMAND_EXEC
                                              ? SP_STRINGS("-h", "--help", "--keep-going", "--dry-run", "--time")
-                                             : runs ? SP_STRINGS("-h", "--help", "--keep-going") : SP_STRINGS("-h", "--help", "--full", "--coverage");
+                                         : runs ? SP_STRINGS("-h", "--help", "--keep-going")
+                                                : SP_STRINGS("-h", "--help", "--full", "--coverage");
     const struct sp_strings * const valued[] = {
-        [SP_COMMAND_CHECK] =
-            SP_STRINGS("--backend", "--capture", "-p", "--arch", "--set", "--format", "--model", "--args", "--save-models", "--timeout"),
+        [SP_COMMAND_CHECK] = SP_STRINGS("--backend", "--capture", "-p", "--arch", "--set", "--format", "--model",
+                                        "--args", "--save-models", "--timeout"),
         [SP_COMMAND_RUN] = SP_STRINGS("--backend", "--capture"),
-        [SP_COMMAND_EXEC] =
-            SP_STRINGS("--against", "--ggml", "--graph", "--seed", "-p", "--arch", "--model", "--args", "--set", "--format", "--timeout")};
+        [SP_COMMAND_EXEC] = SP_STRINGS("--against", "--ggml", "--graph", "--seed", "-p", "--arch", "--model", "--args",
+                                       "--set", "--format", "--timeout")};
     const struct sp_strings * common = SP_STRINGS("--config", "--rules", "--cuda-arch", "--as-of");
     const struct sp_strings * passed_on =
         SP_STRINGS("--against", "--graph", "--seed", "--format", "--cuda-arch", "--as-of");

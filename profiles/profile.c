@@ -8,7 +8,9 @@
 extern const struct sp_embedded sp_profile_files[];
 
 static const struct sp_profile profiles[] = {
-    {"llama.cpp", "src/llama-context.cpp", "profiles/llama_cpp/", (const char * const[]) {SP_ARCH_PARAMETER, "weights", "experts", "optional", "depth", NULL}, sp_llama_read_command, sp_llama_write_command},
+    {"llama.cpp", "src/llama-context.cpp", "profiles/llama_cpp/",
+     (const char * const[]) {SP_ARCH_PARAMETER, "weights", "experts", "optional", "depth", NULL}, sp_llama_read_command,
+     sp_llama_write_command},
     {"whisper.cpp", "src/whisper.cpp", "profiles/whisper_cpp/", NULL, NULL, NULL},
 };
 

@@ -23,8 +23,8 @@ struct sp_model_source {
 // The functions may be NULL.
 struct sp_profile {
     const char * name;
-    const char * marker; // a file of the tree that its compile database lists
-    const char * folder; // of its profile.yaml and its harness, in this repository
+    const char * marker;                   // a file of the tree that its compile database lists
+    const char * folder;                   // of its profile.yaml and its harness, in this repository
     const char * const * model_parameters; // those that a model file replaces, up to a NULL; NULL if it takes no file
     bool (*read_command)(const char * text, struct sp_invocation * invocation, struct sp_error * error);
     const char * (*write_command)(const struct sp_bindings * point, struct sp_model_source model);

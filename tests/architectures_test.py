@@ -52,6 +52,10 @@ class Architectures(ProgramTest):
         self.assertIn("h.c: 2 of 7 proved; failed at 19; unreached at 8,9,18\n", self.shapeproof("check", name, "--coverage").output)
         self.assertIsNone(self.check(name)["coverage"])
 
+    def test_an_architecture_that_does_not_load_leaves_the_calls_of_the_others_proved(self):
+        name = self.harness(ARCH + 'if (arch == 0) sp_undecided("no"); return multiply(1, 1);')
+        self.assertEqual(self.check(name, "--coverage", verdict="unknown")["coverage"]["proved"], 3)
+
     def test_a_call_is_not_proved_while_some_of_its_points_are_undecided(self):
         name = self.harness('if (sp_range("n", 1, 9) > 5) sp_undecided("no"); return multiply(1, 1);')
         coverage = self.check(name, "--coverage", verdict="unknown")["coverage"]

@@ -44,6 +44,10 @@ class Config(ProgramTest):
         self.assertLess(self.check("--set", "size=9", verdict="proved")["stats"]["regions"], 9)
         self.check("--timeout", "5", verdict="failed")
 
+    def test_a_range_that_ends_at_a_fixed_setting_is_reported_as_checked(self):
+        name = self.harness('int64_t n = sp_range("n", 1, sp_range("most", 1, 8192)); return multiply(n, n);')
+        self.assertEqual(self.check(name, "--set", "most=512", verdict="proved")["settings"][0]["ranges"], {"n": "1..512"})
+
     def test_a_file_about_another_harness_is_left_alone(self):
         self.configure(START + "ranges: {n: 1..100}\n")
         self.check("h.c", verdict="proved")

@@ -91,7 +91,8 @@ static void read_assumption(struct reader * reader, const yaml_node_t * node) {
 
 static void read_cut(struct reader * reader, const yaml_node_t * node) {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    struct sp_entries entries = sp_document_map(&reader->document, node, SP_STRINGS("functions", "before", "after", "instead", "reason"));
+    struct sp_entries entries =
+        sp_document_map(&reader->document, node, SP_STRINGS("functions", "before", "after", "instead", "reason"));
     struct sp_cut cut = {0};
     size_t n_callees = 0;
     for (size_t i = 0; i < entries.count; i++) {
@@ -101,15 +102,20 @@ static void read_cut(struct reader * reader, const yaml_node_t * node) {
         } else if (sp_equal(entry.key, "reason")) {
             cut.reason = sp_document_text(&reader->document, entry.value);
         } else {
-            cut.moment = sp_equal(entry.key, "before") ? SP_CUT_BEFORE : sp_equal(entry.key, "after") ? SP_CUT_AFTER : SP_CUT_INSTEAD;
+            cut.moment = sp_equal(entry.key, "before")  ? SP_CUT_BEFORE
+                         : sp_equal(entry.key, "after") ? SP_CUT_AFTER
+                                                        : SP_CUT_INSTEAD;
             cut.callee = sp_document_text(&reader->document, entry.value);
             n_callees++;
         }
     }
     if (n_callees != 1 || !cut.functions.count || !*cut.callee || cut.callee[strspn(cut.callee, letters)]) {
-        sp_document_fail(&reader->document, node, "a cut needs 'functions', and a C function's name under one of 'before', 'after' and 'instead'");
+        sp_document_fail(
+            &reader->document, node,
+            "a cut needs 'functions', and a C function's name under one of 'before', 'after' and 'instead'");
     } else if (cut.moment == SP_CUT_INSTEAD && !cut.reason) {
-        sp_document_fail(&reader->document, node, "a cut with 'instead' needs a 'reason' that says why the code may be left out");
+        sp_document_fail(&reader->document, node,
+                         "a cut with 'instead' needs a 'reason' that says why the code may be left out");
     }
     SP_PUSH(&reader->config->cuts, cut);
 }
@@ -195,7 +201,8 @@ static void read_entry(struct reader * reader, struct sp_entry entry) {
     } else if (sp_strings_contain(SP_STRINGS("settings", "assume", "cuts", "models"), key)) {
         read_list_entry(reader, entry);
     } else if (sp_starts_with(key, "timeout") &&
-               !sp_parse_seconds(sp_document_text(document, entry.value), sp_equal(key, "timeout") ? &config->timeout : &config->timeout_each)) {
+               !sp_parse_seconds(sp_document_text(document, entry.value),
+                                 sp_equal(key, "timeout") ? &config->timeout : &config->timeout_each)) {
         sp_document_fail(document, entry.value, "the timeout is a positive number of seconds");
     }
 }
@@ -222,10 +229,10 @@ bool sp_config_parse(const char * text, size_t size, const char * name, const ch
     if (!root || !check_version(&reader.document, root)) {
         return false;
     }
-    struct sp_entries entries =
-        sp_document_map(&reader.document, root,
-                        SP_STRINGS("version", "harness", "rules", "build", "flags", "flags_from", "sources", "exclude",
-                                   "group", "ranges", "defaults", "settings", "full", "assume", "cuts", "models", "timeout", "timeout_each"));
+    struct sp_entries entries = sp_document_map(
+        &reader.document, root,
+        SP_STRINGS("version", "harness", "rules", "build", "flags", "flags_from", "sources", "exclude", "group",
+                   "ranges", "defaults", "settings", "full", "assume", "cuts", "models", "timeout", "timeout_each"));
     for (size_t i = 0; i < entries.count; i++) {
         read_entry(&reader, entries.items[i]);
     }

@@ -27,7 +27,7 @@ struct sp_config {
     struct sp_settings settings;
     struct sp_assumptions assumptions;
     struct sp_cuts cuts;
-    struct sp_strings models; // see models.h
+    struct sp_strings models;     // see models.h
     double timeout, timeout_each; // 0 if not given
 };
 

@@ -33,7 +33,8 @@ static struct sp_strings constructors_in(const char * header) {
     struct sp_tokens tokens = tokens_in(header);
     struct sp_strings names = {0};
     for (size_t i = 0; i < tokens.count; i++) {
-        if (reads(&tokens, i, SP_STRINGS("ggml_tensor", "*", NULL, "(", "struct", "ggml_context")) && !sp_equal(tokens.items[i + 2].text, "ggml_get_tensor")) {
+        if (reads(&tokens, i, SP_STRINGS("ggml_tensor", "*", NULL, "(", "struct", "ggml_context")) &&
+            !sp_equal(tokens.items[i + 2].text, "ggml_get_tensor")) {
             sp_strings_add_once(&names, tokens.items[i + 2].text);
         }
     }
@@ -45,8 +46,12 @@ static struct sp_strings constructors_in(const char * header) {
 static enum sp_standing standing_at(const struct sp_result * result, struct sp_place place, bool is_alone) {
     enum sp_standing standing = SP_CALL_UNREACHED;
     for (size_t i = 0; i < result->reached.count + result->findings.count; i++) {
-        struct sp_call_site site = i < result->reached.count ? result->reached.items[i] : (struct sp_call_site) {result->findings.items[i - result->reached.count].place, SP_CALL_FAILED};
-        if (site.place.line == place.line && (is_alone || site.place.column == place.column) && site.standing > standing && sp_equal(site.place.file, place.file)) {
+        struct sp_call_site site =
+            i < result->reached.count
+                ? result->reached.items[i]
+                : (struct sp_call_site) {result->findings.items[i - result->reached.count].place, SP_CALL_FAILED};
+        if (site.place.line == place.line && (is_alone || site.place.column == place.column) &&
+            site.standing > standing && sp_equal(site.place.file, place.file)) {
             standing = site.standing;
         }
     }
@@ -58,19 +63,24 @@ static void add_calls(const char * file, const struct sp_strings * constructors,
     size_t first = result->coverage.count;
     for (size_t i = 0; i + 1 < tokens.count; i++) {
         struct sp_token token = tokens.items[i];
-        if (sp_equal(tokens.items[i + 1].text, "(") && sp_starts_with(token.text, "ggml_") && sp_strings_contain(constructors, token.text)) {
-            SP_PUSH(&result->coverage, (struct sp_call_site) {{file, sp_format("%s", token.text), token.line, token.column}, SP_CALL_UNREACHED});
+        if (sp_equal(tokens.items[i + 1].text, "(") && sp_starts_with(token.text, "ggml_") &&
+            sp_strings_contain(constructors, token.text)) {
+            SP_PUSH(&result->coverage,
+                    (struct sp_call_site) {{file, sp_format("%s", token.text), token.line, token.column},
+                                           SP_CALL_UNREACHED});
         }
     }
     for (size_t i = first; i < result->coverage.count; i++) {
         struct sp_call_site * site = &result->coverage.items[i];
-        bool is_alone = (i == first || site[-1].place.line != site->place.line) && (i + 1 == result->coverage.count || site[1].place.line != site->place.line);
+        bool is_alone = (i == first || site[-1].place.line != site->place.line) &&
+                        (i + 1 == result->coverage.count || site[1].place.line != site->place.line);
         site->standing = standing_at(result, site->place, is_alone);
     }
     sp_tokens_free(&tokens);
 }
 
-bool sp_find_coverage(const struct sp_recipe * recipe, bool with_harness, struct sp_result * result, struct sp_error * error) {
+bool sp_find_coverage(const struct sp_recipe * recipe, bool with_harness, struct sp_result * result,
+                      struct sp_error * error) {
     struct sp_strings constructors = constructors_in(find_header(recipe)), files = {0};
     for (size_t i = 0; i < recipe->project.count; i++) {
         if (recipe->project.items[i].origin != SP_ORIGIN_GGML) {

@@ -19,12 +19,18 @@ static bool check_start(const char * path, struct sp_error * error) {
     return is_gguf || sp_fail(error, "the model %s is no GGUF file: it does not start with GGUF", path);
 }
 
-static bool check_request(const struct sp_profile * profile, const struct sp_request * request, struct sp_error * error) {
-    const char * option = request->model ? "--model" : request->arguments ? "--args" : request->save_models ? "--save-models" : NULL;
+static bool check_request(const struct sp_profile * profile, const struct sp_request * request,
+                          struct sp_error * error) {
+    const char * option = request->model         ? "--model"
+                          : request->arguments   ? "--args"
+                          : request->save_models ? "--save-models"
+                                                 : NULL;
     if (option && (!profile || !profile->read_command)) {
-        return sp_fail(error, "%s is for llama.cpp's profile: point -p at a llama.cpp build, and name no harness", option);
+        return sp_fail(error, "%s is for llama.cpp's profile: point -p at a llama.cpp build, and name no harness",
+                       option);
     }
-    return !request->arguments || !request->full || sp_fail(error, "--args answers for one command line, so --full does not apply");
+    return !request->arguments || !request->full ||
+           sp_fail(error, "--args answers for one command line, so --full does not apply");
 }
 
 static bool check_model(const struct sp_model_plan * plan, const struct sp_request * request, struct sp_error * error) {
@@ -36,13 +42,16 @@ static bool check_model(const struct sp_model_plan * plan, const struct sp_reque
     return check_start(plan->source.file, error);
 }
 
-bool sp_model_plan_make(struct sp_model_plan * plan, const struct sp_request * request, const struct sp_config * config, struct sp_strings * environment, struct sp_error * error) {
+bool sp_model_plan_make(struct sp_model_plan * plan, const struct sp_request * request, const struct sp_config * config,
+                        struct sp_strings * environment, struct sp_error * error) {
     plan->invocation.model = request->model;
-    if (!check_request(plan->profile, request, error) || (request->arguments && !plan->profile->read_command(request->arguments, &plan->invocation, error))) {
+    if (!check_request(plan->profile, request, error) ||
+        (request->arguments && !plan->profile->read_command(request->arguments, &plan->invocation, error))) {
         return false;
     }
     plan->source = (struct sp_model_source) {plan->invocation.model, request->save_models};
-    if ((plan->source.file && !check_model(plan, request, error)) || (plan->source.folder && !sp_directory_make(plan->source.folder, error))) {
+    if ((plan->source.file && !check_model(plan, request, error)) ||
+        (plan->source.folder && !sp_directory_make(plan->source.folder, error))) {
         return false;
     }
     // Empty rather than unset, so that nothing comes from the caller's environment.
@@ -69,7 +78,8 @@ void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_result 
         finding->command = plan->profile->write_command(&point, plan->source);
         overlay(&point, &finding->works);
         const char * working = plan->profile->write_command(&point, plan->source);
-        finding->working_command = plan->invocation.resolved.count && !sp_equal(working, finding->command) ? working : NULL;
+        finding->working_command =
+            plan->invocation.resolved.count && !sp_equal(working, finding->command) ? working : NULL;
     }
     for (size_t i = 0; i < plan->invocation.resolved.count; i++) {
         struct sp_binding binding = plan->invocation.resolved.items[i];

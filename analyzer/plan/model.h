@@ -11,5 +11,6 @@ struct sp_model_plan {
 };
 
 // Adds the variables that the harness reads.
-bool sp_model_plan_make(struct sp_model_plan * plan, const struct sp_request * request, const struct sp_config * config, struct sp_strings * environment, struct sp_error * error);
+bool sp_model_plan_make(struct sp_model_plan * plan, const struct sp_request * request, const struct sp_config * config,
+                        struct sp_strings * environment, struct sp_error * error);
 void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_result * result);

@@ -89,7 +89,8 @@ static bool make_task(struct plan * plan, struct sp_error * error) {
     const struct sp_request * request = plan->request;
     struct sp_config * config = &plan->config;
     struct sp_task * task = &plan->task;
-    struct sp_overrides overrides = {{0}, plan->model.source.file ? plan->model.profile->model_parameters : NULL, request->full};
+    struct sp_overrides overrides = {
+        {0}, plan->model.source.file ? plan->model.profile->model_parameters : NULL, request->full};
     sp_bindings_overlay(&overrides.ranges, &plan->own_ranges);
     if (request->arguments) {
         config->settings = plan->model.invocation.settings;
@@ -108,7 +109,10 @@ static bool make_task(struct plan * plan, struct sp_error * error) {
     task->has_known_names = plan->profile_parameters.count > 0;
     task->wants_calls = request->coverage;
     bool is_limited_each = request->timeout <= 0 && !request->full && config->timeout <= 0 && config->timeout_each > 0;
-    task->timeout = request->timeout > 0 ? request->timeout : request->full || is_limited_each ? INFINITY : config->timeout > 0 ? config->timeout : SP_DEFAULT_TIMEOUT;
+    task->timeout = request->timeout > 0               ? request->timeout
+                    : request->full || is_limited_each ? INFINITY
+                    : config->timeout > 0              ? config->timeout
+                                                       : SP_DEFAULT_TIMEOUT;
     task->timeout_each = is_limited_each ? config->timeout_each : INFINITY;
     task->capture = request->capture ? sp_capture_make_room(request->capture, error) : NULL;
     return !error->message;
@@ -142,8 +146,9 @@ static void choose_rules(struct plan * plan, struct sp_result * result) {
 bool sp_check_harness(const struct sp_request * request, const char * cache, struct sp_result * result,
                       struct sp_error * error) {
     struct plan plan = {.request = request, .recipe.cache = cache};
-    if (!configure(&plan, result, error) || !sp_model_plan_make(&plan.model, request, &plan.config, &plan.recipe.environment, error) || !make_task(&plan, error) ||
-        !sp_recipe_make(&plan.config, &plan.database, &plan.recipe, error)) {
+    if (!configure(&plan, result, error) ||
+        !sp_model_plan_make(&plan.model, request, &plan.config, &plan.recipe.environment, error) ||
+        !make_task(&plan, error) || !sp_recipe_make(&plan.config, &plan.database, &plan.recipe, error)) {
         return false;
     }
     choose_rules(&plan, result);

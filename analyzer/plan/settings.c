@@ -27,7 +27,9 @@ static const char * range_for(const char * own, const char * in_force) {
     if (own == in_force || !sp_domain_parse(own + strlen(near), NULL, &wanted, problem)) {
         return own + strlen(near);
     }
-    return sp_domain_parse(in_force, NULL, &allowed, problem) ? sp_format("%" PRId64, sp_domain_nearest(&allowed, wanted.spans[0].lo)) : in_force;
+    return sp_domain_parse(in_force, NULL, &allowed, problem)
+               ? sp_format("%" PRId64, sp_domain_nearest(&allowed, wanted.spans[0].lo))
+               : in_force;
 }
 
 static bool is_left_out(const struct sp_overrides * overrides, struct sp_binding binding) {
@@ -39,7 +41,8 @@ static bool is_left_out(const struct sp_overrides * overrides, struct sp_binding
     return sp_equal(binding.name, SP_ARCH_PARAMETER) && sp_equal(binding.text, "all");
 }
 
-static struct sp_bindings resolve(const struct sp_config * config, const struct sp_overrides * overrides, const struct sp_bindings * setting) {
+static struct sp_bindings resolve(const struct sp_config * config, const struct sp_overrides * overrides,
+                                  const struct sp_bindings * setting) {
     struct sp_bindings all = {0}, resolved = {0};
     sp_bindings_overlay(&all, &config->ranges);
     sp_bindings_overlay(&all, setting);
@@ -53,17 +56,22 @@ static struct sp_bindings resolve(const struct sp_config * config, const struct 
     return resolved;
 }
 
-bool sp_settings_resolve(const struct sp_config * config, const struct sp_overrides * overrides, const struct sp_strings * known, struct sp_settings * settings, struct sp_error * error) {
+bool sp_settings_resolve(const struct sp_config * config, const struct sp_overrides * overrides,
+                         const struct sp_strings * known, struct sp_settings * settings, struct sp_error * error) {
     bool has_list = config->settings.count && !overrides->full;
     for (size_t i = 0; i < (has_list ? config->settings.count : 1); i++) {
-        struct sp_bindings setting = resolve(config, overrides, has_list ? &config->settings.items[i] : overrides->full ? &config->full : &(struct sp_bindings) {0});
+        struct sp_bindings setting = resolve(config, overrides,
+                                             has_list          ? &config->settings.items[i]
+                                             : overrides->full ? &config->full
+                                                               : &(struct sp_bindings) {0});
         bool is_new = true;
         for (size_t j = 0; j < settings->count; j++) {
             is_new &= !is_same_setting(&settings->items[j], &setting);
         }
         for (size_t j = 0; known->count && j < setting.count; j++) {
             if (!sp_strings_contain(known, setting.items[j].name)) {
-                return sp_fail(error, "unknown parameter '%s': the profile has %s", setting.items[j].name, sp_strings_join(known, ", "));
+                return sp_fail(error, "unknown parameter '%s': the profile has %s", setting.items[j].name,
+                               sp_strings_join(known, ", "));
             }
         }
         if (is_new) {

@@ -10,4 +10,5 @@ struct sp_overrides {
 };
 
 // Each once. False if one has a name that is not in `known`, unless that is empty.
-bool sp_settings_resolve(const struct sp_config * config, const struct sp_overrides * overrides, const struct sp_strings * known, struct sp_settings * settings, struct sp_error * error);
+bool sp_settings_resolve(const struct sp_config * config, const struct sp_overrides * overrides,
+                         const struct sp_strings * known, struct sp_settings * settings, struct sp_error * error);

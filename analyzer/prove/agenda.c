@@ -38,7 +38,8 @@ static bool move(const struct sp_agenda * agenda, struct sp_post * post) {
 
 bool sp_agenda_take(struct sp_agenda * agenda, struct sp_post * post, struct sp_cell * cell) {
     struct sp_group * group = &agenda->groups.items[post->group];
-    bool stays = has_work(agenda, post->group) && (waiting(&group->branches) || group->seconds < post->seconds + TURN_SECONDS);
+    bool stays =
+        has_work(agenda, post->group) && (waiting(&group->branches) || group->seconds < post->seconds + TURN_SECONDS);
     if (!stays && !move(agenda, post)) {
         return false;
     }

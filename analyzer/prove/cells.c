@@ -17,7 +17,8 @@ struct sp_literals sp_constraints_list(const struct sp_constraint * constraints)
 }
 
 void sp_cell_give_up(struct sp_covering * covering, const struct sp_cell * cell, const char * reason) {
-    SP_PUSH(&covering->gaps, (struct sp_gap) {cell->setting, cell->constraints, reason, cell->pin, cell->stack, cell->group});
+    SP_PUSH(&covering->gaps,
+            (struct sp_gap) {cell->setting, cell->constraints, reason, cell->pin, cell->stack, cell->group});
 }
 
 static const struct sp_constraint * constrain(const struct sp_constraint * older, struct sp_literal literal,
@@ -52,8 +53,9 @@ static bool split_cell(struct sp_covering * covering, struct sp_facts * facts, c
         if (is_listed(&given, literal) || sp_facts_imply(facts, literal)) {
             continue;
         }
-        struct sp_cell other = {region->setting, NULL, &region->point,
-                                step->pin ? sp_format("%s", record->text + step->pin) : NULL, step->stack, i < record->n_shared_steps ? 0 : region->group};
+        struct sp_cell other = {region->setting, NULL,
+                                &region->point,  step->pin ? sp_format("%s", record->text + step->pin) : NULL,
+                                step->stack,     i < record->n_shared_steps ? 0 : region->group};
         struct sp_literal opposite = sp_literal_negate(literal);
         // Two one-sided cells keep every bound a plain interval.
         struct sp_literal sides[] = {{{-SP_INFINITY, literal.range.lo - opposite.outside}, literal.term, false},
@@ -154,7 +156,7 @@ bool sp_cell_absorb(struct sp_covering * covering, struct sp_facts * facts, cons
     }
     struct sp_region * region = sp_allocate(1, sizeof *region);
     *region = (struct sp_region) {cell->setting, cell->constraints, *point, record->outcome, record->reached_graph,
-                                  false,         record->status, NULL, cell->group};
+                                  false,         record->status,    NULL,   cell->group};
     struct sp_import import;
     if (!sp_space_import(&covering->space, record, &import, &region->point)) {
         free(region);
@@ -168,8 +170,8 @@ bool sp_cell_absorb(struct sp_covering * covering, struct sp_facts * facts, cons
         region->outcome = SP_OUTCOME_UNDECIDED;
     }
     if (region->outcome == SP_OUTCOME_UNDECIDED) {
-        SP_PUSH(&covering->gaps,
-                (struct sp_gap) {cell->setting, region->constraints, sp_format("%s", reason), NULL, record->stack, cell->group});
+        SP_PUSH(&covering->gaps, (struct sp_gap) {cell->setting, region->constraints, sp_format("%s", reason), NULL,
+                                                  record->stack, cell->group});
     }
     region->last_words = region->outcome == SP_OUTCOME_REFUSED ? sp_child_last_words(&runner->child) : NULL;
     add_notes(covering, record);

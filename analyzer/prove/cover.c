@@ -55,7 +55,8 @@ static bool take_cell(struct campaign * campaign, struct sp_post * post, struct 
         if (sp_agenda_take(&campaign->agenda, post, cell)) {
             if (sp_seconds() > campaign->next_progress) {
                 campaign->next_progress = sp_seconds() + 0.1;
-                sp_progress("covering: %zu regions, %zu cells left", campaign->covering->regions.count, sp_agenda_count(&campaign->agenda));
+                sp_progress("covering: %zu regions, %zu cells left", campaign->covering->regions.count,
+                            sp_agenda_count(&campaign->agenda));
             }
             campaign->n_busy++;
             return true;
@@ -69,7 +70,8 @@ static bool take_cell(struct campaign * campaign, struct sp_post * post, struct 
 }
 
 // A harness tends to fill arrays as long as its settings, so the same cell is quicker to trace at small values.
-static void shrink(struct sp_searcher * searcher, const struct sp_literals * literals, uint64_t kept, struct sp_point * point) {
+static void shrink(struct sp_searcher * searcher, const struct sp_literals * literals, uint64_t kept,
+                   struct sp_point * point) {
     struct sp_interval box[SP_MAX_PARAMETERS];
     uint64_t mentioned = sp_literals_box(searcher->space, literals, box);
     SP_EACH_BIT(index, mentioned & ~kept) {
@@ -91,7 +93,8 @@ static void settle(struct campaign * campaign, struct sp_searcher * searcher, st
     struct sp_point point = cell->hint ? *cell->hint : (struct sp_point) {0};
     enum sp_answer answer = sp_search(searcher, &literals, &point);
     if (answer == SP_ANSWER_FOUND) { // a pinned range is split at random, to keep its cells shallow
-        shrink(searcher, &literals, cell->pin ? searcher->space->terms.nodes[cell->constraints->literal.term].parameters : 0, &point);
+        shrink(searcher, &literals,
+               cell->pin ? searcher->space->terms.nodes[cell->constraints->literal.term].parameters : 0, &point);
     }
     free(literals.items);
     struct sp_error error = {0};

@@ -21,7 +21,7 @@ struct sp_task {
     const char * subject;         // the choice whose labels get verdicts of their own; may be NULL
     bool has_known_names;         // of its parameters, though a run may ask for only some of them
     bool wants_calls;             // the places from which ggml was called
-    const char * capture; // for the graphs at the result's points; may be NULL
+    const char * capture;         // for the graphs at the result's points; may be NULL
 };
 
 // A conjunction, newest first, that shares its older part with others.

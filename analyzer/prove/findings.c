@@ -100,8 +100,8 @@ static struct sp_value value_of(const struct sp_parameter * parameter, int64_t v
     return (struct sp_value) {parameter->name, parameter->labels.count ? parameter->labels.items[value] : NULL, value};
 }
 
-struct sp_assignment sp_assignment_of(const struct sp_space * space, const struct sp_task * task, const struct sp_region * region,
- const struct sp_point * point) {
+struct sp_assignment sp_assignment_of(const struct sp_space * space, const struct sp_task * task,
+                                      const struct sp_region * region, const struct sp_point * point) {
     const struct sp_bindings * setting = &task->settings.items[region->setting];
     struct sp_assignment assignment = {0};
     SP_EACH_BIT(index, point->given) {
@@ -274,7 +274,8 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
             finding.condition = sp_condition_text(&covering->space, &condition);
             finding.works = find_what_works(inquiry, &condition, witness);
             for (size_t j = 0; j < group->occurrences.count; j++) {
-                const char * subject = sp_subject_at(&covering->space, inquiry->task, &group->occurrences.items[j].region->point);
+                const char * subject =
+                    sp_subject_at(&covering->space, inquiry->task, &group->occurrences.items[j].region->point);
                 if (subject) {
                     sp_strings_add_once(&finding.subjects, subject);
                 }
@@ -288,8 +289,8 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
         sp_format("a traced run failed [%s], and a native run of the same point did not", rule_of(group->first));
     for (size_t i = 0; i < group->occurrences.count; i++) {
         const struct sp_region * region = group->occurrences.items[i].region;
-        SP_PUSH(&covering->gaps,
-                (struct sp_gap) {region->setting, region->constraints, reason, NULL, group->first->stack, region->group});
+        SP_PUSH(&covering->gaps, (struct sp_gap) {region->setting, region->constraints, reason, NULL,
+                                                  group->first->stack, region->group});
     }
 }
 

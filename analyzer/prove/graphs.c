@@ -10,8 +10,7 @@ static bool capture_passing_point(const struct sp_program * program, const struc
     for (size_t i = 0; i < covering->regions.count; i++) {
         const struct sp_region * region = covering->regions.items[i];
         if (region->reached_graph && region->outcome == SP_OUTCOME_FINISHED) {
-            struct sp_assignment point =
-                sp_assignment_of(&covering->space, task, region, &region->point);
+            struct sp_assignment point = sp_assignment_of(&covering->space, task, region, &region->point);
             return sp_replay_into(task->capture, program, sp_point_text(&point), NULL, SP_TRACE_SECONDS, error);
         }
     }

@@ -34,9 +34,10 @@ struct sp_finding {
     struct sp_assignment witness;
     struct sp_assignment works; // changes to the witness with which it was seen to pass; may be empty
     struct SP_LIST(struct sp_shown_tensor) tensors;
-    bool aborts; // so nothing after it was checked
+    bool aborts;                // so nothing after it was checked
     struct sp_strings subjects; // that have it
-    const char *command, *working_command; // the program's own command lines for the witness and for `works`; may be NULL
+    const char *command,
+        *working_command; // the program's own command lines for the witness and for `works`; may be NULL
 };
 
 struct sp_undecided {

@@ -60,8 +60,8 @@ static const char * range_text(const struct sp_space * space, const struct hull 
     return labels.count > MAX_LABELS && labels.count == parameter->labels.count ? "all" : sp_strings_join(&labels, ",");
 }
 
-static struct sp_checked_setting describe_setting(const struct sp_covering * covering,
-                                                  const struct sp_task * task, size_t setting) {
+static struct sp_checked_setting describe_setting(const struct sp_covering * covering, const struct sp_task * task,
+                                                  size_t setting) {
     struct sp_checked_setting checked = {0};
     struct hull hull = {0};
     for (size_t i = 0; i < covering->regions.count; i++) {
@@ -74,7 +74,7 @@ static struct sp_checked_setting describe_setting(const struct sp_covering * cov
     }
     SP_EACH_BIT(index, hull.given) {
         const struct sp_parameter * parameter = &covering->space.parameters[index];
-        const char *given = sp_bindings_get(&task->settings.items[setting], parameter->name);
+        const char * given = sp_bindings_get(&task->settings.items[setting], parameter->name);
         const char * text = given && strchr(given, ',') ? given : range_text(&covering->space, &hull, index);
         SP_PUSH(&checked.ranges, (struct sp_range) {parameter->name, text, hull.box[index].lo == hull.box[index].hi});
     }
@@ -98,9 +98,8 @@ static void describe_refusals(const struct sp_covering * covering, const struct 
             result->refusals.items[at].message = "various other messages";
         } else if (at == result->refusals.count) {
             SP_PUSH(&result->refusals,
-                    (struct sp_refusal) {
-                        region->status, region->last_words, 0,
-                        sp_assignment_of(&covering->space, task, region, &region->point)});
+                    (struct sp_refusal) {region->status, region->last_words, 0,
+                                         sp_assignment_of(&covering->space, task, region, &region->point)});
         }
         result->refusals.items[at].n_regions++;
     }
@@ -122,8 +121,7 @@ static int compare_counts(const void * a, const void * b) {
 static struct sp_undecided describe_group(const struct sp_space * space, const struct gap_group * group) {
     struct sp_strings ranges = {0};
     SP_EACH_BIT(index, group->hull.given) {
-        SP_PUSH(&ranges, sp_format("%s=%s", space->parameters[index].name,
-                                   range_text(space, &group->hull, index)));
+        SP_PUSH(&ranges, sp_format("%s=%s", space->parameters[index].name, range_text(space, &group->hull, index)));
     }
     struct sp_undecided undecided = {
         .reason = group->first->reason, .place = group->place, .part = "all of the ranges"};

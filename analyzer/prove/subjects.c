@@ -17,7 +17,8 @@ const char * sp_subject_at(const struct sp_space * space, const struct sp_task *
 }
 
 // A gap that was left before the choice was made has no constraint on it, so its setting's range counts too.
-static void mark_gap(const struct sp_covering * covering, const struct sp_task * task, const struct sp_gap * gap, int index, struct sp_subject * subjects) {
+static void mark_gap(const struct sp_covering * covering, const struct sp_task * task, const struct sp_gap * gap,
+                     int index, struct sp_subject * subjects) {
     const struct sp_parameter * parameter = &covering->space.parameters[index];
     const char * range = sp_bindings_get(&task->settings.items[gap->setting], parameter->name);
     struct sp_domain domain = {1, {{0, (int64_t) parameter->labels.count - 1}}};
@@ -31,7 +32,8 @@ static void mark_gap(const struct sp_covering * covering, const struct sp_task *
     struct sp_interval box[SP_MAX_PARAMETERS];
     bool is_bounded = sp_literals_box(&covering->space, &literals, box) >> index & 1;
     for (int64_t i = 0; i < (int64_t) parameter->labels.count; i++) {
-        if (!subjects[i].undecided && (!is_bounded || (box[index].lo <= i && i <= box[index].hi)) && sp_domain_nearest(&domain, i) == i) {
+        if (!subjects[i].undecided && (!is_bounded || (box[index].lo <= i && i <= box[index].hi)) &&
+            sp_domain_nearest(&domain, i) == i) {
             subjects[i].undecided = gap->reason;
         }
     }
@@ -50,7 +52,8 @@ void sp_subjects_describe(const struct sp_covering * covering, const struct sp_t
         const struct sp_region * region = covering->regions.items[i];
         if (region->point.given >> index & 1) {
             subjects[region->point.values[index]].n_regions++;
-            subjects[region->point.values[index]].builds_graph |= region->reached_graph && region->outcome != SP_OUTCOME_EXCLUDED;
+            subjects[region->point.values[index]].builds_graph |=
+                region->reached_graph && region->outcome != SP_OUTCOME_EXCLUDED;
         }
     }
     for (size_t i = 0; i < covering->gaps.count; i++) {
@@ -65,7 +68,9 @@ void sp_subjects_describe(const struct sp_covering * covering, const struct sp_t
         if (subject.n_regions && !subject.builds_graph && !fails && !subject.undecided) {
             subject.undecided = "no point builds a graph";
             if (labels->count > 1 && covering->regions.count > subject.n_regions) {
-                SP_PUSH(&result->undecided, (struct sp_undecided) {.part = sp_format("%s=%s", task->subject, labels->items[i]), .reason = subject.undecided});
+                SP_PUSH(&result->undecided,
+                        (struct sp_undecided) {.part = sp_format("%s=%s", task->subject, labels->items[i]),
+                                               .reason = subject.undecided});
             }
         }
         subject.name = labels->items[i];

@@ -5,7 +5,10 @@
 
 #include <ctype.h>
 
-static const char * const standings[] = {[SP_CALL_UNREACHED] = "unreached", [SP_CALL_PROVED] = "proved", [SP_CALL_UNDECIDED] = "undecided", [SP_CALL_FAILED] = "failed"};
+static const char * const standings[] = {[SP_CALL_UNREACHED] = "unreached",
+                                         [SP_CALL_PROVED] = "proved",
+                                         [SP_CALL_UNDECIDED] = "undecided",
+                                         [SP_CALL_FAILED] = "failed"};
 
 // The calls of one file.
 static struct sp_call_sites file_at(const struct sp_call_sites * all, size_t first) {
@@ -37,8 +40,9 @@ static void print_lines(const struct sp_call_sites * sites, enum sp_standing sta
 
 void sp_coverage_print(const struct sp_result * result, FILE * stream) {
     const struct sp_call_sites * all = &result->coverage;
-    fprintf(stream, "coverage: of %zu graph-building calls, %zu proved, %zu failed, %zu undecided, %zu unreached\n", all->count,
-            count_of(all, SP_CALL_PROVED), count_of(all, SP_CALL_FAILED), count_of(all, SP_CALL_UNDECIDED), count_of(all, SP_CALL_UNREACHED));
+    fprintf(stream, "coverage: of %zu graph-building calls, %zu proved, %zu failed, %zu undecided, %zu unreached\n",
+            all->count, count_of(all, SP_CALL_PROVED), count_of(all, SP_CALL_FAILED), count_of(all, SP_CALL_UNDECIDED),
+            count_of(all, SP_CALL_UNREACHED));
     for (size_t first = 0; first < all->count; first += file_at(all, first).count) {
         struct sp_call_sites file = file_at(all, first);
         fputs("  ", stream);
@@ -61,12 +65,16 @@ void sp_coverage_print(const struct sp_result * result, FILE * stream) {
 json_t * sp_coverage_json(const struct sp_result * result) {
     json_t *coverage = json_object(), *calls = json_array();
     for (enum sp_standing standing = SP_CALL_UNREACHED; standing < SP_N_STANDINGS; standing++) {
-        json_object_set_new(coverage, standings[standing], json_integer((json_int_t) count_of(&result->coverage, standing)));
+        json_object_set_new(coverage, standings[standing],
+                            json_integer((json_int_t) count_of(&result->coverage, standing)));
     }
     for (size_t i = 0; i < result->coverage.count; i++) {
         const struct sp_call_site * site = &result->coverage.items[i];
-        json_array_append_new(calls, json_pack("{s:o, s:i, s:i, s:o, s:s}", "file", sp_json_text(sp_path_shorten(site->place.file, result->root)),
-            "line", site->place.line, "column", site->place.column, "callee", sp_json_text(site->place.function), "status", standings[site->standing]));
+        json_array_append_new(calls,
+                              json_pack("{s:o, s:i, s:i, s:o, s:s}", "file",
+                                        sp_json_text(sp_path_shorten(site->place.file, result->root)), "line",
+                                        site->place.line, "column", site->place.column, "callee",
+                                        sp_json_text(site->place.function), "status", standings[site->standing]));
     }
     json_object_set_new(coverage, "calls", calls);
     return coverage;

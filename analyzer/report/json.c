@@ -58,7 +58,9 @@ static json_t * finding(const struct sp_result * result, const struct sp_finding
                                              "works_with", f->works.count ? assignment(&f->works) : json_null(),
                                              "aborts", f->aborts, "tensors", tensors, "rounded_at",
                                              place_or_null(result, f->rounded_at.items), "trace", trace));
-    json_object_update_new(object, json_pack("{s:o, s:o, s:o}", "architectures", sp_json_texts(&f->subjects), "command", sp_json_text(f->command), "works_with_command", sp_json_text(f->working_command)));
+    json_object_update_new(object,
+                           json_pack("{s:o, s:o, s:o}", "architectures", sp_json_texts(&f->subjects), "command",
+                                     sp_json_text(f->command), "works_with_command", sp_json_text(f->working_command)));
     return object;
 }
 
@@ -77,7 +79,9 @@ static json_t * subjects(const struct sp_result * result) {
     json_t * list = json_array();
     for (size_t i = 0; i < result->subjects.count; i++) {
         const struct sp_subject * s = &result->subjects.items[i];
-        json_array_append_new(list, json_pack("{s:o, s:s, s:o, s:I}", "name", sp_json_text(s->name), "verdict", sp_verdict_name(s->verdict), "undecided", sp_json_text(s->undecided), "regions", (json_int_t) s->n_regions));
+        json_array_append_new(list, json_pack("{s:o, s:s, s:o, s:I}", "name", sp_json_text(s->name), "verdict",
+                                              sp_verdict_name(s->verdict), "undecided", sp_json_text(s->undecided),
+                                              "regions", (json_int_t) s->n_regions));
     }
     return list;
 }
@@ -125,7 +129,10 @@ void sp_report_json(const struct sp_result * result, FILE * stream) {
                                 sp_json_texts(&result->assumptions), "refusals", refusals, "settings", settings,
                                 "backends", sp_json_texts(&result->backends), "unchecked", unchecked, "stats", stats);
     json_object_set_new(unchecked, "other", sp_json_texts(&result->limits));
-    json_object_update_new(report, json_pack("{s:o, s:o, s:o, s:o}", "fallbacks", sp_json_texts(&result->fallbacks), "architectures", subjects(result), "resolved", sp_json_texts(&result->resolved), "coverage", result->has_coverage ? sp_coverage_json(result) : json_null()));
+    json_object_update_new(report,
+                           json_pack("{s:o, s:o, s:o, s:o}", "fallbacks", sp_json_texts(&result->fallbacks),
+                                     "architectures", subjects(result), "resolved", sp_json_texts(&result->resolved),
+                                     "coverage", result->has_coverage ? sp_coverage_json(result) : json_null()));
     json_dumpf(report, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
     fputc('\n', stream);
     json_decref(report);

@@ -109,7 +109,8 @@ static const char * counted(size_t count, const char * noun) {
 
 static const char * subjects_text(const struct sp_strings * names) {
     struct sp_strings shown = {names->items, names->count < MAX_SUBJECTS ? names->count : MAX_SUBJECTS, 0};
-    return sp_format("%s: %s%s", counted(names->count, "architecture"), sp_strings_join(&shown, ", "), shown.count < names->count ? ", ..." : "");
+    return sp_format("%s: %s%s", counted(names->count, "architecture"), sp_strings_join(&shown, ", "),
+                     shown.count < names->count ? ", ..." : "");
 }
 
 static void put_finding(FILE * stream, const struct sp_result * result, const struct sp_finding * finding) {
@@ -187,13 +188,16 @@ static void put_ranges(FILE * stream, const struct sp_result * result) {
         for (size_t j = 0; j < setting->ranges.count; j++) {
             const struct sp_range * range = &setting->ranges.items[j];
             size_t count = count_settings(result, range->name, range->text);
-            bool is_usual = result->settings.count > FEW_SETTINGS && count > 1 && 2 * count > count_settings(result, range->name, NULL);
-            sp_strings_add_once(count >= result->settings.count ? &shared[range->is_fixed] : is_usual ? &usual : &own,
+            bool is_usual = result->settings.count > FEW_SETTINGS && count > 1 &&
+                            2 * count > count_settings(result, range->name, NULL);
+            sp_strings_add_once(count >= result->settings.count ? &shared[range->is_fixed]
+                                : is_usual                      ? &usual
+                                                                : &own,
                                 sp_format("%s=%s", range->name, range->text));
         }
         if (own.count || result->settings.count > FEW_SETTINGS) {
-            SP_PUSH(&rows,
-                    sp_format("%s%s", own.count ? sp_strings_join(&own, " ") : "(as below)", setting->reached_graph ? "" : " (builds no graph)"));
+            SP_PUSH(&rows, sp_format("%s%s", own.count ? sp_strings_join(&own, " ") : "(as below)",
+                                     setting->reached_graph ? "" : " (builds no graph)"));
         }
     }
     for (size_t fixed = 0; fixed < 2; fixed++) {
@@ -226,7 +230,8 @@ static void put_subjects(FILE * stream, const struct sp_result * result) {
     }
     for (enum sp_verdict verdict = SP_PROVED; verdict <= SP_UNKNOWN; verdict++) {
         if (names[verdict].count) {
-            put_wrapped(stream, verdict == SP_UNKNOWN ? "undecided" : sp_verdict_name(verdict), subjects_text(&names[verdict]));
+            put_wrapped(stream, verdict == SP_UNKNOWN ? "undecided" : sp_verdict_name(verdict),
+                        subjects_text(&names[verdict]));
         }
     }
 }

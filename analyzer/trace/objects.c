@@ -42,7 +42,8 @@ static char * instrumented_object(const struct sp_workshop * workshop, const str
     enum sp_origin origin = compilation->unit->origin;
     struct sp_instrumentation options = {traced, traced && origin <= SP_ORIGIN_PROJECT,
                                          traced && origin != SP_ORIGIN_SUPPORT ? workshop->assumptions : NULL,
- origin == SP_ORIGIN_PROJECT || origin == SP_ORIGIN_GGML ? workshop->cuts : NULL};
+                                         origin == SP_ORIGIN_PROJECT || origin == SP_ORIGIN_GGML ? workshop->cuts
+                                                                                                 : NULL};
     char * path = sp_cache_path(workshop->cache, object_key(workshop, compilation->key, &options), ".o");
     if (sp_file_exists(path)) {
         return path;

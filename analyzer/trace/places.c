@@ -21,7 +21,8 @@ void sp_atlas_want(struct sp_atlas * atlas, const struct sp_stack * stack) {
 static bool is_users(const struct sp_recipe * recipe, const char * file) {
     for (size_t i = 0; i < recipe->harness.count; i++) {
         const char * harness = recipe->harness.items[i].file;
-        if (sp_equal(harness, file) || (sp_path_under(harness, recipe->cache) && sp_equal(sp_path_parent(harness), sp_path_parent(file)))) {
+        if (sp_equal(harness, file) ||
+            (sp_path_under(harness, recipe->cache) && sp_equal(sp_path_parent(harness), sp_path_parent(file)))) {
             return true;
         }
     }

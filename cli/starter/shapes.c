@@ -17,7 +17,8 @@ int main(void) {
     // All up to the first sp_range runs once for each choice, so load the model here, without its weights.
     static const char * const types[] = {"f16", "q8_0", NULL};
     const enum ggml_type type = sp_choice("type", types) ? GGML_TYPE_Q8_0 : GGML_TYPE_F16;
-    const struct ggml_init_params no_data = {ggml_tensor_overhead() * GGML_DEFAULT_GRAPH_SIZE + ggml_graph_overhead(), NULL, true};
+    const struct ggml_init_params no_data = {ggml_tensor_overhead() * GGML_DEFAULT_GRAPH_SIZE + ggml_graph_overhead(),
+                                             NULL, true};
     struct ggml_context * ctx = ggml_init(no_data);
 
     build_graph(ctx, sp_range("n_tokens", 1, 8192), type);

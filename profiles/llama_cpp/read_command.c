@@ -37,15 +37,20 @@ static const struct flag {
 
 // These decide where tensors lie, what is sampled or how requests are served, and no shape.
 static const char harmless_with_value[] =
-    " -t --threads -tb --threads-batch -C --cpu-mask -Cr --cpu-range --cpu-strict --prio --poll --prio-batch --threads-http"
-    " -n --predict --n-predict --keep -ctxcp --ctx-checkpoints --swa-checkpoints -cms --checkpoint-min-step -cram --cache-ram"
-    " -r --reverse-prompt --samplers -s --seed --sampler-seq --sampling-seq --temp --temperature --top-k --top-p --min-p"
-    " --top-nsigma --top-n-sigma --xtc-probability --xtc-threshold --typical --typical-p --repeat-last-n --repeat-penalty"
+    " -t --threads -tb --threads-batch -C --cpu-mask -Cr --cpu-range --cpu-strict --prio --poll --prio-batch "
+    "--threads-http"
+    " -n --predict --n-predict --keep -ctxcp --ctx-checkpoints --swa-checkpoints -cms --checkpoint-min-step -cram "
+    "--cache-ram"
+    " -r --reverse-prompt --samplers -s --seed --sampler-seq --sampling-seq --temp --temperature --top-k --top-p "
+    "--min-p"
+    " --top-nsigma --top-n-sigma --xtc-probability --xtc-threshold --typical --typical-p --repeat-last-n "
+    "--repeat-penalty"
     " --presence-penalty --frequency-penalty --dry-multiplier --dry-base --dry-allowed-length --dry-penalty-last-n"
     " --dry-sequence-breaker --dynatemp-range --dynatemp-exp --mirostat --mirostat-lr --mirostat-ent -l --logit-bias"
     " --grammar --grammar-file -j --json-schema -jf --json-schema-file --rope-scaling --rope-scale --rope-freq-base"
     " --rope-freq-scale --yarn-orig-ctx --yarn-ext-factor --yarn-attn-factor --yarn-beta-slow --yarn-beta-fast"
-    " -dt --defrag-thold -lm --load-mode --numa -dev --device -ot --override-tensor -ncmoe --n-cpu-moe -ngl --gpu-layers"
+    " -dt --defrag-thold -lm --load-mode --numa -dev --device -ot --override-tensor -ncmoe --n-cpu-moe -ngl "
+    "--gpu-layers"
     " --n-gpu-layers -ts --tensor-split -mg --main-gpu -fit --fit -fitt --fit-target -fitc --fit-ctx -a --alias --tags"
     " -hff --hf-file -hft --hf-token --embd-normalize --host --port --path --cors-origins --api-prefix --api-key"
     " --api-key-file --ssl-key-file --ssl-cert-file --chat-template --chat-template-file --chat-template-kwargs -to"
@@ -54,7 +59,8 @@ static const char harmless_with_value[] =
     " --verbosity --log-verbosity ";
 static const char harmless[] =
     " --perf --no-perf -e --escape --no-escape -sp --special --warmup --no-warmup --spm-infill --ignore-eos -kvo"
-    " --kv-offload -nkvo --no-kv-offload --repack -nr --no-repack --no-host -cb --cont-batching -nocb --no-cont-batching"
+    " --kv-offload -nkvo --no-kv-offload --repack -nr --no-repack --no-host -cb --cont-batching -nocb "
+    "--no-cont-batching"
     " --no-mmproj --mlock --mmap --no-mmap -dio --direct-io -ndio --no-direct-io -cmoe --cpu-moe --check-tensors"
     " --op-offload --no-op-offload --reuse-port --ui --webui --no-ui --no-webui --cache-prompt --no-cache-prompt"
     " --cache-idle-slots --no-cache-idle-slots --metrics --props --slots --no-slots --jinja --no-jinja"
@@ -70,14 +76,17 @@ static const char * spelling_of(const char * word) {
     return strchr(word, ' ') || !*word ? "?" : spelling;
 }
 
-static bool read_flag(const struct sp_strings * words, size_t * at, struct sp_bindings * given, struct sp_error * error) {
+static bool read_flag(const struct sp_strings * words, size_t * at, struct sp_bindings * given,
+                      struct sp_error * error) {
     const char *word = words->items[*at], *spelling = spelling_of(word);
     const char * next = *at + 1 < words->count ? words->items[*at + 1] : NULL;
     bool takes_value = strstr(harmless_with_value, spelling), is_known = takes_value || strstr(harmless, spelling);
     for (const struct flag * flag = modelled; flag < modelled + SP_COUNT(modelled); flag++) {
         if (strstr(flag->spellings, spelling)) {
             // Until August 2025, -fa stood alone.
-            const char * value = sp_equal(flag->name, "flash_attn") && (!next || (*next == '-' && !sp_equal(next, "-1"))) ? "on" : flag->value;
+            const char * value =
+                sp_equal(flag->name, "flash_attn") && (!next || (*next == '-' && !sp_equal(next, "-1"))) ? "on"
+                                                                                                         : flag->value;
             sp_bindings_set(given, flag->name, value ? value : next);
             takes_value |= !value;
             is_known = true;
@@ -85,7 +94,11 @@ static bool read_flag(const struct sp_strings * words, size_t * at, struct sp_bi
     }
     *at += takes_value;
     if (!is_known) {
-        return sp_fail(error, *word == '-' ? "--args: %.80s is not modelled, and may change the graphs; leave it out to check the rest" : "--args: '%.80s' is no flag", word);
+        return sp_fail(error,
+                       *word == '-'
+                           ? "--args: %.80s is not modelled, and may change the graphs; leave it out to check the rest"
+                           : "--args: '%.80s' is no flag",
+                       word);
     }
     return !takes_value || next || sp_fail(error, "--args: %s needs a value", word);
 }
@@ -95,7 +108,8 @@ static const char * text_of(const struct sp_bindings * given, const char * name,
     return text ? text : otherwise;
 }
 
-static long number_of(const struct sp_bindings * given, const char * name, long otherwise, long least, struct sp_error * error) {
+static long number_of(const struct sp_bindings * given, const char * name, long otherwise, long least,
+                      struct sp_error * error) {
     const char * text = sp_bindings_get(given, name);
     char * end = NULL;
     long number = text ? strtol(text, &end, 10) : otherwise;
@@ -105,31 +119,39 @@ static long number_of(const struct sp_bindings * given, const char * name, long 
     return number;
 }
 
-static const char * label_of(const struct sp_bindings * given, const char * name, const char * otherwise, struct sp_error * error) {
+static const char * label_of(const struct sp_bindings * given, const char * name, const char * otherwise,
+                             struct sp_error * error) {
     const char * text = text_of(given, name, otherwise);
     if (!*text || strpbrk(text, ",. ")) {
         sp_fail(error, "--args: '%.80s' is no value for %s", text, name);
     }
-    return !sp_equal(name, "flash_attn") ? text
-           : sp_strings_contain(SP_STRINGS("1", "true", "enabled"), text) ? "on"
-           : sp_strings_contain(SP_STRINGS("0", "false", "disabled"), text) ? "off" : sp_equal(text, "-1") ? "auto" : text;
+    return !sp_equal(name, "flash_attn")                                    ? text
+           : sp_strings_contain(SP_STRINGS("1", "true", "enabled"), text)   ? "on"
+           : sp_strings_contain(SP_STRINGS("0", "false", "disabled"), text) ? "off"
+           : sp_equal(text, "-1")                                           ? "auto"
+                                                                            : text;
 }
 
 // As llama-server does before it creates its context.
 static void resolve(const struct sp_bindings * given, struct sp_bindings * resolved, struct sp_error * error) {
-    static const char * const labels[][2] = {{"kv_unified", "false"}, {"embeddings", "false"}, {"pooling", "model"}, {"flash_attn", "auto"}, {"type_k", "f16"}, {"type_v", "f16"}, {"swa_full", "false"}};
+    static const char * const labels[][2] = {{"kv_unified", "false"}, {"embeddings", "false"}, {"pooling", "model"},
+                                             {"flash_attn", "auto"},  {"type_k", "f16"},       {"type_v", "f16"},
+                                             {"swa_full", "false"}};
     long n_ctx = number_of(given, "n_ctx", 0, 0, error), n_batch = number_of(given, "n_batch", 2048, 1, error),
-         n_ubatch = number_of(given, "n_ubatch", 512, 1, error), n_seq_max = number_of(given, "n_seq_max", -1, -1, error);
+         n_ubatch = number_of(given, "n_ubatch", 512, 1, error),
+         n_seq_max = number_of(given, "n_seq_max", -1, -1, error);
     if (n_ctx) {
         sp_bindings_set(resolved, "n_ctx", sp_format("%ld", n_ctx));
     }
-    bool embeds = sp_bindings_get(given, "embeddings"), pools = !sp_strings_contain(SP_STRINGS("model", "none"), text_of(given, "pooling", "model"));
+    bool embeds = sp_bindings_get(given, "embeddings"),
+         pools = !sp_strings_contain(SP_STRINGS("model", "none"), text_of(given, "pooling", "model"));
     n_batch = embeds && n_batch > n_ubatch ? n_ubatch : n_batch;
     long n_slots = n_seq_max < 0 ? 4 : n_seq_max ? n_seq_max : 1;
     sp_bindings_set(resolved, "n_batch", sp_format("%ld", n_batch));
     sp_bindings_set(resolved, "n_ubatch", sp_format("%ld", n_ubatch));
     sp_bindings_set(resolved, "n_seq_max", sp_format("%ld", n_slots));
-    sp_bindings_set(resolved, "n_outputs_max", sp_format("%ld", embeds || pools || n_batch < n_slots ? n_batch : n_slots));
+    sp_bindings_set(resolved, "n_outputs_max",
+                    sp_format("%ld", embeds || pools || n_batch < n_slots ? n_batch : n_slots));
     for (size_t i = 0; i < SP_COUNT(labels); i++) {
         sp_bindings_set(resolved, labels[i][0], label_of(given, labels[i][0], labels[i][1], error));
     }
@@ -155,7 +177,8 @@ static void add_settings(const struct sp_bindings * given, struct sp_invocation 
     add_setting(invocation, SP_STRINGS("stage", "decode", "history", "fresh", "n_ctx", n_ctx));
     add_setting(invocation, SP_STRINGS("stage", "decode", "history", "resumed", "n_ctx", n_ctx));
     if (sp_bindings_get(given, "samplers")) {
-        add_setting(invocation, SP_STRINGS("stage", "decode", "samplers", "true", "n_ctx", "near 4096", "n_tokens", "1..4"));
+        add_setting(invocation,
+                    SP_STRINGS("stage", "decode", "samplers", "true", "n_ctx", "near 4096", "n_tokens", "1..4"));
     }
     if (sp_equal(text_of(given, "shifts", "false"), "true") || number_of(given, "reuse", 0, 0, error)) {
         add_setting(invocation, SP_STRINGS("stage", "shift", "n_ctx", n_ctx));
@@ -179,7 +202,8 @@ bool sp_llama_read_command(const char * text, struct sp_invocation * invocation,
     }
     invocation->model = invocation->model ? invocation->model : sp_bindings_get(&given, "model");
     if (sp_bindings_get(&given, "download") && !invocation->model) {
-        return sp_fail(error, "--args names a model to download, and shapeproof downloads nothing: give its file with --model");
+        return sp_fail(
+            error, "--args names a model to download, and shapeproof downloads nothing: give its file with --model");
     }
     if (sp_equal(text_of(&given, "split", ""), "tensor")) {
         return sp_fail(error, "--args: --split-mode tensor is not modelled, and changes the graphs");

@@ -16,18 +16,28 @@ static const char * model_path(const struct sp_bindings * point, struct sp_model
     if (model.file || !model.folder) {
         return model.file ? model.file : sp_format("%s.gguf", value_of(point, SP_ARCH_PARAMETER));
     }
-    return sp_format("%s/%s-%s-%s-%s-%s-%s.gguf", model.folder, value_of(point, SP_ARCH_PARAMETER), value_of(point, "weights"),
-                     is(point, "experts", "true") ? "experts" : "dense", value_of(point, "optional"), value_of(point, "depth"), value_of(point, "context"));
+    return sp_format("%s/%s-%s-%s-%s-%s-%s.gguf", model.folder, value_of(point, SP_ARCH_PARAMETER),
+                     value_of(point, "weights"), is(point, "experts", "true") ? "experts" : "dense",
+                     value_of(point, "optional"), value_of(point, "depth"), value_of(point, "context"));
 }
 
 const char * sp_llama_write_command(const struct sp_bindings * point, struct sp_model_source model) {
-    static const char * const valued[][2] = {{"n_ctx", "-c"}, {"n_batch", "-b"}, {"n_ubatch", "-ub"}, {"n_seq_max", "-np"}, {"flash_attn", "-fa"}, {"type_k", "-ctk"}, {"type_v", "-ctv"}, {"pooling", "--pooling"}};
-    static const char * const switches[][3] = {{"kv_unified", "true", "-kvu"}, {"embeddings", "true", "--embeddings"}, {"swa_full", "true", "--swa-full"},
-        {"samplers", "true", "-bs"}, {"lora", "layers", "--lora ADAPTER.gguf"}, {"lora", "all", "--lora ADAPTER.gguf"}, {"stage", "shift", "--context-shift"}, {"context", "mtp", "--spec-type draft-mtp"}};
+    static const char * const valued[][2] = {{"n_ctx", "-c"},      {"n_batch", "-b"},       {"n_ubatch", "-ub"},
+                                             {"n_seq_max", "-np"}, {"flash_attn", "-fa"},   {"type_k", "-ctk"},
+                                             {"type_v", "-ctv"},   {"pooling", "--pooling"}};
+    static const char * const switches[][3] = {{"kv_unified", "true", "-kvu"},
+                                               {"embeddings", "true", "--embeddings"},
+                                               {"swa_full", "true", "--swa-full"},
+                                               {"samplers", "true", "-bs"},
+                                               {"lora", "layers", "--lora ADAPTER.gguf"},
+                                               {"lora", "all", "--lora ADAPTER.gguf"},
+                                               {"stage", "shift", "--context-shift"},
+                                               {"context", "mtp", "--spec-type draft-mtp"}};
     char * command = sp_format("llama-server -m %s", sp_word_quoted(model_path(point, model)));
     for (size_t i = 0; i < SP_COUNT(valued); i++) {
         const char * value = value_of(point, valued[i][0]);
-        bool is_default = sp_strings_contain(SP_STRINGS("", "f16", "auto", "model"), value) || (sp_equal(value, "none") && !is(point, "embeddings", "true"));
+        bool is_default = sp_strings_contain(SP_STRINGS("", "f16", "auto", "model"), value) ||
+                          (sp_equal(value, "none") && !is(point, "embeddings", "true"));
         if (!is_default) {
             sp_append(&command, " %s %s", valued[i][1], sp_word_quoted(value));
         }

@@ -44,4 +44,5 @@ int whisper_full(whisper_context * context, whisper_full_params params, const fl
 ggml_cgraph * whisper_build_graph_conv(whisper_context & context, whisper_state & state);
 ggml_cgraph * whisper_build_graph_encoder(whisper_context & context, whisper_state & state);
 ggml_cgraph * whisper_build_graph_cross(whisper_context & context, whisper_state & state);
-ggml_cgraph * whisper_build_graph_decoder(whisper_context & context, whisper_state & state, const whisper_batch & batch, bool saves_heads, bool worst_case);
+ggml_cgraph * whisper_build_graph_decoder(whisper_context & context, whisper_state & state, const whisper_batch & batch,
+                                          bool saves_heads, bool worst_case);

@@ -56,9 +56,19 @@ static int64_t within_64_bits(sp_int value) {
     return (int64_t) sp_int_max(INT64_MIN, sp_int_min(value, INT64_MAX));
 }
 
+static bool can_vary(sp_term term) {
+    bool varies = false;
+    for (uint64_t left = terms->nodes[term].parameters; left; left &= left - 1) {
+        const struct sp_recorded_parameter * parameter = &sp_tracer.record->parameters[__builtin_ctzll(left)];
+        varies |= parameter->lo != parameter->hi;
+    }
+    return varies;
+}
+
 static struct sp_span widest_span(const struct declaration * declared) {
-    return (struct sp_span) {declared->lo ? within_64_bits(sp_bounds_of(declared->lo).lo) : declared->span.lo,
-                             declared->hi ? within_64_bits(sp_bounds_of(declared->hi).hi) : declared->span.hi};
+    return (struct sp_span) {can_vary(declared->lo) ? within_64_bits(sp_bounds_of(declared->lo).lo) : declared->span.lo,
+                             can_vary(declared->hi) ? within_64_bits(sp_bounds_of(declared->hi).hi)
+                                                    : declared->span.hi};
 }
 
 static void constrain(unsigned index, const struct declaration * declared, const struct sp_domain * domain,

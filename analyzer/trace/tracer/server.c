@@ -58,6 +58,7 @@ static size_t count_entries(const char * path) {
 void sp_server_init(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     fcntl(SP_CONTROL_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
+    sp_tracer.record->n_shared_steps = SP_MAX_STEPS; // all of them, if it ends before the fork
     descriptors_at_start = count_entries("/proc/self/fd");
     receive_request();
     first.header = current.header;
@@ -104,6 +105,7 @@ void sp_server_fork_once(void) {
         return;
     }
     reached = true;
+    sp_tracer.record->n_shared_steps = sp_tracer.record->n_steps;
     // A fork loses threads, and shares the position in each open file between the runs.
     if (count_entries("/proc/self/task") != 1) {
         return;
@@ -113,7 +115,6 @@ void sp_server_fork_once(void) {
         return;
     }
     set_alarm(0);
-    sp_tracer.record->n_shared_steps = sp_tracer.record->n_steps;
     for (;;) {
         pid_t child = fork();
         if (child == 0) {

@@ -17,7 +17,7 @@ struct sp_tracer {
     struct sp_record * record; // private until the run ends, so that a fork inherits it
     uint64_t unpinned;         // parameters that this run has not fixed yet
     bool has_ranges;           // a numeric parameter was asked for
-    bool has_open_ranges; // with more than one value
+    bool has_open_ranges;      // with more than one value
 
     bool paused;   // nothing is traced: see `threaded` and `assumed`
     bool threaded; // a second thread exists, and every parameter is pinned

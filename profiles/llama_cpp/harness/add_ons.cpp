@@ -18,12 +18,17 @@ void write_adapter(const llama_model * model, bool everywhere, const std::string
     gguf_set_val_str(header, "adapter.type", "lora");
     gguf_set_val_f32(header, "adapter.lora.alpha", rank);
     for (const auto & [name, weight] : llama_internal_get_tensor_map(model)) {
-        if (ggml_n_dims(weight) < 2 || (!everywhere && name.find("blk.") == std::string::npos) || name.size() + sizeof ".lora_a" > GGML_MAX_NAME || name.find("lora_") != std::string::npos || gguf_find_tensor(header, (name + ".lora_a").c_str()) >= 0) {
+        if (ggml_n_dims(weight) < 2 || (!everywhere && name.find("blk.") == std::string::npos) ||
+            name.size() + sizeof ".lora_a" > GGML_MAX_NAME || name.find("lora_") != std::string::npos ||
+            gguf_find_tensor(header, (name + ".lora_a").c_str()) >= 0) {
             continue;
         }
-        const int64_t *ne = weight->ne;
-        const bool is_table = name.find("token_embd.weight") != std::string::npos; // whose halves are the other way round
-        for (const ggml_tensor & half : {describe_tensor(name + ".lora_a", GGML_TYPE_F16, {is_table ? rank : ne[0], is_table ? ne[1] : rank, ne[2]}),
+        const int64_t * ne = weight->ne;
+        const bool is_table =
+            name.find("token_embd.weight") != std::string::npos; // whose halves are the other way round
+        for (const ggml_tensor & half :
+             {describe_tensor(name + ".lora_a", GGML_TYPE_F16,
+                              {is_table ? rank : ne[0], is_table ? ne[1] : rank, ne[2]}),
               describe_tensor(name + ".lora_b", GGML_TYPE_F16, {rank, ne[is_table ? 0 : 1], ne[2]})}) {
             gguf_add_tensor(header, &half);
         }
@@ -34,7 +39,8 @@ void write_adapter(const llama_model * model, bool everywhere, const std::string
 [[maybe_unused]] llama_sampler * make_chain(const llama_model * model) {
     const llama_logit_bias bias = {0, -1};
     llama_sampler * chain = llama_sampler_chain_init(llama_sampler_chain_default_params());
-    for (llama_sampler * link : {llama_sampler_init_logit_bias(llama_vocab_n_tokens(llama_model_get_vocab(model)), 1, &bias),
+    for (llama_sampler * link :
+         {llama_sampler_init_logit_bias(llama_vocab_n_tokens(llama_model_get_vocab(model)), 1, &bias),
           llama_sampler_init_top_k(40), llama_sampler_init_top_p(0.95F, 0), llama_sampler_init_min_p(0.05F, 0),
           llama_sampler_init_temp_ext(0.8F, 0.1F, 1), llama_sampler_init_dist(1)}) {
         llama_sampler_chain_add(chain, link);
@@ -54,7 +60,8 @@ template <typename Entry> void make_chains(Entry *& entries, uint32_t count, con
 llama_adapter_lora * make_adapter(llama_model * model, bool everywhere) {
     const sparse_file file;
     const std::string problem = attempt([&] { write_adapter(model, everywhere, file.path()); });
-    llama_adapter_lora * adapter = problem.empty() ? llama_adapter_lora_init(model, file.path().c_str()) : nullptr; // NOLINT(misc-const-correctness)
+    llama_adapter_lora * adapter = problem.empty() ? llama_adapter_lora_init(model, file.path().c_str())
+                                                   : nullptr; // NOLINT(misc-const-correctness)
     if (!adapter) {
         sp_undecided(("llama.cpp cannot load the synthetic LoRA adapter " + problem).c_str());
     }
@@ -63,7 +70,8 @@ llama_adapter_lora * make_adapter(llama_model * model, bool everywhere) {
 
 void apply_adapter(llama_context * context, llama_adapter_lora * adapter) {
     float scale = 1;
-    if (!IF_PRESENT(context, llama_set_adapters_lora(it, &adapter, 1, &scale)) && !IF_PRESENT(context, llama_set_adapter_lora(it, adapter, scale))) {
+    if (!IF_PRESENT(context, llama_set_adapters_lora(it, &adapter, 1, &scale)) &&
+        !IF_PRESENT(context, llama_set_adapter_lora(it, adapter, scale))) {
         sp_undecided("this tree has no known function that sets a LoRA adapter");
     }
 }

@@ -41,6 +41,7 @@ void check_budget(const llm_graph_params & params, ggml_cgraph * graph) {
     }
     const size_t overhead = ggml_graph_overhead_custom(room, false);
     const size_t per_node = (ggml_get_mem_size(pool) - overhead) / room;
-    const size_t needed = std::max((ggml_used_mem(pool) - overhead + per_node - 1) / per_node, static_cast<size_t>(ggml_graph_n_nodes(graph)));
+    const size_t needed = std::max((ggml_used_mem(pool) - overhead + per_node - 1) / per_node,
+                                   static_cast<size_t>(ggml_graph_n_nodes(graph)));
     GGML_ASSERT(needed <= budget && "the graph has more tensors than graph_max_nodes allows");
 }

@@ -12,7 +12,12 @@ struct sizes {
 };
 
 token_batch run_of_tokens(uint32_t sequence, uint32_t start, uint32_t count, const workload & work) {
-    return {{static_cast<llama_seq_id>(sequence)}, {static_cast<llama_pos>(start)}, count, 0, work.embeddings, work.encodes};
+    return {{static_cast<llama_seq_id>(sequence)},
+            {static_cast<llama_pos>(start)},
+            count,
+            0,
+            work.embeddings,
+            work.encodes};
 }
 
 // The even sequences come first, so that neighbours get recurrent slots that lie apart.
@@ -52,7 +57,9 @@ sizes ask_sizes(const opened_context & opened, const workload & work, const trea
 // Each value would take a run of its own, and a few show the most faults.
 void keep_to_a_sample(const sizes & asked) {
     constexpr uint32_t tokens_each = 2, long_past = 127;
-    if (asked.n_tokens > tokens_each * asked.n_seqs || asked.n_outputs > 1 + (asked.n_outputs == asked.n_tokens) * asked.n_tokens || (asked.n_past > 1 && asked.n_past != long_past)) {
+    if (asked.n_tokens > tokens_each * asked.n_seqs ||
+        asked.n_outputs > 1 + (asked.n_outputs == asked.n_tokens) * asked.n_tokens ||
+        (asked.n_past > 1 && asked.n_past != long_past)) {
         sp_undecided("this kind of memory keeps a plan for each token, so only a few small micro-batches were decoded");
     }
 }
@@ -74,7 +81,8 @@ void decode_micro_batch(const opened_context & opened, const workload & work) {
     const bool attends_to_encoder = !work.encodes && llama_model_has_encoder(model);
     const uint32_t n_encoded = attends_to_encoder ? ask_count("n_encoded", 1, llama_n_ubatch(context)) : 0;
 
-    const uint32_t n_seq_max = llama_n_seq_max(context), n_positions = asked.n_past + (asked.n_tokens + asked.n_seqs - 1) / asked.n_seqs;
+    const uint32_t n_seq_max = llama_n_seq_max(context),
+                   n_positions = asked.n_past + (asked.n_tokens + asked.n_seqs - 1) / asked.n_seqs;
     const bool unified = opened.params.kv_unified;
     const uint32_t n_cells = unified ? asked.n_past + (work.resumes ? n_seq_max - 1 : 0) + asked.n_tokens : n_positions;
     only_if(n_cells <= llama_n_ctx(context) / (unified ? 1 : n_seq_max));
@@ -89,7 +97,8 @@ void decode_micro_batch(const opened_context & opened, const workload & work) {
     token_batch batch = {{}, {}, 0, stretches ? 0 : asked.n_outputs, work.embeddings, work.encodes};
     for (uint32_t sequence = 0; sequence < asked.first_seq + asked.n_seqs; sequence++) {
         if (sequence >= asked.first_seq) {
-            batch.starts.push_back(static_cast<llama_pos>(batch.starts.empty() && !stretches ? asked.n_past : work.resumes));
+            batch.starts.push_back(
+                static_cast<llama_pos>(batch.starts.empty() && !stretches ? asked.n_past : work.resumes));
             batch.sequences.push_back(static_cast<llama_seq_id>(sequence));
         }
     }

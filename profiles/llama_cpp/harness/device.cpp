@@ -9,7 +9,7 @@
 
 namespace {
 
-void * shared_space; // of all buffers: nothing is computed, so they may overlap
+void * shared_space;          // of all buffers: nothing is computed, so they may overlap
 ggml_backend_t other_backend; // where a fused operation goes if the device does not take it
 
 } // namespace
@@ -40,7 +40,8 @@ float * untouched_memory() {
 
 void open_device(bool fuses) {
     constexpr size_t space_bytes = size_t{1} << 42;
-    shared_space = mmap(nullptr, space_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    shared_space =
+        mmap(nullptr, space_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (shared_space == MAP_FAILED) {
         sp_undecided("4 TiB of address space cannot be reserved; lift `ulimit -v`, and allow overcommitting");
     }

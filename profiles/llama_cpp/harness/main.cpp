@@ -16,7 +16,8 @@ void log_errors(ggml_log_level level, const char * text, void * /*context*/) {
 }
 
 workload ask_workload(const loaded_model & loaded, bool encodes) {
-    const workload work = {encodes, choose_label("input", {"tokens", "embeddings"}) == "embeddings", !encodes && choose_label("history", {"fresh", "resumed"}) == "resumed"};
+    const workload work = {encodes, choose_label("input", {"tokens", "embeddings"}) == "embeddings",
+                           !encodes && choose_label("history", {"fresh", "resumed"}) == "resumed"};
     only_if(encodes ? llama_model_has_encoder(loaded.model) : llama_model_has_decoder(loaded.model));
     only_if(!work.embeddings || loaded.takes_embeddings);
     return work;

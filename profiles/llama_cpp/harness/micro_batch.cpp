@@ -36,10 +36,13 @@ bool is_of_class(const llama_memory_context_i * memory, const char * name) {
 
 // The graphs read only the sizes of the cache's used part and the recurrent state's slots from these.
 bool is_known_kind(const llama_memory_context_i * memory) {
-    static const char * const names[] = {"llama_kv_cache_context", "llama_kv_cache_unified_context", "llama_kv_cache_iswa_context",
-        "llama_kv_cache_unified_iswa_context", "llama_kv_cache_dsa_context", "llama_kv_cache_msa_context",
-        "llama_memory_hybrid_context", "llama_memory_hybrid_iswa_context", "llama_memory_recurrent_context"};
-    return std::any_of(std::begin(names), std::end(names), [&](const char * name) { return is_of_class(memory, name); });
+    static const char * const names[] = {"llama_kv_cache_context",        "llama_kv_cache_unified_context",
+                                         "llama_kv_cache_iswa_context",   "llama_kv_cache_unified_iswa_context",
+                                         "llama_kv_cache_dsa_context",    "llama_kv_cache_msa_context",
+                                         "llama_memory_hybrid_context",   "llama_memory_hybrid_iswa_context",
+                                         "llama_memory_recurrent_context"};
+    return std::any_of(std::begin(names), std::end(names),
+                       [&](const char * name) { return is_of_class(memory, name); });
 }
 
 void stretch(llm_graph_params & params) {
@@ -72,7 +75,13 @@ void submit(llama_context * context, const token_batch & batch) {
             positions[section * n_tokens + i] = batch.starts[i % n_sequences] + static_cast<llama_pos>(i / n_sequences);
         }
     }
-    const llama_batch whole = {static_cast<int32_t>(n_tokens), batch.embeddings ? nullptr : tokens.data(), batch.embeddings ? untouched_memory() : nullptr, positions.data(), counts.data(), owners.data(), outputs.data()};
+    const llama_batch whole = {static_cast<int32_t>(n_tokens),
+                               batch.embeddings ? nullptr : tokens.data(),
+                               batch.embeddings ? untouched_memory() : nullptr,
+                               positions.data(),
+                               counts.data(),
+                               owners.data(),
+                               outputs.data()};
     run.is_active = true;
     run.n_sequences = n_sequences;
     try {
@@ -87,7 +96,8 @@ void submit(llama_context * context, const token_batch & batch) {
 
 } // namespace
 
-extern "C" void sp_llama_begin_micro_batch(const void * /*context*/, const llama_ubatch & ubatch, int /*graph_type*/, const llama_memory_context_i * memory) {
+extern "C" void sp_llama_begin_micro_batch(const void * /*context*/, const llama_ubatch & ubatch, int /*graph_type*/,
+                                           const llama_memory_context_i * memory) {
     run.in_micro_batch = run.is_active;
     run.has_cells = memory && !is_of_class(memory, "llama_memory_recurrent_context");
     run.seen.can_stretch = !memory || is_known_kind(memory);
@@ -112,7 +122,9 @@ extern "C" uint32_t sp_llama_count_cells(uint32_t real) {
 }
 
 extern "C" llama_pos sp_llama_find_last_position(llama_pos real) {
-    return run.in_micro_batch && run.sizes && run.has_counted_cells && real >= 0 ? static_cast<llama_pos>(run.sizes->n_positions - 1) : real;
+    return run.in_micro_batch && run.sizes && run.has_counted_cells && real >= 0
+               ? static_cast<llama_pos>(run.sizes->n_positions - 1)
+               : real;
 }
 
 extern "C" void sp_llama_begin_graph(const void * /*model*/, llm_graph_params & params) {
@@ -134,7 +146,8 @@ extern "C" void sp_llama_begin_graph(const void * /*model*/, llm_graph_params & 
     }
 }
 
-extern "C" ggml_cgraph * sp_llama_end_graph(ggml_cgraph * graph, const void * /*model*/, const llm_graph_params & params) {
+extern "C" ggml_cgraph * sp_llama_end_graph(ggml_cgraph * graph, const void * /*model*/,
+                                            const llm_graph_params & params) {
     check_budget(params, graph);
     if (run.in_micro_batch) {
         throw stop();
@@ -148,7 +161,8 @@ treatment store_without_graph(llama_context * context, const token_batch & batch
     return run.seen;
 }
 
-void build_graph_of(llama_context * context, const token_batch & batch, const stretched_sizes * sizes, uint32_t n_encoded) {
+void build_graph_of(llama_context * context, const token_batch & batch, const stretched_sizes * sizes,
+                    uint32_t n_encoded) {
     run = {};
     run.builds = true;
     run.sizes = sizes;

@@ -15,7 +15,7 @@ struct token_batch {
 
 struct stretched_sizes {
     uint32_t n_tokens, n_outputs;
-    uint32_t n_cells; // in use in the fullest stream, with this micro-batch
+    uint32_t n_cells;     // in use in the fullest stream, with this micro-batch
     uint32_t n_positions; // of the longest sequence
 };
 
@@ -28,4 +28,5 @@ struct treatment {
 // Each exits with a refusal if llama.cpp rejects the batch.
 treatment store_without_graph(llama_context * context, const token_batch & batch);
 // `sizes` may be NULL. `n_encoded` is the length of the encoder's output, or 0.
-void build_graph_of(llama_context * context, const token_batch & batch, const stretched_sizes * sizes, uint32_t n_encoded);
+void build_graph_of(llama_context * context, const token_batch & batch, const stretched_sizes * sizes,
+                    uint32_t n_encoded);

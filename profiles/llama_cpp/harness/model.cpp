@@ -87,7 +87,8 @@ void save(const gguf_context * header, const std::string & path) {
 }
 
 // An architecture that has only one of the dense and the expert form gets that one.
-llama_model * load_synthetic(const std::string & arch, std::vector<std::string> traits, tensor_choices choices, const llama_model_params & params, const char * keep_as) {
+llama_model * load_synthetic(const std::string & arch, std::vector<std::string> traits, tensor_choices choices,
+                             const llama_model_params & params, const char * keep_as) {
     const sparse_file file;
     const std::string path = file.path();
     std::string problems[2];
@@ -104,7 +105,9 @@ llama_model * load_synthetic(const std::string & arch, std::vector<std::string> 
             return load(path, params);
         }
     }
-    give_up(problems[0] == problems[1] || problems[1] == "it has no experts" ? problems[0] : problems[0] + "; with experts: " + problems[1]);
+    give_up(problems[0] == problems[1] || problems[1] == "it has no experts"
+                ? problems[0]
+                : problems[0] + "; with experts: " + problems[1]);
 }
 
 std::string choose_architecture() {
@@ -119,7 +122,8 @@ std::string choose_architecture() {
 void load_described(loaded_model & loaded, const llama_model_params & params) {
     const std::string arch = choose_architecture();
     std::vector<std::pair<const char *, ggml_type>> types;
-    for (const ggml_type type : {GGML_TYPE_F16, GGML_TYPE_F32, GGML_TYPE_BF16, GGML_TYPE_Q8_0, GGML_TYPE_Q4_0, GGML_TYPE_Q4_K}) {
+    for (const ggml_type type :
+         {GGML_TYPE_F16, GGML_TYPE_F32, GGML_TYPE_BF16, GGML_TYPE_Q8_0, GGML_TYPE_Q4_0, GGML_TYPE_Q4_K}) {
         types.emplace_back(ggml_type_name(type), type);
     }
     const ggml_type weights = choose("weights", types);
@@ -131,9 +135,14 @@ void load_described(loaded_model & loaded, const llama_model_params & params) {
     const description model(arch, traits);
     // The name is the one that write_command.c prints.
     const char * folder = std::getenv("SHAPEPROOF_SAVE_MODELS");
-    const std::string name = "/" + arch + "-" + ggml_type_name(weights) + (experts ? "-experts-" : "-dense-") + optional + "-" + depth + "-" + traits[2] + ".gguf";
-    loaded.model = model.file.empty() ? load_synthetic(arch, traits, choices, params, folder && *folder ? (folder + name).c_str() : nullptr) : load_header(model.file.c_str(), params);
-    loaded.target = model.target.empty() ? nullptr : load_synthetic(model.target, {"target"}, {weights, false, false}, params, nullptr);
+    const std::string name = "/" + arch + "-" + ggml_type_name(weights) + (experts ? "-experts-" : "-dense-") +
+                             optional + "-" + depth + "-" + traits[2] + ".gguf";
+    loaded.model = model.file.empty() ? load_synthetic(arch, traits, choices, params,
+                                                       folder && *folder ? (folder + name).c_str() : nullptr)
+                                      : load_header(model.file.c_str(), params);
+    loaded.target = model.target.empty()
+                        ? nullptr
+                        : load_synthetic(model.target, {"target"}, {weights, false, false}, params, nullptr);
     loaded.takes_embeddings = model.input != "tokens";
 }
 
@@ -157,6 +166,8 @@ loaded_model load_model() {
         load_described(loaded, params);
     }
     const auto & tensors = llama_internal_get_tensor_map(loaded.model);
-    only_if(!loaded.predicts_ahead || std::any_of(tensors.begin(), tensors.end(), [](const auto & tensor) { return tensor.first.find("nextn.") != std::string::npos; }));
+    only_if(!loaded.predicts_ahead || std::any_of(tensors.begin(), tensors.end(), [](const auto & tensor) {
+        return tensor.first.find("nextn.") != std::string::npos;
+    }));
     return loaded;
 }

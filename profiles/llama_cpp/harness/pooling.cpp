@@ -6,5 +6,6 @@ extern "C" int64_t sp_llama_size_pooled(int64_t size, int kernel, int stride, fl
     if (padding == 0 && stride > 0 && kernel >= 0 && size >= kernel && size < exact_below) {
         return (size - kernel) / stride + 1;
     }
-    return static_cast<int64_t>((static_cast<float>(size) + 2 * padding - static_cast<float>(kernel)) / static_cast<float>(stride) + 1);
+    return static_cast<int64_t>(
+        (static_cast<float>(size) + 2 * padding - static_cast<float>(kernel)) / static_cast<float>(stride) + 1);
 }

@@ -20,7 +20,8 @@ gguf_context * add_tensors(const std::string & path, gguf_context * merged) {
     if (!part) {
         throw std::runtime_error("the header of " + path + " is damaged or cut short (" + first_complaint() + ")");
     }
-    for (ggml_tensor * tensor = ggml_get_first_tensor(tensors); tensor; tensor = ggml_get_next_tensor(tensors, tensor)) {
+    for (ggml_tensor * tensor = ggml_get_first_tensor(tensors); tensor;
+         tensor = ggml_get_next_tensor(tensors, tensor)) {
         gguf_add_tensor(merged, tensor);
     }
     return part;
@@ -31,7 +32,8 @@ int split_number(const gguf_context * header, const char * key) {
     return index < 0 ? 0 : gguf_get_val_u16(header, index);
 }
 
-void add_other_parts(const std::string & path, const gguf_context * given, gguf_context * merged, gguf_context ** first) {
+void add_other_parts(const std::string & path, const gguf_context * given, gguf_context * merged,
+                     gguf_context ** first) {
     const int count = split_number(given, "split.count"), own = split_number(given, "split.no");
     char prefix[PATH_MAX], part[PATH_MAX];
     if (count > 1 && !llama_split_prefix(prefix, sizeof prefix, path.c_str(), own, count)) {
@@ -48,7 +50,8 @@ void add_other_parts(const std::string & path, const gguf_context * given, gguf_
 
 // A graph depends only on the vocabulary's size, and a large one is slow to load.
 void drop_vocabulary(gguf_context * header) {
-    const int64_t tokens = gguf_find_key(header, "tokenizer.ggml.tokens"), arch = gguf_find_key(header, "general.architecture");
+    const int64_t tokens = gguf_find_key(header, "tokenizer.ggml.tokens"),
+                  arch = gguf_find_key(header, "general.architecture");
     if (arch < 0) {
         throw std::runtime_error("its header names no architecture");
     }
@@ -58,7 +61,8 @@ void drop_vocabulary(gguf_context * header) {
     }
     for (int64_t i = gguf_get_n_kv(header); i-- > 0;) {
         const std::string key = gguf_get_key(header, i);
-        if ((key.rfind("tokenizer.", 0) == 0 && key != "tokenizer.ggml.token_type_count") || key.rfind("split.", 0) == 0 || key == "general.alignment") {
+        if ((key.rfind("tokenizer.", 0) == 0 && key != "tokenizer.ggml.token_type_count") ||
+            key.rfind("split.", 0) == 0 || key == "general.alignment") {
             gguf_remove_key(header, key.c_str());
         }
     }

@@ -34,7 +34,8 @@ void complain_of_errors(ggml_log_level level, const char * text, void * /*contex
         std::signal(signal, SIG_DFL);
     }
     llama_log_set(complain_of_errors, nullptr);
-    ggml_set_abort_callback([](const char * text) { complain(std::strrchr(text, '/') ? std::strrchr(text, '/') + 1 : text); });
+    ggml_set_abort_callback(
+        [](const char * text) { complain(std::strrchr(text, '/') ? std::strrchr(text, '/') + 1 : text); });
     int status = 0;
     try {
         work();
@@ -69,7 +70,9 @@ ggml_tensor describe_tensor(const std::string & name, ggml_type type, const std:
     tensor.type = type;
     for (size_t i = 0; i < GGML_MAX_DIMS; i++) {
         tensor.ne[i] = i < extents.size() ? extents[i] : 1;
-        tensor.nb[i] = i == 0 ? ggml_type_size(type) : i == 1 ? ggml_row_size(type, tensor.ne[0]) : tensor.nb[i - 1] * static_cast<size_t>(tensor.ne[i - 1]);
+        tensor.nb[i] = i == 0   ? ggml_type_size(type)
+                       : i == 1 ? ggml_row_size(type, tensor.ne[0])
+                                : tensor.nb[i - 1] * static_cast<size_t>(tensor.ne[i - 1]);
     }
     ggml_set_name(&tensor, name.c_str());
     return tensor;
@@ -99,7 +102,9 @@ std::string attempt(const std::function<void()> & work) {
     if (child < 0 || waitpid(child, &status, 0) < 0) {
         sp_undecided("no process can be started");
     }
-    std::string problem = status == 0 ? "" : *complaint || !WIFSIGNALED(status) ? complaint : strsignal(WTERMSIG(status));
+    std::string problem = status == 0                          ? ""
+                          : *complaint || !WIFSIGNALED(status) ? complaint
+                                                               : strsignal(WTERMSIG(status));
     munmap(shared, complaint_bytes);
     return status != 0 && problem.empty() ? "no reason is given" : problem;
 }

@@ -46,11 +46,13 @@ request & request_for(const llama_model_loader & loader, const std::string & nam
     }
     std::vector<int64_t> extents;
     for (const std::string & word : current->model.words_for(name)) {
-        for (const std::string & item : std::isdigit(word[0]) && extents.empty() ? split(word, 'x') : std::vector<std::string>()) {
+        for (const std::string & item :
+             std::isdigit(word[0]) && extents.empty() ? split(word, 'x') : std::vector<std::string>()) {
             extents.push_back(std::stoll(item));
         }
     }
-    const request fresh = {loader.weights_map.begin()->second, describe_tensor(name, GGML_TYPE_F32, extents), false, false, GGML_OP_NONE};
+    const request fresh = {loader.weights_map.begin()->second, describe_tensor(name, GGML_TYPE_F32, extents), false,
+                           false, GGML_OP_NONE};
     request & stored = current->requests.emplace(name, fresh).first->second;
     stored.answer.tensor = &stored.tensor;
     return stored;
@@ -65,9 +67,13 @@ ggml_type type_for(const request & asked) {
         }
     }
     const std::string name = asked.tensor.name;
-    const bool is_matrix = ggml_n_dims(&asked.tensor) > 1 && name.find(".weight") != std::string::npos && (asked.use == GGML_OP_MUL_MAT || asked.use == GGML_OP_MUL_MAT_ID || asked.use == GGML_OP_GET_ROWS);
+    const bool is_matrix =
+        ggml_n_dims(&asked.tensor) > 1 && name.find(".weight") != std::string::npos &&
+        (asked.use == GGML_OP_MUL_MAT || asked.use == GGML_OP_MUL_MAT_ID || asked.use == GGML_OP_GET_ROWS);
     const bool has_whole_blocks = asked.tensor.ne[0] % ggml_blck_size(current->choices.matrices) == 0;
-    return is_matrix && has_whole_blocks ? current->choices.matrices : is_matrix || (asked.use == GGML_OP_IM2COL && ggml_n_dims(&asked.tensor) > 1) ? GGML_TYPE_F16 : GGML_TYPE_F32;
+    return is_matrix && has_whole_blocks                                                  ? current->choices.matrices
+           : is_matrix || (asked.use == GGML_OP_IM2COL && ggml_n_dims(&asked.tensor) > 1) ? GGML_TYPE_F16
+                                                                                          : GGML_TYPE_F32;
 }
 
 } // namespace
@@ -78,7 +84,8 @@ extern "C" void sp_llama_has_loader(llama_model_loader * loader) {
     }
 }
 
-extern "C" const weight * sp_llama_find_weight(const weight * found, const llama_model_loader * loader, const char * name) {
+extern "C" const weight * sp_llama_find_weight(const weight * found, const llama_model_loader * loader,
+                                               const char * name) {
     if (!current) {
         return found;
     }
@@ -88,7 +95,8 @@ extern "C" const weight * sp_llama_find_weight(const weight * found, const llama
     return asked.is_wanted ? &asked.answer : nullptr;
 }
 
-extern "C" void sp_llama_expect_shape(const llama_model_loader * loader, const std::string & name, const std::vector<int64_t> & extents, bool required) {
+extern "C" void sp_llama_expect_shape(const llama_model_loader * loader, const std::string & name,
+                                      const std::vector<int64_t> & extents, bool required) {
     if (!current) {
         return;
     }
@@ -97,12 +105,14 @@ extern "C" void sp_llama_expect_shape(const llama_model_loader * loader, const s
         ggml_abort(__FILE__, __LINE__, "%s would be empty", name.c_str());
     }
     request & asked = request_for(*loader, name);
-    current->verdict = required || (asked.has_shape ? asked.is_wanted : !is_empty && is_present(name, current->choices.optional, false));
+    current->verdict = required || (asked.has_shape ? asked.is_wanted
+                                                    : !is_empty && is_present(name, current->choices.optional, false));
     asked.tensor = describe_tensor(name, GGML_TYPE_F32, extents);
     asked.has_shape = true;
 }
 
-extern "C" bool sp_llama_suits_buffer(const void * /*hparams*/, const ggml_tensor * tensor, ggml_op use, ggml_backend_buffer_type_t buffer_type) {
+extern "C" bool sp_llama_suits_buffer(const void * /*hparams*/, const ggml_tensor * tensor, ggml_op use,
+                                      ggml_backend_buffer_type_t buffer_type) {
     if (current && current->requests.at(tensor->name).use == GGML_OP_NONE) {
         current->requests.at(tensor->name).use = use;
     }
@@ -116,7 +126,8 @@ extern "C" void sp_llama_has_all_tensors() {
     }
 }
 
-const gguf_context * write_synthetic_model(const description & model, const tensor_choices & choices, const llama_model_params & params, const std::string & path) {
+const gguf_context * write_synthetic_model(const description & model, const tensor_choices & choices,
+                                           const llama_model_params & params, const std::string & path) {
     gguf_context * header = model.make_header();
     gguf_context * questions = gguf_init_empty();
     const ggml_tensor sample = describe_tensor("sample", GGML_TYPE_F32, {1});
@@ -132,7 +143,8 @@ const gguf_context * write_synthetic_model(const description & model, const tens
     bool has_experts = false;
     for (const auto & [name, asked] : state.requests) {
         if (asked.is_wanted) {
-            const ggml_tensor tensor = describe_tensor(name, type_for(asked), {asked.tensor.ne, asked.tensor.ne + GGML_MAX_DIMS});
+            const ggml_tensor tensor =
+                describe_tensor(name, type_for(asked), {asked.tensor.ne, asked.tensor.ne + GGML_MAX_DIMS});
             gguf_add_tensor(header, &tensor);
             has_experts |= name.find("_exps") != std::string::npos;
         }

@@ -12,4 +12,5 @@ struct tensor_choices {
 };
 
 // The work of an attempt: it throws or aborts if the description does not suit the architecture. Returns the header.
-const gguf_context * write_synthetic_model(const description & model, const tensor_choices & choices, const llama_model_params & params, const std::string & path);
+const gguf_context * write_synthetic_model(const description & model, const tensor_choices & choices,
+                                           const llama_model_params & params, const std::string & path);
