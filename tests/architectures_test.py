@@ -37,6 +37,12 @@ class Architectures(ProgramTest):
         report = self.check(self.harness(ARCH + 'if (arch % 4 == 0) sp_undecided("no"); return multiply(1, 1);'), verdict="unknown")
         self.assertEqual(report["undecided"][0]["part"], "2 parts of arch=good,idle")
 
+    def test_among_many_architectures_the_condition_is_that_of_the_witness(self):
+        body = ARCH + 'int64_t n = sp_range("n", 1, 999); return multiply(8, 8 + (arch == %s && n > 100 * arch));'
+        self.assertEqual(self.check(self.harness(body % "3"), verdict="failed")["findings"][0]["condition"], "n >= 301 and arch == slow")
+        finding = self.check(self.harness(body % "arch && arch"), verdict="failed")["findings"][0]
+        self.assertEqual((finding["condition"], len(finding["architectures"])), ("n >= 101 and arch == bad, and at other points", 4))
+
     def test_bad_input_ends_the_check(self):
         self.assert_error("the file is damaged", self.harness(ARCH + 'if (arch == 3) sp_bad_input("the file is damaged"); return multiply(1, 1);'))
 

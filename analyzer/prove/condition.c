@@ -21,21 +21,25 @@ struct sketch {
 };
 
 static void find_obstacles(struct sketch * sketch, const struct sp_covering * covering,
-                           const struct sp_occurrences * occurrences) {
+                           const struct sp_occurrences * occurrences, const struct sp_literals * focus) {
     struct sp_map failing = {0};
     for (size_t i = 0; i < occurrences->count; i++) {
         sp_map_put(&failing, (uintptr_t) occurrences->items[i].region, &failing);
     }
     for (size_t i = 0; i < covering->regions.count; i++) {
         const struct sp_region * region = covering->regions.items[i];
-        if (region->outcome != SP_OUTCOME_EXCLUDED && !sp_map_get(&failing, (uintptr_t) region)) {
+        if (region->outcome != SP_OUTCOME_EXCLUDED && !sp_map_get(&failing, (uintptr_t) region) &&
+            sp_literals_hold(&sketch->searcher->evaluator, focus, &region->point)) {
             SP_PUSH(&sketch->obstacles, (struct obstacle) {sp_constraints_list(region->constraints), region->point,
                                                            region->outcome == SP_OUTCOME_CRASHED});
         }
     }
     for (size_t i = 0; i < covering->gaps.count; i++) {
-        SP_PUSH(&sketch->obstacles,
-                (struct obstacle) {sp_constraints_list(covering->gaps.items[i].constraints), {0}, false});
+        struct sp_literals literals = sp_constraints_list(covering->gaps.items[i].constraints);
+        for (size_t j = 0; j < focus->count; j++) {
+            SP_PUSH(&literals, focus->items[j]);
+        }
+        SP_PUSH(&sketch->obstacles, (struct obstacle) {literals, {0}, false});
     }
     sp_map_clear(&failing);
 }
@@ -167,10 +171,9 @@ static void widen(struct sketch * sketch, struct sp_literals * alternative) {
     }
 }
 
-static bool has_number(const struct sp_space * space, const struct sp_literals * literals) {
-    for (size_t i = 0; i < literals->count; i++) {
-        int index = sp_literal_parameter(space, literals->items[i]);
-        if (index < 0 || !space->parameters[index].labels.count) {
+static bool some_point_passes(const struct sketch * sketch) {
+    for (size_t i = 0; i < sketch->obstacles.count; i++) {
+        if (!sketch->obstacles.items[i].crashes && sketch->obstacles.items[i].point.given) {
             return true;
         }
     }
@@ -209,7 +212,7 @@ static struct sp_literals describe_region(struct sketch * sketch, struct sp_occu
     prune(sketch, &alternative);
     widen(sketch, &alternative);
     // Where the ranges are so narrow that nothing passes, the cause still says more than "always".
-    if (has_cause && !has_number(sketch->space, &alternative)) {
+    if (has_cause && !alternative.count && !some_point_passes(sketch)) {
         SP_PUSH(&alternative, occurrence.cause);
     }
     SP_SORT(&alternative, compare_literals);
@@ -300,10 +303,16 @@ static void rank(struct sketch * sketch, const struct sp_occurrences * occurrenc
 }
 
 struct sp_condition sp_condition_find(struct sp_covering * covering, struct sp_searcher * searcher,
-                                      const struct sp_occurrences * occurrences) {
+                                      const struct sp_occurrences * all, const struct sp_literals * focus) {
+    struct sp_occurrences own = {0}, *occurrences = &own;
+    for (size_t i = 0; i < all->count; i++) {
+        if (sp_literals_hold(&searcher->evaluator, focus, &all->items[i].region->point)) {
+            SP_PUSH(&own, all->items[i]);
+        }
+    }
     struct sketch sketch = {.space = &covering->space, .searcher = searcher};
     searcher->deadline = sp_seconds() + SECONDS;
-    find_obstacles(&sketch, covering, occurrences);
+    find_obstacles(&sketch, covering, occurrences, focus);
     rank(&sketch, occurrences);
     struct sp_condition condition = {.is_complete = true};
     for (size_t i = 0, attempts = 0; condition.is_complete && i < occurrences->count; i++) {
@@ -318,6 +327,11 @@ struct sp_condition sp_condition_find(struct sp_covering * covering, struct sp_s
         condition.alternatives.count = MAX_ALTERNATIVES;
         condition.is_complete = false;
     }
+    condition.is_complete &= own.count == all->count;
+    for (size_t i = 0; i < condition.alternatives.count * focus->count; i++) {
+        SP_PUSH(&condition.alternatives.items[i / focus->count], focus->items[i % focus->count]);
+    }
+    free(own.items);
     for (size_t i = 0; i < sketch.obstacles.count; i++) {
         free(sketch.obstacles.items[i].literals.items);
     }

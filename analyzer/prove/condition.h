@@ -14,8 +14,9 @@ struct sp_condition {
     bool is_complete; // else the finding happens at other points too
 };
 
+// It describes only the points at which `focus` holds.
 struct sp_condition sp_condition_find(struct sp_covering * covering, struct sp_searcher * searcher,
-                                      const struct sp_occurrences * occurrences);
+                                      const struct sp_occurrences * all, const struct sp_literals * focus);
 bool sp_condition_holds(const struct sp_condition * condition, struct sp_evaluator * evaluator,
                         const struct sp_point * point);
 char * sp_condition_text(struct sp_space * space, const struct sp_condition * condition);

@@ -270,7 +270,9 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
             .witness = sp_assignment_of(&covering->space, inquiry->task, witness->region, &witness->point)};
         if (describe(inquiry, group, witness, &finding) && happens_natively(inquiry, group->first, &finding.witness)) {
             sp_progress("describing %s", finding.rule);
-            struct sp_condition condition = sp_condition_find(covering, &inquiry->searcher, &group->occurrences);
+            struct sp_literals focus = sp_subject_focus(covering, inquiry->task, &witness->point);
+            struct sp_condition condition =
+                sp_condition_find(covering, &inquiry->searcher, &group->occurrences, &focus);
             finding.condition = sp_condition_text(&covering->space, &condition);
             finding.works = find_what_works(inquiry, &condition, witness);
             for (size_t j = 0; j < group->occurrences.count; j++) {

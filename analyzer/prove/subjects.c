@@ -16,6 +16,26 @@ const char * sp_subject_at(const struct sp_space * space, const struct sp_task *
     return index >= 0 && point->given >> index & 1 ? space->parameters[index].labels.items[point->values[index]] : NULL;
 }
 
+struct sp_literals sp_subject_focus(struct sp_covering * covering, const struct sp_task * task,
+                                    const struct sp_point * point) {
+    enum { FEW_SUBJECTS = 4 };
+    struct sp_literals focus = {0};
+    struct sp_strings subjects = {0};
+    for (size_t i = 0; i < covering->regions.count && subjects.count <= FEW_SUBJECTS; i++) {
+        const char * subject = sp_subject_at(&covering->space, task, &covering->regions.items[i]->point);
+        if (subject) {
+            sp_strings_add_once(&subjects, subject);
+        }
+    }
+    if (subjects.count > FEW_SUBJECTS && sp_subject_at(&covering->space, task, point)) {
+        unsigned index = (unsigned) index_of(&covering->space, task);
+        SP_PUSH(&focus, (struct sp_literal) {{point->values[index], point->values[index]},
+                                             sp_term_parameter(&covering->space.terms, index),
+                                             false});
+    }
+    return focus;
+}
+
 // A gap that was left before the choice was made has no constraint on it, so its setting's range counts too.
 static void mark_gap(const struct sp_covering * covering, const struct sp_task * task, const struct sp_gap * gap,
                      int index, struct sp_subject * subjects) {

@@ -176,6 +176,7 @@ static void add_settings(const struct sp_bindings * given, struct sp_invocation 
     add_setting(invocation, SP_STRINGS("stage", "create"));
     add_setting(invocation, SP_STRINGS("stage", "decode", "history", "fresh", "n_ctx", n_ctx));
     add_setting(invocation, SP_STRINGS("stage", "decode", "history", "resumed", "n_ctx", n_ctx));
+    add_setting(invocation, SP_STRINGS("stage", "encode", "n_ctx", n_ctx));
     if (sp_bindings_get(given, "samplers")) {
         add_setting(invocation,
                     SP_STRINGS("stage", "decode", "samplers", "true", "n_ctx", "near 4096", "n_tokens", "1..4"));

@@ -1,6 +1,7 @@
 // Typed ways to ask for a parameter.
 #pragma once
 
+#include <ggml.h>
 #include <shapeproof.h>
 
 #include <string>
@@ -22,6 +23,18 @@ template <typename T> T choose(const char * name, const std::vector<std::pair<co
 
 inline bool choose_flag(const char * name) {
     return choose<bool>(name, {{"false", false}, {"true", true}});
+}
+
+// Any that holds floats, so that a fork's own types are there too.
+inline ggml_type choose_type(const char * name) {
+    std::vector<std::pair<const char *, ggml_type>> options = {{"f16", GGML_TYPE_F16}, {"f32", GGML_TYPE_F32}};
+    for (int i = GGML_TYPE_F16 + 1; i < GGML_TYPE_COUNT; i++) {
+        const ggml_type_traits * traits = ggml_get_type_traits(static_cast<ggml_type>(i));
+        if (traits->to_float) {
+            options.emplace_back(traits->type_name, static_cast<ggml_type>(i));
+        }
+    }
+    return choose(name, options);
 }
 
 inline uint32_t ask_count(const char * name, int64_t lo, int64_t hi) {

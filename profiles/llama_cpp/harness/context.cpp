@@ -9,18 +9,6 @@
 
 namespace {
 
-// Every type that a row of floats can be stored as without an importance matrix, so that a fork's own are there too.
-ggml_type choose_cache_type(const char * name) {
-    std::vector<std::pair<const char *, ggml_type>> options = {{"f16", GGML_TYPE_F16}, {"f32", GGML_TYPE_F32}};
-    for (int i = GGML_TYPE_F16 + 1; i < GGML_TYPE_COUNT; i++) {
-        const ggml_type_traits * traits = ggml_get_type_traits(static_cast<ggml_type>(i));
-        if (traits->from_float_ref && traits->to_float) {
-            options.emplace_back(traits->type_name, static_cast<ggml_type>(i));
-        }
-    }
-    return choose(name, options);
-}
-
 // The choices come before the numbers, since all up to the first range runs only once.
 void ask_choices(llama_context_params & params, bool predicts_ahead) {
     params.kv_unified = choose_flag("kv_unified");
@@ -34,8 +22,8 @@ void ask_choices(llama_context_params & params, bool predicts_ahead) {
     const int flash = choose<int>("flash_attn", {{"off", 0}, {"on", 1}, {"auto", -1}});
     IF_PRESENT(params, set_number(it.flash_attn_type, flash));
     IF_PRESENT(params, it.flash_attn = flash != 0);
-    params.type_k = choose_cache_type("type_k");
-    params.type_v = choose_cache_type("type_v");
+    params.type_k = choose_type("type_k");
+    params.type_v = choose_type("type_v");
     params.swa_full = choose_flag("swa_full");
     only_if(IF_PRESENT(params, set_number(it.ctx_type, predicts_ahead)) || !predicts_ahead);
     // The trees that read this keep a unified cache without it.

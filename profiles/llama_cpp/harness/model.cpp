@@ -18,15 +18,17 @@
 namespace {
 
 std::string first_error;
-const char * users_file; // being loaded; NULL for a synthetic model
+const char * model_file; // being loaded; NULL for a synthetic model
 uint32_t n_token_types;
 
 [[noreturn]] void give_up(const std::string & problem) {
     const std::string line = problem.substr(0, problem.find('\n'));
-    if (users_file) {
-        sp_bad_input(("cannot use the model " + std::string(users_file) + ": " + line).c_str());
+    if (!model_file) {
+        sp_undecided(("llama.cpp cannot load the synthetic model: " + line).c_str());
     }
-    sp_undecided(("llama.cpp cannot load the synthetic model: " + line).c_str());
+    // A file under `models` stands for one architecture among others.
+    const std::string message = "cannot use the model " + std::string(model_file) + ": " + line;
+    model_file == std::getenv("SHAPEPROOF_MODEL") ? sp_bad_input(message.c_str()) : sp_undecided(message.c_str());
 }
 
 void keep_first_error(ggml_log_level level, const char * text, void * /*context*/) {
@@ -63,7 +65,7 @@ llama_model * load(const std::string & path, const llama_model_params & params) 
 
 llama_model * load_header(const char * path, const llama_model_params & params) {
     const sparse_file file;
-    users_file = path;
+    model_file = path;
     const std::string problem = attempt([&] { copy_header(path, file.path()); });
     gguf_context * header = problem.empty() ? gguf_init_from_file(file.path().c_str(), {true, nullptr}) : nullptr;
     if (!header) {
@@ -73,7 +75,7 @@ llama_model * load_header(const char * path, const llama_model_params & params) 
     n_token_types = key < 0 || gguf_get_kv_type(header, key) != GGUF_TYPE_UINT32 ? 0 : gguf_get_val_u32(header, key);
     gguf_free(header);
     llama_model * model = load(file.path(), params); // NOLINT(misc-const-correctness): it is returned
-    users_file = nullptr;
+    model_file = nullptr;
     return model;
 }
 
@@ -121,12 +123,7 @@ std::string choose_architecture() {
 
 void load_described(loaded_model & loaded, const llama_model_params & params) {
     const std::string arch = choose_architecture();
-    std::vector<std::pair<const char *, ggml_type>> types;
-    for (const ggml_type type :
-         {GGML_TYPE_F16, GGML_TYPE_F32, GGML_TYPE_BF16, GGML_TYPE_Q8_0, GGML_TYPE_Q4_0, GGML_TYPE_Q4_K}) {
-        types.emplace_back(ggml_type_name(type), type);
-    }
-    const ggml_type weights = choose("weights", types);
+    const ggml_type weights = choose_type("weights");
     const bool experts = choose_flag("experts");
     const std::string optional = choose_label("optional", {"none", "all", "unfused"});
     const std::string depth = choose_label("depth", {"shallow", "deep"});
