@@ -95,7 +95,7 @@ models:
   - {arch: [rwkv6qwen2], tensors: {"*time_mix_first*": absent}}
 
   # Latent attention
-  - arch: [deepseek2, deepseek32, glm-dsa, mistral4, kimi-linear, kimi-k3]
+  - arch: [deepseek2, deepseek32, glm-dsa, mistral4, kimi-linear, kimi-k3, bailingmoe3]
     keys: {attention.head_count_kv: 1, attention.q_lora_rank: 288, attention.kv_lora_rank: 512,
            attention.key_length: 576, attention.value_length: 512, attention.key_length_mla: 192,
            attention.value_length_mla: 128, rope.dimension_count: 64, rope.scaling.yarn_log_multiplier: 0.1}
@@ -121,7 +121,7 @@ models:
     keys: {ssm.group_count: 0, attention.key_length: 64, attention.value_length: 64}
   - arch: [nemotron_h, nemotron_h_moe]
     keys: {block_count: 3, attention.head_count_kv: [2, 0, 0, ...], feed_forward_length: [0, 0, 640, ...]}
-  - arch: [kimi-linear, kimi-k3]
+  - arch: [kimi-linear, kimi-k3, bailingmoe3]
     keys: {attention.head_count_kv: [0, 1, ...], kda.head_dim: 128, attn_res.block_size: 2, expert_latent_length: 160,
            activation.situ_beta: 4.0, activation.situ_linear_beta: 25.0, kda.gate_lower_bound: -5.0}
   - arch: [qwen3next, qwen35, qwen35moe]
@@ -191,6 +191,7 @@ models:
 
   - {arch: [deepseek4, "nemotron_h*"], when: mtp, keys: {block_count: 4}}
   - {arch: [deepseek4], when: mtp, input: tokens}
+  - {arch: [bailingmoe3], when: mtp, keys: {attention.head_count_kv: [0, 1, 1]}}
   - {when: deep, keys: {block_count: 48}}
   - {arch: [gemma4-assistant], when: deep, keys: {block_count: 4, nextn_predict_layers: 4}}
   - {arch: [eagle3], keys: {block_count: 1}}
