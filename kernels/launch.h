@@ -65,8 +65,8 @@ enum sp_indexing { SP_IN_ORDER, SP_READS_BY_ID, SP_WRITES_BY_ID };
     X(sigmoid)                                                                                                         \
     X(gelu)                                                                                                            \
     X(gelu_quick)                                                                                                      \
-    X(silu) X(hardswish) X(hardsigmoid) X(exp) X(softplus) X(gelu_erf) X(sqr) X(sqrt) X(log) X(sin) X(cos)             \
-        X(capped_silu)
+    X(silu)                                                                                                            \
+    X(hardswish) X(hardsigmoid) X(exp) X(softplus) X(gelu_erf) X(sqr) X(sqrt) X(log) X(sin) X(cos) X(capped_silu)
 #define SP_FUNCTION_CONSTANT(name) SP_FUNCTION_##name,
 enum sp_function { SP_FUNCTIONS(SP_FUNCTION_CONSTANT) };
 

@@ -36,12 +36,12 @@ static void cut_after(struct sp_rewriter * rewriter, const struct sp_cut * cut, 
 static void cut_instead(struct sp_rewriter * rewriter, const struct sp_cut * cut, LLVMValueRef function) {
     LLVMContextRef context = LLVMGetModuleContext(rewriter->module);
     LLVMBasicBlockRef body = LLVMGetEntryBasicBlock(function), entry = LLVMInsertBasicBlockInContext(context, body, ""),
-                      other = LLVMAppendBasicBlockInContext(context, function, "");
+                      detour = LLVMAppendBasicBlockInContext(context, function, "");
     LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
     LLVMSetCurrentDebugLocation2(rewriter->builder, NULL);
     LLVMPositionBuilderAtEnd(rewriter->builder, entry);
-    LLVMBuildCondBr(rewriter->builder, LLVMConstNull(LLVMInt1TypeInContext(context)), body, other);
-    LLVMPositionBuilderAtEnd(rewriter->builder, other);
+    LLVMBuildCondBr(rewriter->builder, LLVMConstNull(LLVMInt1TypeInContext(context)), body, detour);
+    LLVMPositionBuilderAtEnd(rewriter->builder, detour);
     LLVMValueRef result = emit_cut(rewriter, cut, function, type, NULL);
     type == rewriter->nothing ? LLVMBuildRetVoid(rewriter->builder) : LLVMBuildRet(rewriter->builder, result);
 }

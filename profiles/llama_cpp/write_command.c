@@ -11,29 +11,32 @@ static bool is(const struct sp_bindings * point, const char * name, const char *
     return sp_equal(value_of(point, name), value);
 }
 
-// The harness saves a synthetic model under this name.
-static const char * model_path(const struct sp_bindings * point, struct sp_model_source model) {
-    if (model.file || !model.folder) {
-        return model.file ? model.file : sp_format("%s.gguf", value_of(point, SP_ARCH_PARAMETER));
-    }
-    return sp_format("%s/%s-%s-%s-%s-%s-%s.gguf", model.folder, value_of(point, SP_ARCH_PARAMETER),
-                     value_of(point, "weights"), is(point, "experts", "true") ? "experts" : "dense",
-                     value_of(point, "optional"), value_of(point, "depth"), value_of(point, "context"));
+// The harness saves a synthetic model, and its adapter, under names that start so. NULL if it saves none.
+static const char * saved_stem(const struct sp_bindings * point, struct sp_model_source model) {
+    return model.file || !model.folder
+               ? NULL
+               : sp_format("%s/%s-%s-%s-%s-%s-%s", model.folder, value_of(point, SP_ARCH_PARAMETER),
+                           value_of(point, "weights"), is(point, "experts", "true") ? "experts" : "dense",
+                           value_of(point, "optional"), value_of(point, "depth"), value_of(point, "context"));
 }
 
 const char * sp_llama_write_command(const struct sp_bindings * point, struct sp_model_source model) {
     static const char * const valued[][2] = {{"n_ctx", "-c"},      {"n_batch", "-b"},       {"n_ubatch", "-ub"},
                                              {"n_seq_max", "-np"}, {"flash_attn", "-fa"},   {"type_k", "-ctk"},
                                              {"type_v", "-ctv"},   {"pooling", "--pooling"}};
-    static const char * const switches[][3] = {{"kv_unified", "true", "-kvu"},
-                                               {"embeddings", "true", "--embeddings"},
-                                               {"swa_full", "true", "--swa-full"},
-                                               {"samplers", "true", "-bs"},
-                                               {"lora", "layers", "--lora ADAPTER.gguf"},
-                                               {"lora", "all", "--lora ADAPTER.gguf"},
-                                               {"stage", "shift", "--context-shift"},
-                                               {"context", "mtp", "--spec-type draft-mtp"}};
-    char * command = sp_format("llama-server -m %s", sp_word_quoted(model_path(point, model)));
+    static const char * const switches[][3] = {
+        {"kv_unified", "true", "-kvu"},        {"embeddings", "true", "--embeddings"},
+        {"swa_full", "true", "--swa-full"},    {"samplers", "true", "-bs"},
+
+        {"stage", "shift", "--context-shift"}, {"context", "mtp", "--spec-type draft-mtp"}};
+    const char *stem = saved_stem(point, model), *lora = value_of(point, "lora");
+    const char * path =
+        model.file ? model.file : sp_format("%s.gguf", stem ? stem : value_of(point, SP_ARCH_PARAMETER));
+    char * command = sp_format("llama-server -m %s", sp_word_quoted(path));
+    if (*lora && !sp_equal(lora, "none")) {
+        sp_append(&command, " --lora %s",
+                  stem ? sp_word_quoted(sp_format("%s-lora-%s.gguf", stem, lora)) : "ADAPTER.gguf");
+    }
     for (size_t i = 0; i < SP_COUNT(valued); i++) {
         const char * value = value_of(point, valued[i][0]);
         bool is_default = sp_strings_contain(SP_STRINGS("", "f16", "auto", "model"), value) ||

@@ -8,7 +8,7 @@
 
 namespace {
 
-void write_adapter(const llama_model * model, bool everywhere, const std::string & path) {
+const gguf_context * describe_adapter(const llama_model * model, bool everywhere) {
     constexpr int64_t rank = 8;
     char arch[64] = "";
     llama_model_meta_val_str(model, "general.architecture", arch, sizeof arch);
@@ -33,7 +33,7 @@ void write_adapter(const llama_model * model, bool everywhere, const std::string
             gguf_add_tensor(header, &half);
         }
     }
-    write_sparse(header, path);
+    return header;
 }
 
 [[maybe_unused]] llama_sampler * make_chain(const llama_model * model) {
@@ -57,11 +57,15 @@ template <typename Entry> void make_chains(Entry *& entries, uint32_t count, con
 
 } // namespace
 
-llama_adapter_lora * make_adapter(llama_model * model, bool everywhere) {
+llama_adapter_lora * make_adapter(llama_model * model, bool everywhere, const std::string & save_as) {
     const sparse_file file;
-    const std::string problem = attempt([&] { write_adapter(model, everywhere, file.path()); });
-    llama_adapter_lora * adapter = problem.empty() ? llama_adapter_lora_init(model, file.path().c_str())
-                                                   : nullptr; // NOLINT(misc-const-correctness)
+    const std::string problem = attempt([&] {
+        const gguf_context * header = describe_adapter(model, everywhere);
+        write_sparse(header, file.path());
+        save_sparse(header, save_as);
+    });
+    // NOLINTNEXTLINE(misc-const-correctness): it is returned
+    llama_adapter_lora * adapter = problem.empty() ? llama_adapter_lora_init(model, file.path().c_str()) : nullptr;
     if (!adapter) {
         sp_undecided(("llama.cpp cannot load the synthetic LoRA adapter " + problem).c_str());
     }

@@ -51,7 +51,10 @@ void ask_numbers(opened_context & opened, const loaded_model & loaded) {
 opened_context open_context(const loaded_model & loaded) {
     opened_context opened = {nullptr, llama_context_default_params(), 0, choose_flag("samplers")};
     const std::string lora = choose_label("lora", {"none", "layers", "all"});
-    llama_adapter_lora * adapter = lora == "none" ? nullptr : make_adapter(loaded.model, lora == "all");
+    llama_adapter_lora * adapter =
+        lora == "none"
+            ? nullptr
+            : make_adapter(loaded.model, lora == "all", loaded.stem.empty() ? "" : loaded.stem + "-lora-" + lora);
     ask_choices(opened.params, loaded.predicts_ahead);
     only_if(!opened.params.embeddings || !(loaded.target || loaded.predicts_ahead)); // nothing pools a draft
     ask_numbers(opened, loaded);

@@ -33,7 +33,7 @@ bool any_matches(const std::string & patterns, const std::vector<std::string> & 
 
 // The type that a converter would give the text.
 gguf_type type_of(const std::string & text) {
-    char * end = nullptr;
+    char * end = nullptr; // NOLINT(misc-const-correctness): strtod takes it so
     std::strtod(text.c_str(), &end);
     return text == "true" || text == "false"                            ? GGUF_TYPE_BOOL
            : *end                                                       ? GGUF_TYPE_STRING

@@ -10,10 +10,7 @@
 
 #include <algorithm>
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
-#include <stdexcept>
-#include <unistd.h>
 
 namespace {
 
@@ -79,30 +76,17 @@ llama_model * load_header(const char * path, const llama_model_params & params) 
     return model;
 }
 
-// Several workers may save the same model at once.
-void save(const gguf_context * header, const std::string & path) {
-    const std::string draft = path + "." + std::to_string(getpid());
-    write_sparse(header, draft);
-    if (std::rename(draft.c_str(), path.c_str()) != 0) {
-        throw std::runtime_error("cannot write " + path);
-    }
-}
-
 // An architecture that has only one of the dense and the expert form gets that one.
 llama_model * load_synthetic(const std::string & arch, std::vector<std::string> traits, tensor_choices choices,
-                             const llama_model_params & params, const char * keep_as) {
+                             const llama_model_params & params, const std::string & stem) {
     const sparse_file file;
     const std::string path = file.path();
     std::string problems[2];
     for (int tried = 0; tried < 2; tried++, choices.experts = !choices.experts) {
         traits.resize(traits.size() - static_cast<size_t>(tried));
         traits.emplace_back(choices.experts ? "experts" : "dense");
-        problems[choices.experts] = attempt([&] {
-            const gguf_context * header = write_synthetic_model({arch, traits}, choices, params, path);
-            if (keep_as) {
-                save(header, keep_as);
-            }
-        });
+        problems[choices.experts] =
+            attempt([&] { save_sparse(write_synthetic_model({arch, traits}, choices, params, path), stem); });
         if (problems[choices.experts].empty()) {
             return load(path, params);
         }
@@ -132,14 +116,14 @@ void load_described(loaded_model & loaded, const llama_model_params & params) {
     const description model(arch, traits);
     // The name is the one that write_command.c prints.
     const char * folder = std::getenv("SHAPEPROOF_SAVE_MODELS");
-    const std::string name = "/" + arch + "-" + ggml_type_name(weights) + (experts ? "-experts-" : "-dense-") +
-                             optional + "-" + depth + "-" + traits[2] + ".gguf";
-    loaded.model = model.file.empty() ? load_synthetic(arch, traits, choices, params,
-                                                       folder && *folder ? (folder + name).c_str() : nullptr)
+    if (folder && *folder) {
+        loaded.stem = folder + ("/" + arch + "-" + ggml_type_name(weights) + (experts ? "-experts-" : "-dense-") +
+                                optional + "-" + depth + "-" + traits[2]);
+    }
+    loaded.model = model.file.empty() ? load_synthetic(arch, traits, choices, params, loaded.stem)
                                       : load_header(model.file.c_str(), params);
-    loaded.target = model.target.empty()
-                        ? nullptr
-                        : load_synthetic(model.target, {"target"}, {weights, false, false}, params, nullptr);
+    loaded.target =
+        model.target.empty() ? nullptr : load_synthetic(model.target, {"target"}, {weights, false, false}, params, "");
     loaded.takes_embeddings = model.input != "tokens";
 }
 
@@ -152,7 +136,8 @@ extern "C" uint32_t sp_llama_count_token_types(uint32_t count) {
 
 loaded_model load_model() {
     const char * path = std::getenv("SHAPEPROOF_MODEL");
-    loaded_model loaded = {nullptr, nullptr, path && *path, true, choose_label("context", {"main", "mtp"}) == "mtp"};
+    loaded_model loaded = {nullptr, nullptr, path && *path, true, choose_label("context", {"main", "mtp"}) == "mtp",
+                           ""};
     const llama_model_params params = loading_params(loaded.predicts_ahead);
     if (loaded.is_real) {
         loaded.model = load_header(path, params);

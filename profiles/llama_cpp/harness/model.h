@@ -11,6 +11,7 @@ struct loaded_model {
     llama_model * model;
     llama_model * target; // the model that a draft model borrows from; may be NULL
     bool is_real, takes_embeddings, predicts_ahead;
+    std::string stem; // of the file in which it is saved; may be empty
 };
 
 loaded_model load_model();

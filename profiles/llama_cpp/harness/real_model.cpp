@@ -15,8 +15,10 @@ gguf_context * add_tensors(const std::string & path, gguf_context * merged) {
     if (access(path.c_str(), R_OK) != 0) {
         throw std::runtime_error("cannot read " + path + ": " + std::strerror(errno));
     }
+    // NOLINTBEGIN(misc-const-correctness): ggml writes the one, and the caller the other
     ggml_context * tensors = nullptr;
     gguf_context * part = gguf_init_from_file(path.c_str(), {true, &tensors});
+    // NOLINTEND(misc-const-correctness)
     if (!part) {
         throw std::runtime_error("the header of " + path + " is damaged or cut short (" + first_complaint() + ")");
     }

@@ -87,6 +87,17 @@ void write_sparse(const gguf_context * header, const std::string & path) {
     }
 }
 
+void save_sparse(const gguf_context * header, const std::string & stem) {
+    if (stem.empty()) {
+        return;
+    }
+    const std::string path = stem + ".gguf", draft = path + "." + std::to_string(getpid());
+    write_sparse(header, draft);
+    if (std::rename(draft.c_str(), path.c_str()) != 0) {
+        throw std::runtime_error("cannot write " + path);
+    }
+}
+
 std::string first_complaint() {
     return complaint;
 }
@@ -102,9 +113,10 @@ std::string attempt(const std::function<void()> & work) {
     if (child < 0 || waitpid(child, &status, 0) < 0) {
         sp_undecided("no process can be started");
     }
-    std::string problem = status == 0                          ? ""
-                          : *complaint || !WIFSIGNALED(status) ? complaint
-                                                               : strsignal(WTERMSIG(status));
+    std::string problem;
+    if (status != 0) {
+        problem = *complaint ? complaint : WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "no reason is given";
+    }
     munmap(shared, complaint_bytes);
-    return status != 0 && problem.empty() ? "no reason is given" : problem;
+    return problem;
 }
