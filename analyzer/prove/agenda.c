@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
-#define TURN_SECONDS 5.0 // in a group with only pins left, before the others get theirs
+// In one group, before the others get their turn. Coming back costs a start of the harness.
+#define TURN_SECONDS 20.0
+#define PINS_TURN_SECONDS 5.0
 
 size_t sp_agenda_open_group(struct sp_agenda * agenda) {
     SP_PUSH(&agenda->groups, (struct sp_group) {0});
@@ -38,8 +40,8 @@ static bool move(const struct sp_agenda * agenda, struct sp_post * post) {
 
 bool sp_agenda_take(struct sp_agenda * agenda, struct sp_post * post, struct sp_cell * cell) {
     struct sp_group * group = &agenda->groups.items[post->group];
-    bool stays =
-        has_work(agenda, post->group) && (waiting(&group->branches) || group->seconds < post->seconds + TURN_SECONDS);
+    bool stays = has_work(agenda, post->group) &&
+                 group->seconds < post->seconds + (waiting(&group->branches) ? TURN_SECONDS : PINS_TURN_SECONDS);
     if (!stays && !move(agenda, post)) {
         return false;
     }

@@ -18,6 +18,18 @@ static uint64_t label_key(unsigned parameter, sp_int label) {
     return (uint64_t) (parameter + 1) << 32 | (uint64_t) label;
 }
 
+static bool is_left_out(const struct sp_space * space, const struct sp_literals * literals, unsigned index,
+                        sp_int value) {
+    for (size_t i = 0; i < literals->count; i++) {
+        struct sp_literal hole = literals->items[i];
+        hole.outside = !hole.outside;
+        if (sp_literal_parameter(space, hole) == (int) index && hole.range.lo <= value && value <= hole.range.hi) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // With `declared`, only the first bound of each parameter counts.
 static void extend_hull(struct hull * hull, const struct sp_space * space, const struct sp_constraint * constraints,
                         bool declared) {
@@ -38,7 +50,9 @@ static void extend_hull(struct hull * hull, const struct sp_space * space, const
         }
         sp_int n_labels = (sp_int) space->parameters[index].labels.count;
         for (sp_int label = sp_int_max(own.box[index].lo, 0); label <= own.box[index].hi && label < n_labels; label++) {
-            sp_map_put(&hull->labels, label_key(index, label), hull);
+            if (!is_left_out(space, &literals, index, label)) {
+                sp_map_put(&hull->labels, label_key(index, label), hull);
+            }
         }
     }
     free(literals.items);
