@@ -83,6 +83,12 @@ class Database(ProgramTest):
         self.assertEqual(found, [("abort", "h.c", 9, "n == 7001"), ("mul-mat-inner", "h.c", 9, "n == 5")])
         self.assertNotIn("contract", " ".join(report["assumptions"]))
 
+    def test_two_of_ggmls_libraries_may_define_one_variable(self):
+        self.ggml_from_source("cc -c ../ggml/ggml-quants.c", "c++ -c ../ggml/ggml-cpu/ops.cpp")
+        self.write("ggml/ggml-quants.c", "int group_size = 0; void set_size(void) { group_size = 4; }")
+        self.write("ggml/ggml-cpu/ops.cpp", 'extern "C" { int group_size = 0; int get_size() { return group_size; } }')
+        self.check(self.harness("set_size(); return multiply(4, get_size());", "void set_size(void); int get_size(void);"), "-p", "build", verdict="proved")
+
     def test_backends_and_rule_changes_come_from_the_source(self):
         self.ggml_from_source("c++ -c ../ggml/ggml-cpu/ops.cpp", "nvcc -c ../ggml/ggml-cuda/norm.cu", "c++ -c ../ggml/ggml-vulkan/vk.cpp")
         self.write("ggml/ggml-cuda/norm.cu", "")

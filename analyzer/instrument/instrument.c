@@ -65,6 +65,9 @@ static bool promote_variables(LLVMModuleRef module, LLVMTargetMachineRef machine
 
 static bool rewrite(struct sp_rewriter * rewriter, LLVMTargetMachineRef machine, struct sp_error * error) {
     sp_use_init_arrays(rewriter);
+    if (rewriter->options->is_ggml) {
+        sp_share_variables(rewriter);
+    }
     each_function(rewriter, sp_cut_function);
     each_function(rewriter, sp_keep_divisions);
     if (!rewriter->options->traced) {

@@ -7,6 +7,7 @@
 struct sp_instrumentation {
     bool traced;     // else the object is native, for replaying witnesses
     bool calls_ggml; // the unit is a user of ggml, not a part of it or of shapeproof
+    bool is_ggml;
     const struct sp_assumptions * assumptions;
     const struct sp_cuts * cuts; // may be NULL
 };

@@ -4,6 +4,8 @@
 #include "analyzer/instrument/rewriter.h"
 
 void sp_use_init_arrays(struct sp_rewriter * rewriter);
+// ggml is built as several shared libraries, which may each define the same variable and then share it.
+void sp_share_variables(struct sp_rewriter * rewriter);
 void sp_cut_function(struct sp_rewriter * rewriter, LLVMValueRef function);
 // Code generation would drop a division whose result is unused, and its trap with it.
 void sp_keep_divisions(struct sp_rewriter * rewriter, LLVMValueRef function);

@@ -60,3 +60,12 @@ void sp_remove_trivial_phis(struct sp_rewriter * rewriter, LLVMValueRef function
     }
     free(instructions.items);
 }
+
+void sp_share_variables(struct sp_rewriter * rewriter) {
+    for (LLVMValueRef global = LLVMGetFirstGlobal(rewriter->module); global; global = LLVMGetNextGlobal(global)) {
+        if (!LLVMIsDeclaration(global) && !LLVMIsGlobalConstant(global) &&
+            LLVMGetLinkage(global) == LLVMExternalLinkage) {
+            LLVMSetLinkage(global, LLVMWeakAnyLinkage);
+        }
+    }
+}

@@ -182,17 +182,21 @@ static size_t count_settings(const struct sp_result * result, const char * name,
 
 static void put_ranges(FILE * stream, const struct sp_result * result) {
     struct sp_strings shared[2] = {{0}}, usual = {0}, rows = {0};
+    size_t n_building = 0; // a setting that builds no graph may stop before it asks for a parameter
+    for (size_t i = 0; i < result->settings.count; i++) {
+        n_building += result->settings.items[i].reached_graph;
+    }
     for (size_t i = 0; i < result->settings.count; i++) {
         const struct sp_checked_setting * setting = &result->settings.items[i];
         struct sp_strings own = {0};
         for (size_t j = 0; j < setting->ranges.count; j++) {
             const struct sp_range * range = &setting->ranges.items[j];
-            size_t count = count_settings(result, range->name, range->text);
-            bool is_usual = result->settings.count > FEW_SETTINGS && count > 1 &&
-                            2 * count > count_settings(result, range->name, NULL);
-            sp_strings_add_once(count >= result->settings.count ? &shared[range->is_fixed]
-                                : is_usual                      ? &usual
-                                                                : &own,
+            size_t count = count_settings(result, range->name, range->text),
+                   asked = count_settings(result, range->name, NULL);
+            bool is_usual = result->settings.count > FEW_SETTINGS && count > 1 && 2 * count > asked;
+            sp_strings_add_once(count == asked && count >= n_building ? &shared[range->is_fixed]
+                                : is_usual                            ? &usual
+                                                                      : &own,
                                 sp_format("%s=%s", range->name, range->text));
         }
         if (own.count || result->settings.count > FEW_SETTINGS) {

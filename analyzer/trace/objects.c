@@ -22,7 +22,7 @@ static struct sp_key object_key(const struct sp_workshop * workshop, struct sp_k
     sp_digest_start(&digest);
     sp_digest_text(&digest, bitcode.text);
     sp_digest_text(&digest, workshop->instrumenter.text);
-    sp_digest_bytes(&digest, (bool[]) {options->traced, options->calls_ggml}, 2);
+    sp_digest_bytes(&digest, (bool[]) {options->traced, options->calls_ggml, options->is_ggml}, 3);
     for (size_t i = 0; options->assumptions && i < options->assumptions->count; i++) {
         const struct sp_assumption * assumption = &options->assumptions->items[i];
         sp_digest_strings(&digest, &assumption->functions);
@@ -40,7 +40,7 @@ static struct sp_key object_key(const struct sp_workshop * workshop, struct sp_k
 static char * instrumented_object(const struct sp_workshop * workshop, const struct sp_compilation * compilation,
                                   bool traced, struct sp_error * error) {
     enum sp_origin origin = compilation->unit->origin;
-    struct sp_instrumentation options = {traced, traced && origin <= SP_ORIGIN_PROJECT,
+    struct sp_instrumentation options = {traced, traced && origin <= SP_ORIGIN_PROJECT, origin == SP_ORIGIN_GGML,
                                          traced && origin != SP_ORIGIN_SUPPORT ? workshop->assumptions : NULL,
                                          origin == SP_ORIGIN_PROJECT || origin == SP_ORIGIN_GGML ? workshop->cuts
                                                                                                  : NULL};
