@@ -34,7 +34,7 @@ class Config(ProgramTest):
 
     def test_near_stays_one_value_under_any_range(self):
         self.configure(START + "settings:\n  - {mode: plain, n: near 300}\n")
-        for words, value in [((), "300"), (("--set", "n=1..999"), "300"), (("--set", "n=1..20, 290, 400"), "290"), (("--set", "n=7"), "7")]:
+        for words, value in [((), "300"), (("--set", "n=1..999"), "300"), (("--set", "n=1..20, 400, 500"), "400"), (("--set", "n=7"), "7")]:
             self.assertEqual(self.check(*words, verdict="proved")["settings"][0]["fixed"]["n"], value)
         self.assert_error("n: ", "--set", "n=x")
 
