@@ -49,7 +49,7 @@ models:
       "*ffn_gate_inp.*": f32
       "*position_embd*": f32
       "*token_types*": f32
-      "*conv1d*": f32
+      "*ssm_conv1d*": f32
       "*shortconv.conv*": f32
       "*norm*": f32
       "*altup_*_coef*": f32
@@ -58,6 +58,17 @@ models:
       "*attn_rel_b*": f16
       "*.input_scale": absent
       "*attn_qkv.*": absent
+      "__missing__*": never # what older trees call a tensor that the architecture has no name for
+      "*%d*": never
+  # Keys that older trees require
+  - {arch: ["*bert*", wavtokenizer-dec], keys: {attention.causal: false}}
+  - {arch: [mpt, jais], keys: {attention.max_alibi_bias: 8.0}}
+  - {arch: [modern-bert, plamo3, mimo2], keys: {rope.freq_base_swa: 10000.0}}
+  - {arch: [gemma-embedding, "*bert*"], keys: {pooling_type: 1}}
+  - {arch: [deepseek, deepseek2, "bailingmoe*", dots1, glm4moe], keys: {expert_weights_scale: 1.0}}
+  - {arch: [granite, granitemoe, minicpm], keys: {embedding_scale: 12.0, residual_scale: 0.25, attention.scale: 0.125}}
+  - {arch: [chameleon], keys: {swin_norm: false}}
+
   - when: experts
     keys: {expert_count: 10, expert_used_count: 3}
   - when: [all, unfused]
@@ -71,16 +82,17 @@ models:
     keys: {nextn_predict_layers: 1, block_count: 3}
 
   # No grouped-query attention
-  - arch: [olmoe, jais2, t5, t5encoder, dots1, deepseek2-ocr, jina-bert-v2, mpt]
+  - arch: [olmoe, jais2, t5, t5encoder, dots1, deepseek2-ocr, jina-bert-v2, mpt, qwen]
     keys: {attention.head_count_kv: 6}
 
   # Tensors that the loader calls optional, and every real model has
-  - {arch: [phi3, pockettts, mimo2], tensors: {"*attn_qkv.weight": present}}
+  - {arch: [phi3, pockettts, mimo2, jina-bert-v3], tensors: {"*attn_qkv.weight": present}}
   - {arch: [phi2, bert, "nomic-bert*", jina-bert-v3, chatglm], when: all, tensors: {"*attn_qkv.*": present}}
   - {arch: [falcon-h1, granitehybrid, "nemotron_h*"], tensors: {"*ssm_conv1d.bias": present}}
   - {arch: [glm-dsa], tensors: {"*indexer*.weight": present, "*indexer*.bias": present}}
   - {arch: [t5, t5encoder], tensors: {"*blk.0.attn_rel_b*": present}}
   - {arch: [mimo2], tensors: {"*ffn_gate.weight": present, "*ffn_up.weight": present, "*ffn_down.weight": present}}
+  - {arch: [dream, qwen2vl], tensors: {"*attn_[qkv].bias": present}}
   - {arch: [arwkv7], tensors: {"*time_mix_g[12].*": present}}
   - {arch: [rwkv6], tensors: {"*lerp_fused*": present}}
   - {arch: [rwkv6], when: unfused, tensors: {"*lerp_fused*": absent}}
@@ -134,8 +146,9 @@ models:
     keys: {residual_scale: 3.5}
 
   # Sliding windows
-  - arch: [mellum, mimo2, muse-glimmer, step35, gemma4, gemma4-assistant, dflash]
+  - arch: [mellum, muse-glimmer, step35, gemma4, gemma4-assistant, dflash]
     keys: {attention.sliding_window_pattern: [true, false, ...]}
+  - {arch: [mimo2], keys: {attention.sliding_window_pattern: [1, 0, ...]}}
   - {arch: [lfm2], when: [none, unfused], keys: {attention.sliding_window: absent}}
   - arch: [llama4]
     keys: {block_count: 4, attention.sliding_window_pattern: absent}
@@ -195,3 +208,5 @@ models:
   - {when: deep, keys: {block_count: 48}}
   - {arch: [gemma4-assistant], when: deep, keys: {block_count: 4, nextn_predict_layers: 4}}
   - {arch: [eagle3], keys: {block_count: 1}}
+  - {arch: [baichuan], keys: {block_count: 32}} # older trees abort at any depth but those of its two sizes
+  - {arch: [baichuan], when: deep, keys: {block_count: 40}}
