@@ -86,8 +86,8 @@ models:
     keys: {attention.head_count_kv: 6}
 
   # Tensors that the loader calls optional, and every real model has
-  - {arch: [phi3, pockettts, mimo2, jina-bert-v3], tensors: {"*attn_qkv.weight": present}}
-  - {arch: [phi2, bert, "nomic-bert*", jina-bert-v3, chatglm], when: all, tensors: {"*attn_qkv.*": present}}
+  - {arch: [phi3, pockettts, mimo2, jina-bert-v3, "nomic-bert*"], tensors: {"*attn_qkv.weight": present}}
+  - {arch: [phi2, bert, chatglm], when: all, tensors: {"*attn_qkv.*": present}}
   - {arch: [falcon-h1, granitehybrid, "nemotron_h*"], tensors: {"*ssm_conv1d.bias": present}}
   - {arch: [glm-dsa], tensors: {"*indexer*.weight": present, "*indexer*.bias": present}}
   - {arch: [t5, t5encoder], tensors: {"*blk.0.attn_rel_b*": present}}
