@@ -59,13 +59,17 @@ size_t sp_agenda_count(const struct sp_agenda * agenda) {
     return count;
 }
 
+static void abandon(struct sp_queue * queue, struct sp_covering * covering, const char * reason) {
+    for (size_t i = queue->next; i < queue->cells.count; i++) {
+        sp_cell_give_up(covering, &queue->cells.items[i], reason);
+    }
+    free(queue->cells.items);
+}
+
 void sp_agenda_abandon(struct sp_agenda * agenda, struct sp_covering * covering, const char * reason) {
-    for (size_t i = 0; i < 2 * agenda->groups.count; i++) {
-        struct sp_queue * queue = i % 2 ? &agenda->groups.items[i / 2].branches : &agenda->groups.items[i / 2].pins;
-        for (size_t j = queue->next; j < queue->cells.count; j++) {
-            sp_cell_give_up(covering, &queue->cells.items[j], reason);
-        }
-        free(queue->cells.items);
+    for (size_t i = 0; i < agenda->groups.count; i++) {
+        abandon(&agenda->groups.items[i].pins, covering, reason);
+        abandon(&agenda->groups.items[i].branches, covering, reason);
     }
     free(agenda->groups.items);
 }

@@ -175,7 +175,9 @@ bool sp_cell_absorb(struct sp_covering * covering, struct sp_facts * facts, cons
     }
     region->last_words = region->outcome == SP_OUTCOME_REFUSED ? sp_child_last_words(&runner->child) : NULL;
     add_notes(covering, record);
-    add_calls(covering, record, cell->group);
+    if (covering->keeps_calls) {
+        add_calls(covering, record, cell->group);
+    }
     SP_PUSH(&covering->regions, region);
     free(import.terms);
     return true;

@@ -20,6 +20,12 @@ struct sketch {
     struct SP_LIST(struct obstacle) obstacles;
 };
 
+static void add_focus(struct sp_literals * literals, const struct sp_literals * focus) {
+    for (size_t i = 0; i < focus->count; i++) {
+        SP_PUSH(literals, focus->items[i]);
+    }
+}
+
 static void find_obstacles(struct sketch * sketch, const struct sp_covering * covering,
                            const struct sp_occurrences * occurrences, const struct sp_literals * focus) {
     struct sp_map failing = {0};
@@ -36,9 +42,7 @@ static void find_obstacles(struct sketch * sketch, const struct sp_covering * co
     }
     for (size_t i = 0; i < covering->gaps.count; i++) {
         struct sp_literals literals = sp_constraints_list(covering->gaps.items[i].constraints);
-        for (size_t j = 0; j < focus->count; j++) {
-            SP_PUSH(&literals, focus->items[j]);
-        }
+        add_focus(&literals, focus);
         SP_PUSH(&sketch->obstacles, (struct obstacle) {literals, {0}, false});
     }
     sp_map_clear(&failing);
@@ -328,8 +332,8 @@ struct sp_condition sp_condition_find(struct sp_covering * covering, struct sp_s
         condition.is_complete = false;
     }
     condition.is_complete &= own.count == all->count;
-    for (size_t i = 0; i < condition.alternatives.count * focus->count; i++) {
-        SP_PUSH(&condition.alternatives.items[i / focus->count], focus->items[i % focus->count]);
+    for (size_t i = 0; i < condition.alternatives.count; i++) {
+        add_focus(&condition.alternatives.items[i], focus);
     }
     free(own.items);
     for (size_t i = 0; i < sketch.obstacles.count; i++) {

@@ -155,7 +155,7 @@ static void * work(void * context) {
 
 bool sp_cover(const struct sp_program * program, const struct sp_task * task, struct sp_covering * covering,
               struct sp_error * error) {
-    *covering = (struct sp_covering) {.conflicts.lock = PTHREAD_MUTEX_INITIALIZER};
+    *covering = (struct sp_covering) {.conflicts.lock = PTHREAD_MUTEX_INITIALIZER, .keeps_calls = task->wants_calls};
     sp_terms_init(&covering->space.terms);
     struct campaign campaign = {program,
                                 task,

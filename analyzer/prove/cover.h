@@ -79,6 +79,7 @@ struct sp_covering {
     struct SP_LIST(struct sp_gap) gaps;
     struct SP_LIST(struct sp_stack) assume_calls;
     struct sp_strings notes[SP_N_NOTE_KINDS];
+    bool keeps_calls;
     struct SP_LIST(struct sp_reached_call) calls;
     struct sp_map known_calls;
     uint64_t assumptions_used;
