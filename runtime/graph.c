@@ -27,8 +27,15 @@ static void spoil(const struct sp_tensor * tensor) {
     }
 }
 
+static _Thread_local unsigned n_reports;
+
+static void report(const struct sp_violation * violation, void * node) {
+    n_reports++;
+    sp_host_report(violation, node);
+}
+
 static struct sp_check check_for(const struct sp_tensor * tensor) {
-    return (struct sp_check) {sp_host_target(), sp_host_report, (void *) tensor->origin};
+    return (struct sp_check) {sp_host_target(), report, (void *) tensor->origin};
 }
 
 static bool has_valid_layout(const struct sp_tensor * tensor) {
@@ -62,6 +69,17 @@ static void check_node(const struct ggml_tensor * tensor) {
     }
 }
 
+static void check_unless_repeated(const struct ggml_tensor * tensor) {
+    uint64_t key = 0, *slot = sp_repeat_slot && !spoiled.count ? sp_repeat_slot(tensor, &key) : NULL;
+    unsigned before = n_reports;
+    if (!slot || *slot != key) {
+        check_node(tensor);
+    }
+    if (slot && n_reports == before) {
+        *slot = key;
+    }
+}
+
 void sp_graph_check(struct ggml_cgraph * graph, int first, const struct ggml_tensor * root) {
     if (!sp_host_note_graph(first == 0)) {
         return;
@@ -71,7 +89,7 @@ void sp_graph_check(struct ggml_cgraph * graph, int first, const struct ggml_ten
     }
     int count = ggml_graph_n_nodes(graph);
     for (int i = first; i < count; i++) {
-        check_node(ggml_graph_node(graph, i));
+        check_unless_repeated(ggml_graph_node(graph, i));
     }
     if (root && root->op == GGML_OP_NONE) {
         check_node(root);

@@ -1,14 +1,14 @@
 // Gives every value of one function a shadow, and records its branches.
 #include "analyzer/instrument/coverage.h"
+#include "analyzer/instrument/detours.h"
 #include "analyzer/instrument/passes.h"
 
 #include <stdlib.h>
 
 static void shadow_branch(struct sp_rewriter * rewriter, LLVMValueRef branch) {
-    LLVMValueRef condition = LLVMIsConditional(branch) ? LLVMGetCondition(branch) : NULL;
-    if (condition && sp_shadow_of(rewriter, condition) != rewriter->no_term) {
-        SP_CALL(rewriter, nothing, "sp_hook_branch", sp_shadow_of(rewriter, condition),
-                sp_emit_word(rewriter, condition));
+    LLVMValueRef shadow = LLVMIsConditional(branch) ? sp_emit_deciding_shadow(rewriter, branch) : rewriter->no_term;
+    if (shadow != rewriter->no_term) {
+        SP_CALL(rewriter, nothing, "sp_hook_branch", shadow, sp_emit_word(rewriter, LLVMGetCondition(branch)));
     }
 }
 
@@ -147,6 +147,7 @@ void sp_shadow_function(struct sp_rewriter * rewriter, LLVMValueRef function) {
     struct sp_blocks blocks = sp_blocks_in_order(function);
     struct sp_values instructions = {0}, followers = {0};
     bool uses_frame = false;
+    sp_find_detours(rewriter, &blocks);
     for (size_t i = 0; i < blocks.count; i++) {
         for (LLVMValueRef next = LLVMGetFirstInstruction(blocks.items[i]); next; next = LLVMGetNextInstruction(next)) {
             SP_PUSH(&instructions, next);
@@ -175,6 +176,7 @@ void sp_shadow_function(struct sp_rewriter * rewriter, LLVMValueRef function) {
     }
     sp_cover_finish(rewriter, &coverage);
     sp_map_clear(&rewriter->shadows);
+    sp_map_clear(&rewriter->detours);
     free((void *) blocks.items);
     free((void *) instructions.items);
     free((void *) followers.items);

@@ -46,6 +46,7 @@ enum sp_access { SP_ACCESS_INTEGER, SP_ACCESS_POINTER, SP_ACCESS_OTHER };
 extern sp_term sp_hook_arguments[SP_MAX_SLOTS], sp_hook_results[SP_MAX_SLOTS];
 extern uint64_t sp_hook_values[SP_MAX_SLOTS];        // of the arguments, where the callee may not be instrumented
 extern const void * sp_hook_originals[SP_MAX_SLOTS]; // of structs that are passed by value
+extern ptrdiff_t sp_hook_marks_shift; // from the section of the ledger's marks to where they are really set
 
 sp_term sp_hook_operate(uint32_t code, sp_term a, sp_term b, uint64_t x, uint64_t y);
 sp_term sp_hook_select(uint32_t code, sp_term condition, sp_term a, sp_term b, uint64_t chosen, uint64_t x, uint64_t y);
@@ -54,6 +55,8 @@ sp_term sp_hook_exact(sp_term pointer, uint64_t value);
 // For an operation that has no model: its result pins its operands if it ever decides anything.
 sp_term sp_hook_join(sp_term a, sp_term b);
 
+// Whether two values are the same at every point of the region.
+uint32_t sp_hook_agree(sp_term a, sp_term b, uint64_t x, uint64_t y);
 void sp_hook_branch(sp_term condition, uint64_t taken);
 void sp_hook_switch(sp_term term, uint64_t value, uint32_t width, const uint64_t * cases, uint32_t n_cases);
 void sp_hook_pin(sp_term term);

@@ -56,14 +56,19 @@ static void each_function(struct sp_rewriter * rewriter, void (*pass)(struct sp_
 }
 
 // Any further optimisation could remove an overflow or an assertion.
-static bool promote_variables(LLVMModuleRef module, LLVMTargetMachineRef machine, struct sp_error * error) {
+static const char promote_variables[] = "function(sroa,break-crit-edges)";
+static const char inline_accessors[] = "always-inline,function(sroa,break-crit-edges)";
+
+static bool run_passes(LLVMModuleRef module, const char * passes, LLVMTargetMachineRef machine,
+                       struct sp_error * error) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef failure = LLVMRunPasses(module, "function(sroa,break-crit-edges)", machine, options);
+    LLVMErrorRef failure = LLVMRunPasses(module, passes, machine, options);
     LLVMDisposePassBuilderOptions(options);
     return !failure || sp_fail(error, "LLVM: %s", LLVMGetErrorMessage(failure));
 }
 
-static bool rewrite(struct sp_rewriter * rewriter, LLVMTargetMachineRef machine, struct sp_error * error) {
+static bool rewrite(struct sp_rewriter * rewriter, const char * unit, LLVMTargetMachineRef machine,
+                    struct sp_error * error) {
     sp_use_init_arrays(rewriter);
     if (rewriter->options->is_ggml) {
         sp_share_variables(rewriter);
@@ -71,17 +76,23 @@ static bool rewrite(struct sp_rewriter * rewriter, LLVMTargetMachineRef machine,
     each_function(rewriter, sp_cut_function);
     each_function(rewriter, sp_keep_divisions);
     if (!rewriter->options->traced) {
-        return promote_variables(rewriter->module, machine, error);
+        return run_passes(rewriter->module, promote_variables, machine, error);
     }
     each_function(rewriter, sp_replace_std_extremes);
-    if (!promote_variables(rewriter->module, machine, error)) {
+    if (!run_passes(rewriter->module, promote_variables, machine, error)) {
         return false;
     }
+    sp_choose_accessors(rewriter);
+    if (!run_passes(rewriter->module, inline_accessors, machine, error)) {
+        return false;
+    }
+    sp_keep_ledger(rewriter, unit);
     each_function(rewriter, sp_remove_trivial_phis);
     if (rewriter->options->calls_ggml) {
         each_function(rewriter, sp_mark_ggml_calls);
     }
     each_function(rewriter, sp_shadow_function);
+    each_function(rewriter, sp_mark_entry);
     char * message = NULL;
     bool broken = LLVMVerifyModule(rewriter->module, LLVMReturnStatusAction, &message);
     if (broken) {
@@ -103,9 +114,10 @@ bool sp_instrument(const char * bitcode_path, const struct sp_instrumentation * 
     if (machine) {
         struct sp_rewriter rewriter = sp_rewriter_make(module, options);
         char * message = NULL;
-        done = rewrite(&rewriter, machine, error) &&
+        done = rewrite(&rewriter, bitcode_path, machine, error) &&
                (!LLVMTargetMachineEmitToFile(machine, module, object_path, LLVMObjectFile, &message) ||
                 sp_fail(error, "cannot write %s: %s", object_path, message));
+        sp_map_clear(&rewriter.marks);
         LLVMDisposeBuilder(rewriter.builder);
         LLVMDisposeTargetMachine(machine);
     }

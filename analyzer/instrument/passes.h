@@ -10,8 +10,13 @@ void sp_cut_function(struct sp_rewriter * rewriter, LLVMValueRef function);
 // Code generation would drop a division whose result is unused, and its trap with it.
 void sp_keep_divisions(struct sp_rewriter * rewriter, LLVMValueRef function);
 void sp_replace_std_extremes(struct sp_rewriter * rewriter, LLVMValueRef function);
+// Marks the functions that are to be inlined.
+void sp_choose_accessors(struct sp_rewriter * rewriter);
+// See ledger.h. `unit` tells this one from all others.
+void sp_keep_ledger(struct sp_rewriter * rewriter, const char * unit);
 // So that code can go after an invoke, ahead of every use of its result.
 void sp_remove_trivial_phis(struct sp_rewriter * rewriter, LLVMValueRef function);
 // Surrounds each call of ggml with the calls in analyzer/trace/api.h.
 void sp_mark_ggml_calls(struct sp_rewriter * rewriter, LLVMValueRef function);
 void sp_shadow_function(struct sp_rewriter * rewriter, LLVMValueRef function);
+void sp_mark_entry(struct sp_rewriter * rewriter, LLVMValueRef function);

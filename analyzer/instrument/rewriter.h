@@ -18,6 +18,8 @@ struct sp_rewriter {
     LLVMTypeRef i8, i32, i64, pointer, nothing;
     LLVMValueRef no_term;
     struct sp_map shadows; // of the function in hand
+    struct sp_map detours; // by its branches: the values that must agree, in pairs
+    struct sp_map marks;   // by function: the address of its byte in the ledger's marks
 };
 
 struct sp_rewriter sp_rewriter_make(LLVMModuleRef module, const struct sp_instrumentation * options);

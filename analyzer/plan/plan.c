@@ -49,6 +49,7 @@ static bool load_profile(struct plan * plan, bool has_harness, struct sp_result 
     plan->model.profile = has_harness ? NULL : profile;
     if (has_harness) {
         *config = (struct sp_config) {.flags_from = config->flags_from,
+                                      .compile_flags = config->compile_flags,
                                       .sources = config->sources,
                                       .exclude = config->exclude,
                                       .group = config->group,

@@ -19,5 +19,8 @@ struct sp_compilation {
 // Runs the preprocessor, unless a manifest in the cache shows that nothing it reads has changed.
 bool sp_compilation_prepare(const char * cache, const struct sp_unit * unit, struct sp_compilation * compilation,
                             struct sp_error * error);
-// The path of the bitcode, or NULL.
-char * sp_compilation_bitcode(const char * cache, const struct sp_compilation * compilation, struct sp_error * error);
+// The path of the bitcode, or NULL. `precompiled` is NULL, or the result of sp_header_precompile for the unit.
+char * sp_compilation_bitcode(const char * cache, const struct sp_compilation * compilation, const char * precompiled,
+                              struct sp_error * error);
+// The header that a unit starts with, precompiled with its flags. NULL unless that means the same as including it.
+char * sp_header_precompile(const char * cache, const struct sp_unit * unit);

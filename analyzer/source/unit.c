@@ -104,8 +104,21 @@ void sp_flags_sort(const struct sp_strings * flags, const char * directory, stru
     }
 }
 
+// A value that nothing can see must not be part of a key in the cache.
+static void drop_definition(struct sp_strings * flags, const char * later) {
+    size_t length = strcspn(later, "="), kept = 0;
+    for (size_t i = 0; i < flags->count; i++) {
+        const char * flag = flags->items[i];
+        if (!sp_starts_with(later, "-D") || strcspn(flag, "=") != length || strncmp(flag, later, length) != 0) {
+            flags->items[kept++] = flag;
+        }
+    }
+    flags->count = kept;
+}
+
 void sp_unit_add_flags(struct sp_unit * unit, const struct sp_strings * flags) {
     for (size_t i = 0; i < flags->count; i++) {
+        drop_definition(&unit->flags, flags->items[i]);
         if (!sp_starts_with(flags->items[i], "-std=") || (strstr(flags->items[i], "++") != NULL) == unit->is_cpp) {
             SP_PUSH(&unit->flags, flags->items[i]);
         }

@@ -55,6 +55,7 @@ cc_library(
     deps = [
         ":protocol",
         "//analyzer/instrument",
+        "//base",
         "//runtime:interfaces",
     ],
 )

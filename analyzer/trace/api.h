@@ -21,6 +21,8 @@ void sp_trace_pin_if_opaque(int64_t value, const char * reason);
 void sp_trace_pin_memory(const void * address, size_t size, const char * reason);
 void sp_trace_forget(const void * address, size_t size);
 void sp_trace_taint(void * address, size_t size, int64_t source); // the bytes also depend on `source`
+// Mixes bytes and their terms into a key. 0 stays 0, and is the result if a term has no formula.
+uint64_t sp_trace_digest(uint64_t key, const void * address, size_t size);
 void sp_trace_note_no_contract(const char * function);
 void sp_trace_note_contract(void);
 void sp_trace_note_call(void); // of whoever called the caller

@@ -37,8 +37,9 @@ static struct sp_key object_key(const struct sp_workshop * workshop, struct sp_k
     return sp_digest_key(&digest);
 }
 
+// `leader` is the first unit of a group, else NULL.
 static char * instrumented_object(const struct sp_workshop * workshop, const struct sp_compilation * compilation,
-                                  bool traced, struct sp_error * error) {
+                                  const struct sp_unit * leader, bool traced, struct sp_error * error) {
     enum sp_origin origin = compilation->unit->origin;
     struct sp_instrumentation options = {traced, traced && origin <= SP_ORIGIN_PROJECT, origin == SP_ORIGIN_GGML,
                                          traced && origin != SP_ORIGIN_SUPPORT ? workshop->assumptions : NULL,
@@ -48,7 +49,8 @@ static char * instrumented_object(const struct sp_workshop * workshop, const str
     if (sp_file_exists(path)) {
         return path;
     }
-    const char * bitcode = sp_compilation_bitcode(workshop->cache, compilation, error);
+    const char * bitcode = sp_compilation_bitcode(workshop->cache, compilation,
+                                                  leader ? sp_header_precompile(workshop->cache, leader) : NULL, error);
     char * draft = sp_file_draft(path);
     struct sp_error problem = {0};
     bool made = bitcode &&
@@ -88,7 +90,7 @@ static char * unit_object(const struct sp_workshop * workshop, const struct sp_u
     }
     struct sp_compilation compilation;
     bool prepared = sp_compilation_prepare(workshop->cache, unit, &compilation, error);
-    return prepared ? instrumented_object(workshop, &compilation, treatment == SP_TREATMENT_TRACED, error) : NULL;
+    return prepared ? instrumented_object(workshop, &compilation, NULL, treatment == SP_TREATMENT_TRACED, error) : NULL;
 }
 
 // NULL if the units do not compile together, as when two define the same static name. That is remembered.
@@ -108,9 +110,9 @@ static char * group_object(const struct sp_workshop * workshop, const struct sp_
         return NULL;
     }
     const char * marker = sp_cache_path(workshop->cache, compilation.key, ".apart");
-    char * object = sp_file_exists(marker)
-                        ? NULL
-                        : instrumented_object(workshop, &compilation, job->treatment == SP_TREATMENT_TRACED, &ignored);
+    char * object = sp_file_exists(marker) ? NULL
+                                           : instrumented_object(workshop, &compilation, job->units.items,
+                                                                 job->treatment == SP_TREATMENT_TRACED, &ignored);
     if (ignored.message) {
         sp_file_write(marker, "", 0, &ignored);
     }

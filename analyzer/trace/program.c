@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { GROUP_SIZE = 24 };
+enum { GROUP_SIZE = 8 };
 
 extern const struct sp_embedded sp_support_files[];
 

@@ -22,6 +22,8 @@ enum {
     SP_MAX_ASSUMPTIONS = 64,
     SP_MAX_TEXT = 1 << 20,
     SP_MAX_EXPORTED = 1 << 18,
+    SP_MAX_MARKS = 1 << 22,
+    SP_MAX_INPUT_TEXT = 1 << 16,
 };
 
 struct sp_request_header {
@@ -97,6 +99,16 @@ struct sp_recorded_term {
     uint32_t first_addend;
 };
 
+enum { SP_INPUT_FILE = 'f', SP_INPUT_VARIABLE = 'v', SP_INPUT_UNKNOWN = '?' };
+
+// What all the runs so far depended on.
+struct sp_inputs {
+    bool is_incomplete;
+    uint32_t size;
+    char text[SP_MAX_INPUT_TEXT]; // strings, each a kind and a name
+    uint8_t marks[SP_MAX_MARKS];  // see analyzer/instrument/ledger.h
+};
+
 struct sp_record {
     enum sp_outcome outcome;
     int status; // a signal, or an exit status
@@ -117,4 +129,5 @@ struct sp_record {
     char text[SP_MAX_TEXT];
     struct sp_recorded_term terms[SP_MAX_EXPORTED];
     struct sp_addend addends[SP_MAX_EXPORTED];
+    struct sp_inputs inputs;
 };

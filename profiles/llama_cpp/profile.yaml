@@ -6,6 +6,9 @@ group: [src/models]
 flags_from: src/llama-context.cpp
 timeout_each: 300
 
+# CMake puts the commit on every command line, and each would be a new compilation.
+flags: ['-DGGML_COMMIT="unknown"', '-DLLAMA_COMMIT="unknown"']
+
 ranges:
   stage: create
   fused: true

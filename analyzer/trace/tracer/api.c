@@ -7,6 +7,9 @@
 #include "analyzer/trace/tracer/record.h"
 #include "analyzer/trace/tracer/shadow.h"
 #include "analyzer/trace/tracer/stack.h"
+#include "base/random.h"
+
+#include <string.h>
 
 SP_TAKES_SHADOWS enum sp_callee sp_trace_classify(const void * callee) {
     sp_slots_clear(1);
@@ -59,6 +62,29 @@ SP_TAKES_SHADOWS void sp_trace_taint(void * address, size_t size, int64_t source
         sp_shadow_set((uintptr_t) address, size,
                       sp_hook_join(sp_shadow_get((uintptr_t) address) >> SP_BYTE_BITS, term));
     }
+}
+
+static uint64_t mix(uint64_t key, uint64_t word) {
+    key ^= word;
+    return sp_random(&key) | 1;
+}
+
+SP_TAKES_SHADOWS uint64_t sp_trace_digest(uint64_t key, const void * address, size_t size) {
+    bool is_plain = !sp_hook_arguments[1] && !sp_tracer.paused;
+    sp_slots_clear(3);
+    for (size_t at = 0, part; key && is_plain && at < size; at += part) {
+        uint64_t value = 0;
+        uintptr_t start = (uintptr_t) address + at;
+        part = size - at < sizeof value ? size - at : sizeof value;
+        memcpy(&value, (const void *) start, part);
+        key = mix(key, value);
+        for (size_t i = 0; !sp_shadow_is_plain_word(start, part) && i < part; i++) {
+            sp_shadow_byte byte = sp_shadow_get(start + i);
+            is_plain &= !sp_is_opaque(byte >> SP_BYTE_BITS);
+            key = mix(key, byte);
+        }
+    }
+    return is_plain ? key : 0;
 }
 
 SP_TAKES_SHADOWS void sp_trace_note_no_contract(const char * function) {

@@ -1,6 +1,7 @@
 #include "analyzer/trace/tracer/call.h"
 
 #include "analyzer/trace/tracer/format.h"
+#include "analyzer/trace/tracer/inputs.h"
 #include "analyzer/trace/tracer/library.h"
 #include "analyzer/trace/tracer/memory.h"
 #include "analyzer/trace/tracer/path.h"
@@ -237,6 +238,7 @@ uint32_t sp_hook_call(const void * callee, uint32_t n_slots, uint32_t n_fixed) {
     struct library_call call = {.n_slots = n_slots, .token = TOKEN_LIBRARY, .understood = true};
     const char * effects = sp_library_effects(callee);
     int saved_errno = errno;
+    sp_inputs_note_call(callee);
     if (sp_tracer.assumed.active && !(effects && strchr("aF", *effects))) {
         sp_pause_note_read(SP_DEPENDENT);
     }

@@ -16,6 +16,11 @@ static sp_term word_or_pin(sp_term shadow, uint64_t value, unsigned width) {
     return term;
 }
 
+// Two different values can have one opaque term.
+uint32_t sp_hook_agree(sp_term a, sp_term b, uint64_t x, uint64_t y) {
+    return x == y && a == b && !sp_is_opaque(a);
+}
+
 void sp_hook_branch(sp_term condition, uint64_t taken) {
     sp_term term = word_or_pin(condition, taken, 1);
     if (term) {

@@ -100,7 +100,8 @@ static sp_term assemble(uintptr_t address, unsigned size, uint64_t value) {
     return word;
 }
 
-sp_term sp_hook_load(const void * address, sp_term where, uint64_t size, uint32_t access) {
+// This and `store` are not inlined, so that the hooks' usual case saves no registers.
+__attribute__((noinline)) static sp_term load(const void * address, sp_term where, uint64_t size, uint32_t access) {
     if (where) {
         sp_hook_pin(where);
     }
@@ -123,18 +124,27 @@ sp_term sp_hook_load(const void * address, sp_term where, uint64_t size, uint32_
     return sp_word_shadow(sp_word_term(word, value, 8 * (unsigned) size), 0, 0);
 }
 
-void sp_hook_store(void * address, sp_term where, uint64_t size, uint32_t access, sp_term term, uint64_t value) {
+sp_term sp_hook_load(const void * address, sp_term where, uint64_t size, uint32_t access) {
+    return !where && sp_shadow_is_plain_word((uintptr_t) address, size) ? 0 : load(address, where, size, access);
+}
+
+__attribute__((noinline)) static void store(void * address, sp_term where, uint64_t size, uint32_t access, sp_term term,
+                                            uint64_t value) {
     if (where) {
         sp_hook_pin(where);
-    }
-    if (!term && !sp_tracer.paused && !sp_shadow_any((uintptr_t) address, size)) {
-        return;
     }
     if (!term || sp_tracer.paused) {
         sp_memory_overwrite((uintptr_t) address, size);
     } else {
         term = access == SP_ACCESS_POINTER ? sp_hook_exact(term, value) : term;
         sp_shadow_set_word((uintptr_t) address, size, access == SP_ACCESS_OTHER ? sp_hook_join(term, 0) : term);
+    }
+}
+
+void sp_hook_store(void * address, sp_term where, uint64_t size, uint32_t access, sp_term term, uint64_t value) {
+    bool taints = sp_tracer.assumed.active && !sp_tracer.assumed.independent;
+    if (where | term || taints || !sp_shadow_is_plain_word((uintptr_t) address, size)) {
+        store(address, where, size, access, term, value);
     }
 }
 

@@ -5,6 +5,8 @@
 
 enum { PAGE_BITS = 12, PAGE = 1 << PAGE_BITS, TABLE_BITS = 20, DIRECTORY_BITS = 15, MAX_PAGES = 1 << 20 };
 
+uint8_t * sp_shadow_grains;
+
 static sp_shadow_byte ** directory[1 << DIRECTORY_BITS];
 static sp_shadow_byte * unused_pages;
 static size_t n_pages;
@@ -13,6 +15,7 @@ static uintptr_t stack_bottom, stack_top, lowest_on_stack = UINTPTR_MAX;
 void sp_shadow_init(void) {
     const rlim_t most = 1 << 27; // the kernel leaves at least this much between the stack and other mappings
     struct rlimit limit = {0};
+    sp_shadow_grains = sp_reserve(1ULL << (SP_ADDRESS_BITS - SP_GRAIN_BITS), 1);
     getrlimit(RLIMIT_STACK, &limit);
     stack_top = (uintptr_t) __builtin_frame_address(0) + PAGE;
     stack_bottom = stack_top - (limit.rlim_cur < most ? limit.rlim_cur : most);
@@ -50,20 +53,37 @@ static inline size_t part_in_page(uintptr_t address, size_t size) {
     return size < PAGE - address % PAGE ? size : PAGE - address % PAGE;
 }
 
-// Nearly every access is a pointer or an integer, and deserves no loop.
-static inline bool is_word_in_page(uintptr_t address, size_t size) {
-    return (size == sizeof(uint64_t) || size == sizeof(uint32_t)) && address % PAGE <= PAGE - size;
+// After a change to the shadows of some bytes in one page.
+static void review_grains(uintptr_t address, size_t size) {
+    enum { GRAIN = 1 << SP_GRAIN_BITS };
+    const sp_shadow_byte * bytes = find(address - address % GRAIN);
+    for (uint8_t * grain = sp_grain_of(address); grain <= sp_grain_of(address + size - 1); grain++, bytes += GRAIN) {
+        sp_shadow_byte all = 0;
+        for (size_t i = 0; i < GRAIN; i++) {
+            all |= bytes[i];
+        }
+        *grain = all != 0;
+    }
+}
+
+// Of some bytes in one page.
+static bool has_grain(uintptr_t address, size_t size) {
+    uint8_t all = 0;
+    for (const uint8_t *grain = sp_grain_of(address), *last = sp_grain_of(address + size - 1); grain <= last; grain++) {
+        all |= *grain;
+    }
+    return all;
+}
+
+static inline sp_shadow_byte * find_if_any(uintptr_t address, size_t size) {
+    sp_shadow_byte * bytes = find(address);
+    return bytes && has_grain(address, size) ? bytes : NULL;
 }
 
 bool sp_shadow_any(uintptr_t address, size_t size) {
-    if (is_word_in_page(address, size)) {
-        const sp_shadow_byte * first = find(address);
-        const sp_shadow_byte * last = first ? first + size - 4 : NULL;
-        return first && (first[0] | first[1] | first[2] | first[3] | last[0] | last[1] | last[2] | last[3]);
-    }
     for (size_t part; size; address += part, size -= part) {
         part = part_in_page(address, size);
-        const sp_shadow_byte * bytes = find(address);
+        const sp_shadow_byte * bytes = find_if_any(address, part);
         sp_shadow_byte all = 0;
         for (size_t i = 0; bytes && i < part; i++) {
             all |= bytes[i];
@@ -83,9 +103,12 @@ sp_shadow_byte sp_shadow_get(uintptr_t address) {
 void sp_shadow_set(uintptr_t address, size_t size, sp_term term) {
     for (size_t part; size; address += part, size -= part) {
         part = part_in_page(address, size);
-        sp_shadow_byte * bytes = term ? find_or_make(address) : find(address);
+        sp_shadow_byte * bytes = term ? find_or_make(address) : find_if_any(address, part);
         for (size_t i = 0; bytes && i < part; i++) {
             bytes[i] = term << SP_BYTE_BITS;
+        }
+        if (bytes) {
+            review_grains(address, part);
         }
     }
 }
@@ -95,8 +118,11 @@ void sp_shadow_set_word(uintptr_t address, size_t size, sp_term term) {
         sp_shadow_set(address, size, term);
         return;
     }
+    sp_shadow_byte * byte = NULL;
     for (uint32_t i = 0; i < size; i++) {
-        *find_or_make(address + i) = term << SP_BYTE_BITS | i;
+        byte = byte && (address + i) % PAGE ? byte + 1 : find_or_make(address + i);
+        *byte = term << SP_BYTE_BITS | i;
+        *sp_grain_of(address + i) = true;
     }
 }
 
@@ -105,6 +131,7 @@ void sp_shadow_copy(uintptr_t to, uintptr_t from, size_t size) {
         sp_shadow_set(to, size, 0);
     } else if (part_in_page(to, size) == size && part_in_page(from, size) == size) {
         memmove(find_or_make(to), find(from), size * sizeof(sp_shadow_byte));
+        review_grains(to, size);
     } else if (to < from) {
         size_t half = size / 2;
         sp_shadow_copy(to, from, half);
@@ -120,7 +147,7 @@ void sp_shadow_each(uintptr_t address, size_t size, void (*visit)(sp_shadow_byte
                     void * context) {
     for (size_t part; size; address += part, size -= part) {
         part = part_in_page(address, size);
-        sp_shadow_byte * bytes = find(address);
+        sp_shadow_byte * bytes = find_if_any(address, part);
         for (size_t i = 0; bytes && i < part; i++) {
             if (bytes[i]) {
                 visit(&bytes[i], context);

@@ -7,6 +7,19 @@ enum { SP_BYTE_BITS = 3 };
 
 typedef uint32_t sp_shadow_byte;
 
+// A byte for each eight of memory, which is 0 if none of them has a shadow.
+enum { SP_GRAIN_BITS = 3, SP_ADDRESS_BITS = 47 };
+extern uint8_t * sp_shadow_grains;
+
+static inline uint8_t * sp_grain_of(uintptr_t address) {
+    return &sp_shadow_grains[address % (1ULL << SP_ADDRESS_BITS) >> SP_GRAIN_BITS];
+}
+
+// The quick answer for nearly every load and store. False may also mean that it takes sp_shadow_any to tell.
+static inline bool sp_shadow_is_plain_word(uintptr_t address, size_t size) {
+    return size - 1 < 1 << SP_GRAIN_BITS && !(*sp_grain_of(address) | *sp_grain_of(address + size - 1));
+}
+
 void sp_shadow_init(void);
 bool sp_shadow_any(uintptr_t address, size_t size);
 sp_shadow_byte sp_shadow_get(uintptr_t address);

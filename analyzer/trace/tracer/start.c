@@ -1,6 +1,7 @@
 // Sets the tracer up before the program's own constructors, and catches each way in which the program ends.
 #include "analyzer/trace/api.h"
 #include "analyzer/trace/tracer/call.h"
+#include "analyzer/trace/tracer/inputs.h"
 #include "analyzer/trace/tracer/path.h"
 #include "analyzer/trace/tracer/pause.h"
 #include "analyzer/trace/tracer/record.h"
@@ -75,6 +76,7 @@ __attribute__((constructor(101))) static void start(void) {
     sp_shadow_init();
     sp_record_init(shared);
     sp_call_init();
+    sp_inputs_init(shared);
     catch_endings();
     sp_server_init();
 }
