@@ -59,8 +59,8 @@ pid_t sp_process_start(const struct sp_command * command, struct sp_error * erro
     struct sp_strings environment = child_environment(command->environment);
     const char * program = command->arguments->items[0];
     pid_t process = -1;
-    int failure = posix_spawn(&process, program, &actions, &attributes, (char * const *) arguments.items,
-                              (char * const *) environment.items);
+    int failure = posix_spawnp(&process, program, &actions, &attributes, (char * const *) arguments.items,
+                               (char * const *) environment.items);
     free(arguments.items);
     free(environment.items);
     posix_spawnattr_destroy(&attributes);

@@ -102,3 +102,30 @@ bool sp_strings_match(const struct sp_strings * patterns, const char * text) {
     }
     return false;
 }
+
+// A swap of neighbours counts as one slip, and case as none.
+static size_t count_slips(const char * a, const char * b) {
+    enum { LONGEST = 64 };
+    size_t slips[LONGEST + 1][LONGEST + 1] = {{0}}, n = strnlen(a, LONGEST), m = strnlen(b, LONGEST);
+    for (size_t i = 0; i <= n; i++) {
+        for (size_t j = 0; j <= m; j++) {
+            size_t best = i && j ? slips[i - 1][j - 1] + (strncasecmp(a + i - 1, b + j - 1, 1) != 0) : i + j;
+            best = i && slips[i - 1][j] < best ? slips[i - 1][j] + 1 : best;
+            best = j && slips[i][j - 1] < best ? slips[i][j - 1] + 1 : best;
+            bool is_swap = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+            slips[i][j] = is_swap && slips[i - 2][j - 2] < best ? slips[i - 2][j - 2] + 1 : best;
+        }
+    }
+    return slips[n][m];
+}
+
+const char * sp_strings_suggest(const struct sp_strings * words, const char * text) {
+    const char * nearest = NULL;
+    size_t fewest = strlen(text) / 2 + 1;
+    for (size_t i = 0; i < words->count; i++) {
+        size_t slips = count_slips(words->items[i], text);
+        nearest = slips < fewest ? words->items[i] : nearest;
+        fewest = slips < fewest ? slips : fewest;
+    }
+    return nearest ? sp_format(" (did you mean '%s'?)", nearest) : "";
+}

@@ -28,6 +28,8 @@ void sp_strings_add_once(struct sp_strings * list, const char * text); // adds a
 void sp_strings_extend(struct sp_strings * list, const struct sp_strings * more);
 void sp_strings_sort(struct sp_strings * list);
 char * sp_strings_join(const struct sp_strings * list, const char * separator);
+// " (did you mean 'X'?)" for the word that a typing slip could turn into `text`, or else an empty text.
+const char * sp_strings_suggest(const struct sp_strings * words, const char * text);
 // Whether any of the shell patterns matches; `*` crosses slashes.
 bool sp_strings_match(const struct sp_strings * patterns, const char * text);
 

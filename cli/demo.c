@@ -10,8 +10,8 @@ static bool show(const char * folder, const char * title, const struct sp_string
                  struct sp_error * error) {
     printf("%s\n\n", title);
     fflush(stdout);
-    struct sp_result result =
-        sp_check(&(struct sp_request) {.config = sp_format("%s/cli/demo/" SP_CONFIG_FILE, folder), .flags = *flags});
+    struct sp_result result = sp_check(&(struct sp_request) {
+        .config = sp_format("%s/cli/demo/" SP_CONFIG_FILE, folder), .flags = *flags, .gate.accepts_nothing = true});
     if (result.verdict == SP_ERROR) {
         return sp_fail(error, "%s", result.error);
     }

@@ -43,6 +43,7 @@ static bool choose_ggml(const char * build, struct sp_strings * environment, str
 static const char * capture_harness(struct sp_request request, const char * cache, bool * has_more,
                                     struct sp_error * error) {
     request.backend = "cuda";
+    request.gate.accepts_nothing = true;
     request.capture = sp_file_draft(sp_format("%s/witness", cache));
     struct sp_result result = sp_check(&request);
     if (result.verdict == SP_ERROR) {

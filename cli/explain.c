@@ -1,6 +1,6 @@
 #include "cli/explain.h"
 
-#include "rules/rule.h"
+#include "analyzer/lint/rules.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -15,12 +15,14 @@ static void print_rule(const struct sp_rule_entry * rule) {
 }
 
 static void print_reference(void) {
-    puts("# Rules\n\n<!-- Written by `./dev run explain --markdown` from rules/rules.def and rules/history.c. -->\n\n"
+    puts("# Rules\n\n<!-- Written by `./dev run explain --markdown` from rules/rules.def, rules/history.c and "
+         "analyzer/lint/rules.c. -->\n\n"
          "`shapeproof explain RULE` prints one entry. In the examples, `F32(ne0, ...)` and its kin stand for a new "
          "tensor of\n"
          "that type. An effect of \"aborts\" includes a fault and a failed launch. [How the rules apply](rule-book.md) "
          "is a page\nof its own.");
-    for (const struct sp_rule_entry * rule = sp_rules; rule < sp_rules + SP_N_RULES; rule++) {
+    for (size_t i = 0; sp_any_rule_at(i); i++) {
+        const struct sp_rule_entry * rule = sp_any_rule_at(i);
         printf("\n## %s\n\n%s Effect: %s.\n\n    %s%s%s\n\n%s\n", rule->id, rule->reason, sp_effect_name(rule->effect),
                rule->example, *rule->options ? "    // " : "", rule->options, rule->fix);
     }
@@ -45,7 +47,8 @@ bool sp_explain(const struct sp_strings * words, struct sp_error * error) {
     const char * word = words->count ? words->items[0] + strspn(words->items[0], "[") : "";
     const char * id = sp_format("%.*s", (int) strcspn(word, "]"), word);
     struct sp_strings similar = {0};
-    for (const struct sp_rule_entry * rule = sp_rules; rule < sp_rules + SP_N_RULES; rule++) {
+    for (size_t i = 0; sp_any_rule_at(i); i++) {
+        const struct sp_rule_entry * rule = sp_any_rule_at(i);
         if (!words->count) {
             printf("%-25s %.*s\n", rule->id,
                    (int) (strstr(rule->reason, ". ") ? strstr(rule->reason, ". ") + 1 - rule->reason : INT32_MAX),

@@ -1,5 +1,8 @@
 #include "cli/options.h"
 
+#include "analyzer/gate/shards.h"
+#include "analyzer/source/unit.h"
+#include "base/words.h"
 #include "runtime/target.h"
 
 #include <string.h>
@@ -18,11 +21,13 @@ static void add_range(struct sp_bindings * ranges, const char * text, struct sp_
     sp_bindings_set(ranges, name, equals + 1);
 }
 
-static void read_format(struct sp_options * options, const char * value, struct sp_error * error) {
-    options->json = sp_equal(value, "json");
-    if (!options->json && !sp_equal(value, "text")) {
-        sp_fail(error, "--format %s is not supported: the formats are text and json", value);
+static void read_shard(struct sp_shard * shard, const char * value, struct sp_error * error) {
+    char *slash = NULL, *end = NULL;
+    long index = strtol(value, &slash, 10), count = *slash == '/' ? strtol(slash + 1, &end, 10) : 0;
+    if (!end || *end || index < 1 || index > count || count > SP_MAX_SHARDS) {
+        sp_fail(error, "--shard %s: write I/N, with I from 1 to N and N up to %d", value, SP_MAX_SHARDS);
     }
+    *shard = (struct sp_shard) {(int) index, (int) count, NULL};
 }
 
 // Where an option that is taken as it stands is kept, or NULL.
@@ -35,6 +40,12 @@ static const char ** place_of(struct sp_options * options, const char * name) {
                   {"--model", &options->request.model},
                   {"--args", &options->request.arguments},
                   {"--save-models", &options->request.save_models},
+                  {"--backend", &options->request.backend},
+                  {"--baseline", &options->request.gate.baseline},
+                  {"--changed", &options->request.changed},
+                  {"--format", &options->format},
+                  {"--finding", &options->finding},
+                  {"--output", &options->output},
                   {"--ggml", &options->ggml}};
     for (size_t i = 0; i < SP_COUNT(places); i++) {
         if (sp_equal(places[i].name, name)) {
@@ -57,13 +68,10 @@ static void read_option(struct sp_options * options, const char * name, const ch
         SP_PUSH(&request->rules, value);
     } else if (sp_equal(name, "--set")) {
         add_range(&request->ranges, value, error);
-    } else if (sp_equal(name, "--format")) {
-        read_format(options, value, error);
-    } else if (sp_equal(name, "--backend")) {
-        request->backend = value;
-        if (!sp_equal(value, "cpu") && !sp_equal(value, "cuda")) {
-            sp_fail(error, "--backend %s: there are rules for cpu and cuda", value);
-        }
+    } else if (sp_equal(name, "--enable")) {
+        SP_PUSH(&request->lint_rules, value);
+    } else if (sp_equal(name, "--shard")) {
+        read_shard(&request->shard, value, error);
     } else if (sp_equal(name, "--cuda-arch")) {
         request->cuda_arch = sp_format("%d", sp_read_cuda_arch(value));
         if (!sp_read_cuda_arch(value)) {
@@ -74,61 +82,91 @@ static void read_option(struct sp_options * options, const char * name, const ch
         if (!sp_is_date(value)) {
             sp_fail(error, "--as-of %s: give a date as YYYY-MM-DD", value);
         }
-    } else if (sp_equal(name, "--timeout") && !sp_parse_seconds(value, &request->timeout)) {
-        sp_fail(error, "--timeout %s: give a positive number of seconds", value);
+    } else if (sp_strings_contain(SP_STRINGS("--timeout", "--budget"), name) &&
+               !sp_parse_seconds(value, sp_equal(name, "--budget") ? &request->budget : &request->timeout)) {
+        sp_fail(error, "%s %s: give a positive number of seconds", name, value);
     }
 }
 
-static const char * read_value(const struct sp_strings * words, size_t * index) {
-    const char * equals = strchr(words->items[*index], '=');
-    return equals ? equals + 1 : *index + 1 < words->count ? words->items[++*index] : "";
+static const char * read_value(const struct sp_option_entry * option, const struct sp_strings * words, size_t * index) {
+    const char *equals = strchr(words->items[*index], '='),
+               *next = *index + 1 < words->count ? words->items[*index + 1] : NULL;
+    if (!equals && sp_equal(option->name, "--changed") &&
+        (!next || *next == '-' || sp_is_c_source(next) || sp_is_cpp_source(next))) {
+        return "HEAD";
+    }
+    return equals ? equals + 1 : next ? words->items[++*index] : "";
 }
 
 static void read_switch(struct sp_options * options, const char * name) {
     options->request.full |= sp_equal(name, "--full");
     options->request.coverage |= sp_equal(name, "--coverage");
+    options->request.reuse |= sp_equal(name, "--reuse");
+    options->request.gate.writes_baseline |= sp_equal(name, "--write-baseline");
+    options->request.gate.no_baseline |= sp_equal(name, "--no-baseline");
     options->keep_going |= sp_equal(name, "--keep-going");
-    options->help |= sp_equal(name, "--help") || sp_equal(name, "-h");
+    SP_PUSH(&options->for_executor, name);
+}
+
+static void read_valued(struct sp_options * options, const struct sp_option_entry * option, const char * value,
+                        struct sp_error * error) {
+    struct sp_strings choices = sp_option_choices(option);
+    if (*value && choices.count && !sp_strings_contain(&choices, value)) {
+        sp_fail(error, "%s %s is not supported: give %s", option->name, value, sp_strings_join(&choices, " or "));
+        return;
+    }
+    read_option(options, option->name, value, error);
+    if (sp_strings_contain(SP_STRINGS("--against", "--graph", "--seed", "--format", "--cuda-arch", "--as-of"),
+                           option->name)) {
+        sp_strings_extend(&options->for_executor, SP_STRINGS(option->name, value));
+    }
+}
+
+// Reads one operand, or one option with its value.
+static void read_word(enum sp_command_name command, const struct sp_strings * words, size_t * index,
+                      struct sp_options * options, struct sp_error * error) {
+    const char *word = words->items[*index], *name = sp_format("%.*s", (int) strcspn(word, "="), word);
+    const struct sp_option_entry * option = sp_option_find(command, name);
+    if (*word != '-') {
+        SP_PUSH(&options->request.harness, word);
+    } else if (sp_equal(word, "--help") || sp_equal(word, "-h")) {
+        options->help = true;
+    } else if (!option || (!*option->value && !sp_equal(word, name))) {
+        struct sp_strings names = sp_option_names(command);
+        const char * suggestion = sp_starts_with(name, "--") ? sp_strings_suggest(&names, name) : "";
+        sp_fail(error, "unknown option %s%s", word,
+                *suggestion || command == SP_COMMAND_MERGE ? suggestion
+                : command == SP_COMMAND_RUN                ? "; the program goes after --"
+                                                           : "; compiler flags go after --");
+    } else if (*option->value) {
+        read_valued(options, option, read_value(option, words, index), error);
+    } else {
+        read_switch(options, name);
+    }
 }
 
 bool sp_options_parse(enum sp_command_name command, const struct sp_strings * words, struct sp_options * options,
                       struct sp_error * error) {
     bool runs = command == SP_COMMAND_RUN;
-    const struct sp_strings * switches = command == SP_COMMAND_EXEC
-                                             ? SP_STRINGS("-h", "--help", "--keep-going", "--dry-run", "--time")
-                                         : runs ? SP_STRINGS("-h", "--help", "--keep-going")
-                                                : SP_STRINGS("-h", "--help", "--full", "--coverage");
-    const struct sp_strings * const valued[] = {
-        [SP_COMMAND_CHECK] = SP_STRINGS("--backend", "--capture", "-p", "--arch", "--set", "--format", "--model",
-                                        "--args", "--save-models", "--timeout"),
-        [SP_COMMAND_RUN] = SP_STRINGS("--backend", "--capture"),
-        [SP_COMMAND_EXEC] = SP_STRINGS("--against", "--ggml", "--graph", "--seed", "-p", "--arch", "--model", "--args",
-                                       "--set", "--format", "--timeout")};
-    const struct sp_strings * common = SP_STRINGS("--config", "--rules", "--cuda-arch", "--as-of");
-    const struct sp_strings * passed_on =
-        SP_STRINGS("--against", "--graph", "--seed", "--format", "--cuda-arch", "--as-of");
-    *options = (struct sp_options) {0};
+    *options = (struct sp_options) {.format = "text"};
     size_t i = 0;
     for (; i < words->count && !sp_equal(words->items[i], "--") && !(runs && *words->items[i] != '-'); i++) {
-        const char * word = words->items[i];
-        const char * name = sp_format("%.*s", (int) strcspn(word, "="), word);
-        if (*word != '-') {
-            SP_PUSH(&options->request.harness, word);
-        } else if (sp_strings_contain(switches, word)) {
-            read_switch(options, word);
-            SP_PUSH(&options->for_executor, word);
-        } else if (!sp_strings_contain(valued[command], name) && !sp_strings_contain(common, name)) {
-            sp_fail(error, "unknown option %s; %s after --", word, runs ? "the program goes" : "compiler flags go");
-        } else {
-            const char * value = read_value(words, &i);
-            read_option(options, name, value, error);
-            sp_strings_extend(&options->for_executor,
-                              sp_strings_contain(passed_on, name) ? SP_STRINGS(name, value) : &(struct sp_strings) {0});
+        size_t first = i;
+        read_word(command, words, &i, options, error);
+        for (size_t j = first; j <= i && !sp_strings_match(SP_STRINGS("--output*", "--finding*"), words->items[first]);
+             j++) {
+            SP_PUSH(&options->for_check, sp_word_quoted(words->items[j]));
         }
     }
     struct sp_strings * rest = runs ? &options->program : &options->request.flags;
-    for (i += i < words->count && sp_equal(words->items[i], "--"); i < words->count; i++) {
-        SP_PUSH(rest, words->items[i]);
+    for (size_t first = i; i < words->count; i++) {
+        SP_PUSH(&options->for_check, sp_word_quoted(words->items[i]));
+        if (i > first || !sp_equal(words->items[i], "--")) {
+            SP_PUSH(rest, words->items[i]);
+        }
+    }
+    if (sp_equal(options->format, "html") && command == SP_COMMAND_CHECK && !sp_names_captures(&options->request)) {
+        options->request.maps = options->request.coverage = true;
     }
     return !error->message;
 }

@@ -1,15 +1,16 @@
-// The command line of `shapeproof check`, `run` and `exec`.
+// Reads a command's words by the grammar.
 #pragma once
 
 #include "analyzer/plan/check.h"
-
-enum sp_command_name { SP_COMMAND_CHECK, SP_COMMAND_RUN, SP_COMMAND_EXEC };
+#include "cli/grammar.h"
 
 struct sp_options {
     struct sp_request request;
-    bool json, help, keep_going;
-    const char * ggml; // may be NULL
+    bool help, keep_going;
+    const char * format;
+    const char *ggml, *finding, *output; // each may be NULL
     struct sp_strings program, for_executor;
+    struct sp_strings for_check; // the words that are not repro's own, as a shell reads them
 };
 
 // `words` follow the command's name. Reads them all even after an error, so that the error comes in the right format.

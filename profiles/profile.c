@@ -1,6 +1,7 @@
 #include "profiles/profile.h"
 
 #include "analyzer/source/cache.h"
+#include "profiles/llama_cpp/architectures.h"
 #include "profiles/llama_cpp/command_line.h"
 
 #include <string.h>
@@ -10,8 +11,8 @@ extern const struct sp_embedded sp_profile_files[];
 static const struct sp_profile profiles[] = {
     {"llama.cpp", "src/llama-context.cpp", "profiles/llama_cpp/",
      (const char * const[]) {SP_ARCH_PARAMETER, "weights", "experts", "optional", "depth", NULL}, sp_llama_read_command,
-     sp_llama_write_command},
-    {"whisper.cpp", "src/whisper.cpp", "profiles/whisper_cpp/", NULL, NULL, NULL},
+     sp_llama_write_command, sp_llama_architectures_of, sp_llama_architectures_named},
+    {"whisper.cpp", "src/whisper.cpp", "profiles/whisper_cpp/", NULL, NULL, NULL, NULL, NULL},
 };
 
 const struct sp_profile * sp_profile_detect(const struct sp_database * database, const char ** root) {

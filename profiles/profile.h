@@ -4,9 +4,6 @@
 #include "analyzer/config/config.h"
 #include "analyzer/source/database.h"
 
-// The choice that --arch sets.
-#define SP_ARCH_PARAMETER "arch"
-
 // What a command line of the program asks to have checked.
 struct sp_invocation {
     const char * model;          // may be NULL
@@ -28,6 +25,9 @@ struct sp_profile {
     const char * const * model_parameters; // those that a model file replaces, up to a NULL; NULL if it takes no file
     bool (*read_command)(const char * text, struct sp_invocation * invocation, struct sp_error * error);
     const char * (*write_command)(const struct sp_bindings * point, struct sp_model_source model);
+    // The architectures whose code a file is. False if it is no model file, and so may matter to all.
+    bool (*architectures_of)(const char * root, const char * file, struct sp_strings * names);
+    struct sp_strings (*architectures_named)(const char * root, const char * patch);
 };
 
 // NULL if the database is of no known program; else `*root` is the top of its tree.

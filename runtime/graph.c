@@ -27,15 +27,18 @@ static void spoil(const struct sp_tensor * tensor) {
     }
 }
 
+_Thread_local const struct sp_tensor * sp_node_in_hand;
 static _Thread_local unsigned n_reports;
 
 static void report(const struct sp_violation * violation, void * node) {
     n_reports++;
-    sp_host_report(violation, node);
+    sp_node_in_hand = node;
+    sp_host_report(violation, (void *) sp_node_in_hand->origin);
+    sp_node_in_hand = NULL;
 }
 
 static struct sp_check check_for(const struct sp_tensor * tensor) {
-    return (struct sp_check) {sp_host_target(), report, (void *) tensor->origin};
+    return (struct sp_check) {sp_host_target(), report, (void *) tensor};
 }
 
 static bool has_valid_layout(const struct sp_tensor * tensor) {

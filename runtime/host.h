@@ -9,3 +9,5 @@ bool sp_host_note_graph(bool is_new);
 void sp_host_note_node(const char * op, const void * node);
 // `node` is the ggml tensor whose maker is to blame, or NULL to blame the caller.
 void sp_host_report(const struct sp_violation * violation, void * node);
+// The node that the graph checker is reporting, else NULL.
+extern _Thread_local const struct sp_tensor * sp_node_in_hand;

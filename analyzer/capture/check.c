@@ -1,8 +1,11 @@
 #include "analyzer/capture/check.h"
 
+#include "analyzer/prove/points.h"
 #include "rules/node.h"
 #include "runtime/capture/read.h"
 #include "runtime/target.h"
+
+#include <string.h>
 
 struct review {
     struct sp_result * result;
@@ -31,6 +34,15 @@ static struct sp_shown_tensor show(struct sp_role role) {
     return shown;
 }
 
+static void add_operand(struct sp_scene * scene, const char * role, const struct sp_tensor * tensor) {
+    if (tensor && tensor->parent) {
+        SP_PUSH(&scene->tensors, show((struct sp_role) {sp_format("%s_parent", role), tensor->parent}));
+    }
+    if (tensor) {
+        SP_PUSH(&scene->tensors, show((struct sp_role) {role, tensor}));
+    }
+}
+
 static void add_finding(const struct sp_violation * violation, void * context) {
     const struct review * review = context;
     struct sp_result * result = review->result;
@@ -38,9 +50,12 @@ static void add_finding(const struct sp_violation * violation, void * context) {
         sp_strings_add_once(&result->fallbacks, review->tensor->op);
         return;
     }
-    struct sp_finding finding = {sp_violation_id(violation), violation->message,
+    struct sp_finding finding = {sp_violation_id(violation),
+                                 violation->message,
                                  sp_format("node %zu of graph %zu", review->node, review->graph + 1),
-                                 .effect = sp_violation_effect(violation), .place = place_of(review->tensor)};
+                                 .effect = sp_violation_effect(violation),
+                                 .place = place_of(review->tensor),
+                                 .points = json_pack("[o]", sp_piece_of_subject(NULL))};
     finding.place.file = finding.place.file ? finding.place.file : review->path;
     for (size_t i = 0; i < result->findings.count; i++) {
         if (sp_equal(result->findings.items[i].message, finding.message) &&
@@ -53,6 +68,11 @@ static void add_finding(const struct sp_violation * violation, void * context) {
             SP_PUSH(&finding.tensors, show(violation->roles[i]));
         }
     }
+    for (size_t i = 0; i < SP_MAX_SOURCES; i++) {
+        add_operand(&finding.scene, sp_format("src%zu", i), review->tensor->sources[i]);
+    }
+    add_operand(&finding.scene, "node", review->tensor);
+    memcpy(finding.scene.op_params, review->tensor->op_params, sizeof finding.scene.op_params);
     SP_PUSH(&result->findings, finding);
 }
 
@@ -105,6 +125,5 @@ bool sp_captures_check(const struct sp_strings * paths, const struct sp_capture_
                          options, target);
         }
     }
-    result->verdict = result->findings.count ? SP_FAILED : SP_PROVED;
     return result->operations.count || sp_fail(error, "%s has no node, so there is nothing to check", paths->items[0]);
 }

@@ -1,4 +1,4 @@
-package(default_visibility = ["//analyzer/plan:__pkg__", "//analyzer/prove:__pkg__", "//cli:__pkg__", "//profiles:__pkg__", "//tests:__subpackages__"])
+package(default_visibility = ["//analyzer/gate:__pkg__", "//analyzer/plan:__pkg__", "//analyzer/prove:__pkg__", "//cli:__pkg__", "//profiles:__pkg__", "//tests:__subpackages__"])
 
 cc_library(
     name = "config",

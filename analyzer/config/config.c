@@ -44,7 +44,10 @@ static struct sp_bindings read_bindings(struct reader * reader, const yaml_node_
     struct sp_entries entries = sp_document_map(&reader->document, node, NULL);
     struct sp_bindings bindings = {0};
     for (size_t i = 0; i < entries.count; i++) {
-        sp_bindings_set(&bindings, entries.items[i].key, read_range(reader, entries.items[i].value));
+        struct sp_entry entry = entries.items[i];
+        SP_PUSH(&bindings, (struct sp_binding) {
+                               entry.key, read_range(reader, entry.value),
+                               sp_format("%s:%zu: ", reader->document.name, entry.key_node->start_mark.line + 1)});
     }
     return bindings;
 }
@@ -57,7 +60,8 @@ static bool read_word(struct reader * reader, const yaml_node_t * node, const st
             return true;
         }
     }
-    return sp_document_fail(&reader->document, node, "'%.80s' is not one of %s", text, sp_strings_join(words, ", "));
+    return sp_document_fail(&reader->document, node, "'%.80s' is not one of %s%s", text, sp_strings_join(words, ", "),
+                            sp_strings_suggest(words, text));
 }
 
 static void read_assumption(struct reader * reader, const yaml_node_t * node) {

@@ -5,12 +5,15 @@
 #include "analyzer/instrument/cut.h"
 
 #define SP_CONFIG_FILE ".shapeproof.yaml"
+// The choice that --arch sets.
+#define SP_ARCH_PARAMETER "arch"
 
 enum { SP_CONFIG_VERSION = 1, SP_MAX_CONFIG_BYTES = 1 << 20, SP_MAX_CONFIG_DEPTH = 8 };
 
 struct sp_binding {
     const char * name;
-    const char * text; // as runtime/domain.h reads it
+    const char * text;   // as runtime/domain.h reads it
+    const char * origin; // "FILE:LINE: " for messages, or empty
 };
 
 struct sp_bindings SP_LIST(struct sp_binding);
@@ -41,5 +44,8 @@ bool sp_config_read(const char * path, struct sp_config * config, struct sp_erro
 const char * sp_bindings_get(const struct sp_bindings * bindings, const char * name);
 void sp_bindings_set(struct sp_bindings * bindings, const char * name, const char * text);
 void sp_bindings_overlay(struct sp_bindings * bindings, const struct sp_bindings * more);
+// False if one has a name that is not in `known`. `owner` introduces that list.
+bool sp_bindings_check(const struct sp_bindings * bindings, const struct sp_strings * known, const char * owner,
+                       struct sp_error * error);
 // False unless the text is a positive number.
 bool sp_parse_seconds(const char * text, double * seconds);

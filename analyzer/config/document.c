@@ -118,8 +118,8 @@ struct sp_entries sp_document_map(struct sp_document * document, const yaml_node
         struct sp_entry entry = {sp_document_text(document, key), key,
                                  yaml_document_get_node(&document->yaml, pair->value)};
         if (keys && !sp_strings_contain(keys, entry.key)) {
-            sp_document_fail(document, key, "unknown key '%.80s'; the keys here are %s", entry.key,
-                             sp_strings_join(keys, ", "));
+            sp_document_fail(document, key, "unknown key '%.80s'%s; the keys here are %s", entry.key,
+                             sp_strings_suggest(keys, entry.key), sp_strings_join(keys, ", "));
         }
         if (entries.count == SP_MAX_ENTRIES) {
             sp_document_fail(document, key, "more than %d keys", SP_MAX_ENTRIES);

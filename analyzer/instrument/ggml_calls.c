@@ -38,15 +38,16 @@ static LLVMValueRef emit_name(struct sp_rewriter * rewriter, const char * text) 
 static void mark_start(struct sp_rewriter * rewriter, LLVMValueRef call) {
     sp_insert_before(rewriter, call);
     unsigned count = LLVMGetNumArgOperands(call);
-    uint32_t pointers = (uint32_t) sp_is_pointer(call) << count;
+    uint32_t pointers = (uint32_t) sp_is_pointer(call) << count, floats = 0;
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef argument = LLVMGetOperand(call, i);
         pointers |= (uint32_t) sp_is_pointer(argument) << i;
+        floats |= (uint32_t) is_float(argument) << i;
         LLVMBuildStore(rewriter->builder, emit_integer(rewriter, argument),
                        sp_emit_slot(rewriter, "sp_ggml_arguments", rewriter->i64, i));
     }
     SP_CALL(rewriter, nothing, "sp_ggml_call_begin", emit_name(rewriter, sp_callee_name(call)),
-            LLVMGetCalledValue(call), sp_u32(rewriter, count), sp_u32(rewriter, pointers));
+            LLVMGetCalledValue(call), sp_u32(rewriter, count), sp_u32(rewriter, pointers), sp_u32(rewriter, floats));
 }
 
 // A number comes back from the end hook, which may give it a term.

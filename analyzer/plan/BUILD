@@ -1,4 +1,4 @@
-package(default_visibility = ["//cli:__pkg__"])
+package(default_visibility = ["//analyzer/repro:__pkg__", "//cli:__pkg__"])
 
 cc_library(
     name = "plan",
@@ -7,7 +7,10 @@ cc_library(
     deps = [
         "//analyzer/capture",
         "//analyzer/config",
+        "//analyzer/gate",
+        "//analyzer/lint",
         "//analyzer/prove",
+        "//analyzer/report",
         "//analyzer/source",
         "//base",
         "//profiles",

@@ -173,14 +173,14 @@ static void search_function(const char * path, const struct sp_function * functi
                 SP_PUSH(&result->unknown_assertions,
                         (struct sp_unknown_assertion) {kernel->op,
                                                        assertions.items[j].tokens,
-                                                       {path, function->name, assertions.items[j].line, 0}});
+                                                       {path, function->name, assertions.items[j].line, 0, 0}});
             }
         }
     }
 }
 
 void sp_find_unknown_assertions(const char * ggml_folder, struct sp_result * result) {
-    for (size_t i = 0; ggml_folder && i < result->backends.count; i++) {
+    for (size_t i = 0; ggml_folder && result->operations.count && i < result->backends.count; i++) {
         const char * folder = sp_format("%s/ggml-%s", ggml_folder, result->backends.items[i]);
         struct dirent ** entries = NULL;
         for (int j = 0, count = scandir(folder, &entries, NULL, alphasort); j < count; j++) {

@@ -66,7 +66,7 @@ static void add_calls(const char * file, const struct sp_strings * constructors,
         if (sp_equal(tokens.items[i + 1].text, "(") && sp_starts_with(token.text, "ggml_") &&
             sp_strings_contain(constructors, token.text)) {
             SP_PUSH(&result->coverage,
-                    (struct sp_call_site) {{file, sp_format("%s", token.text), token.line, token.column},
+                    (struct sp_call_site) {{file, sp_format("%s", token.text), token.line, token.column, 0},
                                            SP_CALL_UNREACHED});
         }
     }

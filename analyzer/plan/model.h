@@ -1,7 +1,7 @@
 // What --model, --args and --save-models mean for a profile's harness, and its findings as command lines.
 #pragma once
 
-#include "analyzer/plan/plan.h"
+#include "analyzer/plan/request.h"
 #include "profiles/profile.h"
 
 struct sp_model_plan {

@@ -1,8 +1,5 @@
 #include "analyzer/plan/plan.h"
 
-#include "analyzer/plan/assertions.h"
-#include "analyzer/plan/coverage.h"
-#include "analyzer/plan/model.h"
 #include "analyzer/plan/recipe.h"
 #include "analyzer/plan/settings.h"
 #include "base/file.h"
@@ -11,21 +8,8 @@
 
 #include <math.h>
 
-struct plan {
-    const struct sp_request * request;
-    struct sp_strings harness; // of the request, absolute
-    const char * config_path;  // NULL if none applies
-    struct sp_config config;
-    struct sp_database database;
-    struct sp_bindings own_ranges; // of the user's file, which outrank a profile's settings
-    struct sp_strings profile_parameters;
-    struct sp_model_plan model;
-    struct sp_recipe recipe;
-    struct sp_task task;
-};
-
 // A file in the current directory that names another harness is about that one.
-static bool read_own_config(struct plan * plan, struct sp_config * own, struct sp_error * error) {
+static bool read_own_config(struct sp_plan * plan, struct sp_config * own, struct sp_error * error) {
     const struct sp_request * request = plan->request;
     plan->config_path = request->config ? request->config : sp_file_exists(SP_CONFIG_FILE) ? SP_CONFIG_FILE : NULL;
     if (plan->config_path && !sp_config_read(plan->config_path, own, error)) {
@@ -40,7 +24,7 @@ static bool read_own_config(struct plan * plan, struct sp_config * own, struct s
 }
 
 // With a harness of the user's, a profile still says which files to compile and what to assume.
-static bool load_profile(struct plan * plan, bool has_harness, struct sp_result * result, struct sp_error * error) {
+static bool load_profile(struct sp_plan * plan, bool has_harness, struct sp_result * result, struct sp_error * error) {
     const struct sp_profile * profile = sp_profile_detect(&plan->database, &result->root);
     struct sp_config * config = &plan->config;
     if (profile && !sp_profile_load(profile, result->root, plan->recipe.cache, config, error)) {
@@ -61,7 +45,7 @@ static bool load_profile(struct plan * plan, bool has_harness, struct sp_result 
     return true;
 }
 
-static bool configure(struct plan * plan, struct sp_result * result, struct sp_error * error) {
+static bool configure(struct sp_plan * plan, struct sp_result * result, struct sp_error * error) {
     const struct sp_request * request = plan->request;
     struct sp_config own = {0};
     for (size_t i = 0; i < request->harness.count; i++) {
@@ -86,7 +70,7 @@ static bool configure(struct plan * plan, struct sp_result * result, struct sp_e
                                                         ", or point -p at a llama.cpp or whisper.cpp build");
 }
 
-static bool make_task(struct plan * plan, struct sp_error * error) {
+static bool make_task(struct sp_plan * plan, struct sp_error * error) {
     const struct sp_request * request = plan->request;
     struct sp_config * config = &plan->config;
     struct sp_task * task = &plan->task;
@@ -109,6 +93,7 @@ static bool make_task(struct plan * plan, struct sp_error * error) {
     task->subject = SP_ARCH_PARAMETER;
     task->has_known_names = plan->profile_parameters.count > 0;
     task->wants_calls = request->coverage;
+    task->wants_maps = request->maps || (request->shard.count && request->coverage);
     bool is_limited_each = request->timeout <= 0 && !request->full && config->timeout <= 0 && config->timeout_each > 0;
     task->timeout = request->timeout > 0               ? request->timeout
                     : request->full || is_limited_each ? INFINITY
@@ -119,7 +104,7 @@ static bool make_task(struct plan * plan, struct sp_error * error) {
     return !error->message;
 }
 
-static void choose_rules(struct plan * plan, struct sp_result * result) {
+static void choose_rules(struct sp_plan * plan, struct sp_result * result) {
     const struct sp_request * request = plan->request;
     const struct sp_ggml_tree * ggml = &plan->recipe.ggml;
     struct sp_strings * environment = &plan->recipe.environment;
@@ -144,19 +129,14 @@ static void choose_rules(struct plan * plan, struct sp_result * result) {
     }
 }
 
-bool sp_check_harness(const struct sp_request * request, const char * cache, struct sp_result * result,
-                      struct sp_error * error) {
-    struct plan plan = {.request = request, .recipe.cache = cache};
-    if (!configure(&plan, result, error) ||
-        !sp_model_plan_make(&plan.model, request, &plan.config, &plan.recipe.environment, error) ||
-        !make_task(&plan, error) || !sp_recipe_make(&plan.config, &plan.database, &plan.recipe, error)) {
+bool sp_plan_make(struct sp_plan * plan, struct sp_result * result, struct sp_error * error) {
+    if (!configure(plan, result, error) ||
+        !sp_model_plan_make(&plan->model, plan->request, &plan->config, &plan->recipe.environment, error) ||
+        !make_task(plan, error) || !sp_recipe_make(&plan->config, &plan->database, &plan->recipe, error)) {
         return false;
     }
-    choose_rules(&plan, result);
-    if (!sp_prove(&plan.recipe, &plan.task, result, error)) {
-        return false;
-    }
-    sp_find_unknown_assertions(plan.recipe.ggml.folder, result);
-    sp_model_plan_describe(&plan.model, result);
-    return !request->coverage || sp_find_coverage(&plan.recipe, !plan.model.profile, result, error);
+    choose_rules(plan, result);
+    plan->root = result->root;
+    result->name = plan->model.profile ? plan->model.profile->name : plan->config.harness.items[0];
+    return true;
 }

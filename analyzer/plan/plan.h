@@ -1,19 +1,25 @@
 // Combines a request, a configuration file, a profile and a compile database into what is built and what is covered.
 #pragma once
 
+#include "analyzer/plan/model.h"
 #include "analyzer/prove/prove.h"
 
 #define SP_DEFAULT_TIMEOUT 120.0
 
-// Each text may be NULL.
-struct sp_request {
-    struct sp_strings harness, flags, rules;
-    const char *build, *config, *arch, *backend, *cuda_arch, *as_of, *capture, *model, *arguments, *save_models;
-    struct sp_bindings ranges;
-    bool full, coverage;
-    double timeout; // 0 if not given
+struct sp_plan {
+    const struct sp_request * request;
+    const char * root;
+    struct sp_strings harness; // of the request, absolute
+    const char * config_path;  // NULL if none applies
+    struct sp_config config;
+    struct sp_database database;
+    struct sp_bindings own_ranges; // of the user's file, which outrank a profile's settings
+    struct sp_strings profile_parameters;
+    struct sp_model_plan model;
+    struct sp_recipe recipe;
+    struct sp_task task;
 };
 
-// Bad input is the only way to fail. `result` comes with its root.
-bool sp_check_harness(const struct sp_request * request, const char * cache, struct sp_result * result,
-                      struct sp_error * error);
+// `plan` comes with its request and its recipe's cache. `result` comes with its root, and gets what is known before a
+// run.
+bool sp_plan_make(struct sp_plan * plan, struct sp_result * result, struct sp_error * error);

@@ -15,8 +15,7 @@ static size_t common_prefix(const char * a, const char * b) {
     return length;
 }
 
-// The unit itself if the database has it, else its nearest neighbour, outside ggml if there is one.
-static const struct sp_unit * nearest_unit(const struct sp_database * database, const char * file) {
+const struct sp_unit * sp_nearest_unit(const struct sp_database * database, const char * file) {
     const struct sp_unit * best = NULL;
     size_t best_score = 0;
     for (size_t i = 0; i < database->units.count; i++) {
@@ -52,7 +51,7 @@ static bool add_harness(const struct sp_config * config, const struct sp_databas
     }
     struct sp_unit unit = {file, sp_path_resolve(".", "."), .origin = SP_ORIGIN_HARNESS,
                            .is_cpp = sp_is_cpp_source(file)};
-    const struct sp_unit * like = nearest_unit(database, config->flags_from ? config->flags_from : file);
+    const struct sp_unit * like = sp_nearest_unit(database, config->flags_from ? config->flags_from : file);
     if (like) {
         sp_unit_add_flags(&unit, &like->flags);
     }

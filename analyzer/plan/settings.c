@@ -50,7 +50,8 @@ static struct sp_bindings resolve(const struct sp_config * config, const struct 
     for (size_t i = 0; i < all.count; i++) {
         struct sp_binding binding = all.items[i];
         if (!is_left_out(overrides, binding)) {
-            sp_bindings_set(&resolved, binding.name, range_for(sp_bindings_get(setting, binding.name), binding.text));
+            binding.text = range_for(sp_bindings_get(setting, binding.name), binding.text);
+            SP_PUSH(&resolved, binding);
         }
     }
     return resolved;
@@ -68,11 +69,8 @@ bool sp_settings_resolve(const struct sp_config * config, const struct sp_overri
         for (size_t j = 0; j < settings->count; j++) {
             is_new &= !is_same_setting(&settings->items[j], &setting);
         }
-        for (size_t j = 0; known->count && j < setting.count; j++) {
-            if (!sp_strings_contain(known, setting.items[j].name)) {
-                return sp_fail(error, "unknown parameter '%s': the profile has %s", setting.items[j].name,
-                               sp_strings_join(known, ", "));
-            }
+        if (known->count && !sp_bindings_check(&setting, known, "the profile has", error)) {
+            return false;
         }
         if (is_new) {
             SP_PUSH(settings, setting);

@@ -1,4 +1,4 @@
-package(default_visibility = ["//analyzer/capture:__pkg__", "//analyzer/plan:__pkg__", "//analyzer/report:__pkg__", "//tests:__subpackages__"])
+package(default_visibility = ["//analyzer/capture:__pkg__", "//analyzer/gate:__pkg__", "//analyzer/lint:__pkg__", "//analyzer/plan:__pkg__", "//analyzer/report:__pkg__", "//tests:__subpackages__"])
 
 cc_library(
     name = "prove",
@@ -10,6 +10,7 @@ cc_library(
         "//analyzer/term",
         "//analyzer/trace",
         "//base",
+        "//base:json",
         "//rules",
         "//runtime:settings",
         "@deps//:z3",

@@ -84,26 +84,34 @@ static void add_fault(struct sp_covering * covering, struct sp_fault fault, stru
     }
     if (at == covering->faults.count) {
         fault.rule = fault.rule ? sp_format("%s", fault.rule) : NULL;
+        fault.message = sp_format("%s", fault.message);
         SP_PUSH(&covering->faults, fault);
     }
     SP_PUSH(&covering->faults.items[at].occurrences, (struct sp_occurrence) {region, cause});
     region->has_faults = true;
 }
 
-static void add_faults(struct sp_covering * covering, const struct sp_record * record, const struct sp_import * import,
+static void add_faults(struct sp_covering * covering, const struct sp_runner * runner, const struct sp_import * import,
                        struct sp_region * region) {
+    const struct sp_record * record = runner->record;
     bool unexplained = record->outcome == SP_OUTCOME_CRASHED;
     // A point that sp_assume leaves out is outside the ranges, whatever happened before the call.
     for (uint32_t i = 0; i < record->n_breaches && record->outcome != SP_OUTCOME_EXCLUDED; i++) {
         const struct sp_recorded_breach * breach = &record->breaches[i];
-        struct sp_fault fault = {
-            record->text + breach->rule, breach->explains_crash ? record->status : 0, breach->stack, {0}};
+        struct sp_fault fault = {record->text + breach->rule,
+                                 breach->explains_crash ? record->status : 0,
+                                 breach->stack,
+                                 {0},
+                                 record->text + breach->message,
+                                 breach->explains_crash ? SP_EFFECT_ABORTS : breach->effect};
         add_fault(covering, fault, region, sp_import_literal(&covering->space, import, breach->cause));
         unexplained &= !breach->explains_crash;
     }
     if (unexplained) {
-        add_fault(covering, (struct sp_fault) {NULL, record->status, record->stack, {0}}, region,
-                  sp_import_literal(&covering->space, import, record->cause));
+        add_fault(covering,
+                  (struct sp_fault) {
+                      NULL, record->status, record->stack, {0}, sp_runner_describe_crash(runner), SP_EFFECT_ABORTS},
+                  region, sp_import_literal(&covering->space, import, record->cause));
     }
 }
 
@@ -165,7 +173,7 @@ bool sp_cell_absorb(struct sp_covering * covering, struct sp_facts * facts, cons
     }
     const char * reason = record->message ? record->text + record->message : "the record of a run passed a limit";
     if (split_cell(covering, facts, record, &import, region, rest)) {
-        add_faults(covering, record, &import, region);
+        add_faults(covering, runner, &import, region);
     } else {
         region->outcome = SP_OUTCOME_UNDECIDED;
     }

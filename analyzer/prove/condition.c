@@ -1,6 +1,7 @@
 #include "analyzer/prove/condition.h"
 
 #include "analyzer/prove/formula.h"
+#include "analyzer/prove/result.h"
 #include "base/process.h"
 
 #include <stdlib.h>
@@ -360,5 +361,5 @@ char * sp_condition_text(struct sp_space * space, const struct sp_condition * co
         bool bracket = condition->alternatives.count > 1 && alternative->count > 1;
         sp_strings_add_once(&parts, sp_format(bracket ? "(%s)" : "%s", sp_formula_of_all(space, alternative)));
     }
-    return sp_format("%s%s", sp_strings_join(&parts, " or "), condition->is_complete ? "" : ", and at other points");
+    return sp_format("%s%s", sp_strings_join(&parts, " or "), condition->is_complete ? "" : SP_AND_ELSEWHERE);
 }

@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-static const char out_of_time[] = "the time ran out";
-
 struct campaign {
     const struct sp_program * program;
     const struct sp_task * task;
@@ -119,7 +117,8 @@ static void settle(struct campaign * campaign, struct sp_searcher * searcher, st
         sp_cell_absorb(campaign->covering, &campaign->facts, cell, &point, runner, &rest, &error);
     } else if (answer != SP_ANSWER_NONE) {
         sp_cell_give_up(campaign->covering, cell,
-                        left > 0 ? "the solver could not tell whether any point goes the other way here" : out_of_time);
+                        left > 0 ? "the solver could not tell whether any point goes the other way here"
+                                 : SP_OUT_OF_TIME);
     }
     for (size_t i = 0; i < rest.count; i++) {
         sp_agenda_add(&campaign->agenda, &rest.items[i]);
@@ -144,6 +143,9 @@ static void * work(void * context) {
             post.group = cell.group;
             campaign->n_busy--;
             pthread_cond_broadcast(&campaign->changed);
+        }
+        if (campaign->task->dependencies) {
+            sp_dependencies_add(campaign->task->dependencies, &runner.record->inputs);
         }
         sp_runner_close(&runner);
     }
@@ -171,6 +173,6 @@ bool sp_cover(const struct sp_program * program, const struct sp_task * task, st
         sp_agenda_add(&campaign.agenda, &(struct sp_cell) {.setting = i});
     }
     sp_run_on_all_cores(work, &campaign);
-    sp_agenda_abandon(&campaign.agenda, covering, out_of_time);
+    sp_agenda_abandon(&campaign.agenda, covering, SP_OUT_OF_TIME);
     return !error->message;
 }

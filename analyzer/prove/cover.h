@@ -7,11 +7,16 @@
 
 #include "analyzer/config/config.h"
 #include "analyzer/prove/conflicts.h"
+#include "analyzer/trace/dependencies.h"
 #include "analyzer/trace/runner.h"
 #include "base/map.h"
 
 // The longest that one run of a harness may take.
 #define SP_TRACE_SECONDS 20.0
+
+#define SP_OUT_OF_TIME "the time ran out"
+
+struct sp_finding;
 
 struct sp_task {
     struct sp_settings settings; // each gives the ranges that replace the harness's own; at least one
@@ -22,6 +27,12 @@ struct sp_task {
     bool has_known_names;         // of its parameters, though a run may ask for only some of them
     bool wants_calls;             // the places from which ggml was called
     const char * capture;         // for the graphs at the result's points; may be NULL
+    bool wants_points, wants_maps;
+    bool is_part;                          // of a larger check, so it need not build a graph or ask for every parameter
+    const struct sp_strings * labels;      // that the subject must have on every path; may be NULL
+    struct sp_dependencies * dependencies; // gets those of the runs; may be NULL
+    bool (*needs_description)(struct sp_finding * sketch, void * context); // may be NULL
+    void * context;
 };
 
 // A conjunction, newest first, that shares its older part with others.
@@ -53,6 +64,8 @@ struct sp_fault {
     int signal;
     struct sp_stack stack;
     struct SP_LIST(struct sp_occurrence) occurrences;
+    const char * message; // at its first occurrence
+    enum sp_effect effect;
 };
 
 // Points that stay undecided.
@@ -82,6 +95,7 @@ struct sp_covering {
     bool keeps_calls;
     struct SP_LIST(struct sp_reached_call) calls;
     struct sp_map known_calls;
+    struct sp_map exported; // terms as JSON
     uint64_t assumptions_used;
     size_t n_runs, n_solver_calls;
 };

@@ -1,10 +1,11 @@
 #include "analyzer/prove/findings.h"
 
-#include "analyzer/prove/formula.h"
+#include "analyzer/prove/description.h"
+#include "analyzer/prove/maps.h"
+#include "analyzer/prove/points.h"
 #include "analyzer/prove/subjects.h"
 #include "analyzer/prove/witness.h"
 #include "analyzer/trace/replay.h"
-#include "runtime/domain.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -73,20 +74,6 @@ static struct groups group_faults(const struct sp_covering * covering, struct sp
     return groups;
 }
 
-// The value in `range` that is nearest to `wanted`. `range` may be NULL, for the parameter's whole range.
-static int64_t nearest_in(const struct sp_parameter * parameter, const char * range, int64_t wanted) {
-    struct sp_strings labels = {0};
-    sp_strings_extend(&labels, &parameter->labels);
-    SP_PUSH(&labels, NULL);
-    struct sp_domain domain;
-    char problem[SP_DOMAIN_PROBLEM_SIZE];
-    if (!range || !sp_domain_parse(range, parameter->labels.count ? labels.items : NULL, &domain, problem)) {
-        domain = (struct sp_domain) {1, {{(int64_t) parameter->range.lo, (int64_t) parameter->range.hi}}};
-    }
-    free((void *) labels.items);
-    return sp_domain_nearest(&domain, wanted);
-}
-
 static bool assigns(const struct sp_assignment * assignment, const char * name) {
     for (size_t i = 0; i < assignment->count; i++) {
         if (sp_equal(assignment->items[i].name, name)) {
@@ -113,8 +100,9 @@ struct sp_assignment sp_assignment_of(const struct sp_space * space, const struc
     for (unsigned i = 0; i < space->n_parameters; i++) {
         const struct sp_parameter * parameter = &space->parameters[i];
         if (!assigns(&assignment, parameter->name)) {
-            SP_PUSH(&assignment, value_of(parameter, nearest_in(parameter, sp_bindings_get(setting, parameter->name),
-                                                                parameter->usual)));
+            SP_PUSH(&assignment,
+                    value_of(parameter, sp_parameter_nearest(parameter, sp_bindings_get(setting, parameter->name),
+                                                             parameter->usual)));
         }
     }
     // Those that only code behind the failure would have asked for.
@@ -153,56 +141,6 @@ static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * f
            happened;
 }
 
-static struct sp_size size_of(struct sp_space * space, const struct sp_import * import,
-                              struct sp_recorded_number number) {
-    sp_term term = import->terms[number.term];
-    return (struct sp_size) {number.value,
-                             space->terms.nodes[term].parameters ? sp_formula_of_term(space, term) : NULL};
-}
-
-static void describe_breach(struct inquiry * inquiry, const struct sp_recorded_breach * breach,
-                            struct sp_finding * finding) {
-    const struct sp_record * record = inquiry->runner.record;
-    struct sp_space * space = &inquiry->covering->space;
-    struct sp_import import;
-    sp_space_import(space, record, &import, &(struct sp_point) {0});
-    for (uint32_t i = 0; i < breach->n_tensors; i++) {
-        sp_atlas_want(inquiry->atlas, &breach->tensors[i].made_at);
-    }
-    finding->rounded_at = sp_atlas_trace(inquiry->atlas, &breach->rounded_at);
-    finding->trace = sp_atlas_trace(inquiry->atlas, &breach->stack);
-    finding->message = sp_format("%s", record->text + breach->message);
-    finding->effect = breach->explains_crash ? SP_EFFECT_ABORTS : breach->effect;
-    for (uint32_t i = 0; i < breach->n_tensors; i++) {
-        const struct sp_recorded_tensor * from = &breach->tensors[i];
-        struct sp_shown_tensor to = {sp_format("%s", record->text + from->role),
-                                     sp_format("%s", record->text + from->name),
-                                     sp_format("%s", record->text + from->op),
-                                     sp_format("%s", record->text + from->type),
-                                     from->is_view,
-                                     .offset = size_of(space, &import, from->offset),
-                                     .made_at = sp_atlas_place(inquiry->atlas, &from->made_at)};
-        for (size_t j = 0; j < SP_DIMS; j++) {
-            to.ne[j] = size_of(space, &import, from->ne[j]);
-            to.nb[j] = size_of(space, &import, from->nb[j]);
-        }
-        SP_PUSH(&finding->tensors, to);
-    }
-    free(import.terms);
-}
-
-static const char * describe_crash(const struct sp_runner * runner) {
-    const char * words = sp_child_last_words(&runner->child);
-    switch (runner->record->status) {
-    case SIGABRT:
-        return *words ? words : "the program aborts";
-    case SIGFPE:
-        return "a division traps: its divisor is 0, or its result does not fit";
-    default:
-        return sp_format("the program crashes (%s)", strsignal(runner->record->status));
-    }
-}
-
 // Traces the witness itself, so that every number shown belongs to it. False if the fault does not show there.
 static bool describe(struct inquiry * inquiry, const struct group * group, const struct sp_witness * witness,
                      struct sp_finding * finding) {
@@ -213,15 +151,15 @@ static bool describe(struct inquiry * inquiry, const struct group * group, const
         return false;
     }
     if (!group->first->rule) {
-        finding->message = describe_crash(&inquiry->runner);
-        finding->trace = sp_atlas_trace(inquiry->atlas, &record->stack);
+        finding->message = sp_runner_describe_crash(&inquiry->runner);
+        sp_describe_crash(&inquiry->covering->space, inquiry->atlas, record, finding);
         return record->outcome == SP_OUTCOME_CRASHED;
     }
     for (uint32_t i = 0; i < record->n_breaches; i++) {
         const struct sp_recorded_breach * breach = &record->breaches[i];
         if (sp_equal(record->text + breach->rule, group->first->rule) &&
             compare_places(sp_atlas_place(inquiry->atlas, &breach->stack), group->place) == 0) {
-            describe_breach(inquiry, breach, finding);
+            sp_describe_breach(&inquiry->covering->space, inquiry->atlas, record, breach, finding);
             return true;
         }
     }
@@ -257,17 +195,45 @@ static struct sp_assignment find_what_works(struct inquiry * inquiry, const stru
     return (struct sp_assignment) {0};
 }
 
+static struct sp_finding sketch_of(const struct inquiry * inquiry, const struct group * group) {
+    const struct sp_space * space = &inquiry->covering->space;
+    const struct sp_region * first = group->occurrences.items->region;
+    struct sp_finding sketch = {.rule = rule_of(group->first),
+                                .message = group->first->message,
+                                .effect = group->first->effect,
+                                .place = group->place,
+                                .aborts = group->first->signal != 0,
+                                .witness = sp_assignment_of(space, inquiry->task, first, &first->point),
+                                .points = inquiry->task->wants_points ? json_array() : NULL,
+                                .is_sketch = true};
+    for (size_t i = 0; i < group->occurrences.count; i++) {
+        const struct sp_region * region = group->occurrences.items[i].region;
+        const char * subject = sp_subject_at(space, inquiry->task, &region->point);
+        if (subject) {
+            sp_strings_add_once(&sketch.subjects, subject);
+        }
+        if (sketch.points) {
+            json_array_append_new(sketch.points, sp_piece_of_region(inquiry->covering, region));
+        }
+    }
+    sp_strings_sort(&sketch.subjects);
+    return sketch;
+}
+
 static void investigate(struct inquiry * inquiry, const struct group * group, struct sp_result * result) {
     struct sp_covering * covering = inquiry->covering;
+    struct sp_finding sketch = sketch_of(inquiry, group);
+    if (inquiry->task->needs_description && !inquiry->task->needs_description(&sketch, inquiry->task->context)) {
+        SP_PUSH(&result->findings, sketch);
+        return;
+    }
     struct sp_witnesses witnesses =
         sp_witnesses_find(&covering->space, &inquiry->searcher.evaluator, &group->occurrences);
     for (size_t i = 0; i < witnesses.count && i < MAX_REPLAYS && !inquiry->error->message; i++) {
         const struct sp_witness * witness = &witnesses.items[i];
-        struct sp_finding finding = {
-            .rule = rule_of(group->first),
-            .place = group->place,
-            .aborts = group->first->signal != 0,
-            .witness = sp_assignment_of(&covering->space, inquiry->task, witness->region, &witness->point)};
+        struct sp_finding finding = sketch;
+        finding.is_sketch = false;
+        finding.witness = sp_assignment_of(&covering->space, inquiry->task, witness->region, &witness->point);
         if (describe(inquiry, group, witness, &finding) && happens_natively(inquiry, group->first, &finding.witness)) {
             sp_progress("describing %s", finding.rule);
             struct sp_literals focus = sp_subject_focus(covering, inquiry->task, &witness->point);
@@ -275,14 +241,7 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
                 sp_condition_find(covering, &inquiry->searcher, &group->occurrences, &focus);
             finding.condition = sp_condition_text(&covering->space, &condition);
             finding.works = find_what_works(inquiry, &condition, witness);
-            for (size_t j = 0; j < group->occurrences.count; j++) {
-                const char * subject =
-                    sp_subject_at(&covering->space, inquiry->task, &group->occurrences.items[j].region->point);
-                if (subject) {
-                    sp_strings_add_once(&finding.subjects, subject);
-                }
-            }
-            sp_strings_sort(&finding.subjects);
+            sp_map_add(covering, inquiry->task, witness->region, &finding, result);
             SP_PUSH(&result->findings, finding);
             return;
         }
@@ -300,8 +259,8 @@ static void set_usual_values(struct sp_space * space, const struct sp_task * tas
     for (unsigned i = 0; i < space->n_parameters; i++) {
         struct sp_parameter * parameter = &space->parameters[i];
         const char * usual = sp_bindings_get(&task->defaults, parameter->name);
-        parameter->usual =
-            nearest_in(parameter, usual ? usual : sp_bindings_get(&task->customary, parameter->name), INT64_MIN);
+        parameter->usual = sp_parameter_nearest(
+            parameter, usual ? usual : sp_bindings_get(&task->customary, parameter->name), INT64_MIN);
     }
 }
 

@@ -3,8 +3,11 @@
 #include "analyzer/prove/calls.h"
 #include "analyzer/prove/findings.h"
 #include "analyzer/prove/graphs.h"
+#include "analyzer/prove/maps.h"
 #include "analyzer/prove/scope.h"
 #include "analyzer/prove/subjects.h"
+
+#include <string.h>
 
 static size_t count_regions(const struct sp_covering * covering, enum sp_outcome outcome) {
     size_t count = 0;
@@ -20,19 +23,13 @@ static bool check_names(const struct sp_covering * covering, const struct sp_bin
     for (unsigned i = 0; i < covering->space.n_parameters; i++) {
         sp_strings_add_once(&known, covering->space.parameters[i].name);
     }
-    for (size_t i = 0; i < bindings->count; i++) {
-        if (!sp_strings_contain(&known, bindings->items[i].name)) {
-            return sp_fail(error, "unknown parameter '%s': the harness asks for %s", bindings->items[i].name,
-                           known.count ? sp_strings_join(&known, ", ") : "none");
-        }
-    }
-    return true;
+    return sp_bindings_check(bindings, &known, "the harness asks for", error);
 }
 
 // A run that stopped early may not have asked for a parameter yet, so it takes one that finished to tell.
 static bool check_parameters(const struct sp_covering * covering, const struct sp_task * task,
                              struct sp_error * error) {
-    if (task->has_known_names || !count_regions(covering, SP_OUTCOME_FINISHED)) {
+    if (task->has_known_names || task->is_part || !count_regions(covering, SP_OUTCOME_FINISHED)) {
         return true;
     }
     bool known = check_names(covering, &task->defaults, error);
@@ -63,31 +60,67 @@ static bool check_something_was_proved(const struct sp_covering * covering, cons
         "no point builds a graph: the harness never calls ggml_build_forward_expand, so there is nothing to prove");
 }
 
-bool sp_prove(const struct sp_recipe * recipe, const struct sp_task * task, struct sp_result * result,
+// A label that only another path has would belong to no part.
+static bool check_labels(const struct sp_space * space, const struct sp_task * task, struct sp_error * error) {
+    for (const struct sp_parameter * next = space->parameters;
+         task->labels && next < space->parameters + space->n_parameters; next++) {
+        if (sp_equal(next->name, task->subject) &&
+            !sp_equal(sp_strings_join(&next->labels, ","), sp_strings_join(task->labels, ","))) {
+            return sp_fail(error, "'%s' has other labels on other paths, so the check cannot be split by it",
+                           next->name);
+        }
+    }
+    return true;
+}
+
+bool sp_prove(const struct sp_program * program, const struct sp_task * task, struct sp_result * result,
               struct sp_error * error) {
     double start = sp_seconds();
-    struct sp_program program;
-    if (!sp_program_build(recipe, true, &program, error)) {
-        return false;
-    }
-    result->build_seconds = sp_seconds() - start;
     struct sp_covering * covering = sp_allocate(1, sizeof *covering);
-    bool covered = sp_cover(&program, task, covering, error);
-    result->cover_seconds = sp_seconds() - start - result->build_seconds;
+    bool covered = sp_cover(program, task, covering, error);
+    result->cover_seconds = sp_seconds() - start;
     result->n_runs = covering->n_runs;
     result->n_regions = covering->regions.count;
     result->n_solver_calls = covering->n_solver_calls;
-    struct sp_atlas atlas = {.program = &program};
-    if (!covered || !check_parameters(covering, task, error) ||
+    struct sp_atlas atlas = {.program = program};
+    if (!covered || !check_parameters(covering, task, error) || !check_labels(&covering->space, task, error) ||
         !sp_findings_make(covering, task, &atlas, result, error)) {
         return false;
     }
     sp_scope_describe(covering, task, &atlas, result);
     sp_subjects_describe(covering, task, result);
+    sp_maps_add_all(covering, task, result);
     if (task->wants_calls) {
         sp_calls_describe(covering, &atlas, result);
     }
-    result->verdict = result->findings.count ? SP_FAILED : result->undecided.count ? SP_UNKNOWN : SP_PROVED;
-    return (result->verdict != SP_PROVED || check_something_was_proved(covering, result, error)) &&
-           (!task->capture || sp_graphs_capture(recipe, task, covering, result, error));
+    return (task->is_part || result->findings.count || result->undecided.count ||
+            check_something_was_proved(covering, result, error)) &&
+           (!task->capture || sp_graphs_capture(program->recipe, task, covering, result, error));
+}
+
+bool sp_subject_labels(const struct sp_program * program, const struct sp_task * task, struct sp_strings * labels,
+                       struct sp_error * error) {
+    struct sp_runner runner;
+    if (!sp_runner_open(&runner, program, error)) {
+        return false;
+    }
+    const struct sp_record * record = runner.record;
+    if (sp_trace_point(&runner, NULL, task, task->settings.items, &(struct sp_point) {0}, SP_TRACE_SECONDS, error) &&
+        record->outcome == SP_OUTCOME_ERROR) {
+        sp_fail(error, "%s", record->text + record->message);
+    }
+    // Every shard must find the same labels, or some would belong to none.
+    if (record->outcome == SP_OUTCOME_LOST) {
+        sp_fail(error, "the harness ended without a trace, so its architectures are not known");
+    }
+    for (const struct sp_recorded_parameter * next = record->parameters;
+         next < record->parameters + record->n_parameters; next++) {
+        const char * label = record->text + next->labels;
+        for (uint32_t i = 0; sp_equal(record->text + next->name, task->subject) && i < next->n_labels;
+             i++, label += strlen(label) + 1) {
+            SP_PUSH(labels, sp_format("%s", label));
+        }
+    }
+    sp_runner_close(&runner);
+    return !error->message;
 }

@@ -1,6 +1,7 @@
 #include "analyzer/prove/scope.h"
 
 #include "analyzer/prove/findings.h"
+#include "analyzer/prove/points.h"
 #include "base/file.h"
 
 #include <stdlib.h>
@@ -76,7 +77,7 @@ static const char * range_text(const struct sp_space * space, const struct hull 
 
 static struct sp_checked_setting describe_setting(const struct sp_covering * covering, const struct sp_task * task,
                                                   size_t setting) {
-    struct sp_checked_setting checked = {0};
+    struct sp_checked_setting checked = {.index = setting};
     struct hull hull = {0};
     for (size_t i = 0; i < covering->regions.count; i++) {
         const struct sp_region * region = covering->regions.items[i];
@@ -124,6 +125,7 @@ struct gap_group {
     struct sp_place place;
     struct hull hull;
     size_t count;
+    json_t * points;
 };
 
 static int compare_counts(const void * a, const void * b) {
@@ -137,8 +139,11 @@ static struct sp_undecided describe_group(const struct sp_space * space, const s
     SP_EACH_BIT(index, group->hull.given) {
         SP_PUSH(&ranges, sp_format("%s=%s", space->parameters[index].name, range_text(space, &group->hull, index)));
     }
-    struct sp_undecided undecided = {
-        .reason = group->first->reason, .place = group->place, .part = "all of the ranges"};
+    struct sp_undecided undecided = {.reason = group->first->reason,
+                                     .place = group->place,
+                                     .part = "all of the ranges",
+                                     .points = group->points,
+                                     .timed_out = sp_equal(group->first->reason, SP_OUT_OF_TIME)};
     if (ranges.count) {
         undecided.part =
             sp_format("%zu part%s of %s", group->count, group->count == 1 ? "" : "s", sp_strings_join(&ranges, " "));
@@ -159,7 +164,8 @@ static bool belongs(const struct gap_group * group, const struct sp_gap * gap, s
            group->place.line == place.line && (!place.file || sp_equal(group->place.file, place.file));
 }
 
-static void describe_gaps(const struct sp_covering * covering, struct sp_atlas * atlas, struct sp_result * result) {
+static void describe_gaps(struct sp_covering * covering, const struct sp_task * task, struct sp_atlas * atlas,
+                          struct sp_result * result) {
     struct SP_LIST(struct gap_group) groups = {0};
     for (size_t i = 0; i < covering->gaps.count; i++) {
         sp_atlas_want(atlas, &covering->gaps.items[i].stack);
@@ -172,9 +178,13 @@ static void describe_gaps(const struct sp_covering * covering, struct sp_atlas *
             at++;
         }
         if (at == groups.count) {
-            SP_PUSH(&groups, (struct gap_group) {.first = gap, .place = place});
+            SP_PUSH(&groups, (struct gap_group) {
+                                 .first = gap, .place = place, .points = task->wants_points ? json_array() : NULL});
         }
         groups.items[at].count++;
+        if (task->wants_points) {
+            json_array_append_new(groups.items[at].points, sp_piece_of_gap(covering, task, gap));
+        }
         extend_hull(&groups.items[at].hull, &covering->space, gap->constraints, false);
     }
     SP_SORT(&groups, compare_counts);
@@ -184,14 +194,17 @@ static void describe_gaps(const struct sp_covering * covering, struct sp_atlas *
     free(groups.items);
 }
 
-static void describe_assumptions(const struct sp_covering * covering, struct sp_atlas * atlas,
-                                 struct sp_result * result) {
+static void describe_assumptions(const struct sp_covering * covering, const struct sp_task * task,
+                                 struct sp_atlas * atlas, struct sp_result * result) {
     const struct sp_recipe * recipe = atlas->program->recipe;
     for (size_t i = 0; i < covering->assume_calls.count; i++) {
         struct sp_place place = sp_atlas_place(atlas, &covering->assume_calls.items[i]);
         sp_strings_add_once(&result->assumptions,
                             sp_format("sp_assume at %s:%d holds",
                                       place.file ? sp_path_shorten(place.file, result->root) : "?", place.line));
+        if (task->dependencies && place.file && *place.file == '/') { // since the sentence has its line
+            sp_strings_add_once(&task->dependencies->reads, sp_format("%c%s", SP_INPUT_FILE, place.file));
+        }
     }
     SP_EACH_BIT(index, covering->assumptions_used) {
         SP_PUSH(&result->assumptions, recipe->assumptions.items[index].reason);
@@ -216,8 +229,8 @@ void sp_scope_describe(struct sp_covering * covering, const struct sp_task * tas
         SP_PUSH(&result->settings, describe_setting(covering, task, i));
     }
     describe_refusals(covering, task, result);
-    describe_gaps(covering, atlas, result);
-    describe_assumptions(covering, atlas, result);
+    describe_gaps(covering, task, atlas, result);
+    describe_assumptions(covering, task, atlas, result);
     result->operations = covering->notes[SP_NOTE_OPERATION];
     result->fallbacks = covering->notes[SP_NOTE_FALLBACK];
     result->no_contract = covering->notes[SP_NOTE_NO_CONTRACT];

@@ -1,5 +1,7 @@
 #include "analyzer/prove/space.h"
 
+#include "runtime/domain.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -132,4 +134,17 @@ bool sp_literal_entails(struct sp_literal a, struct sp_literal b) {
 char * sp_value_text(const struct sp_parameter * parameter, int64_t value) {
     return (uint64_t) value < parameter->labels.count ? sp_format("%s", parameter->labels.items[value])
                                                       : sp_format("%" PRId64, value);
+}
+
+int64_t sp_parameter_nearest(const struct sp_parameter * parameter, const char * range, int64_t wanted) {
+    struct sp_strings labels = {0};
+    sp_strings_extend(&labels, &parameter->labels);
+    SP_PUSH(&labels, NULL);
+    struct sp_domain domain;
+    char problem[SP_DOMAIN_PROBLEM_SIZE];
+    if (!range || !sp_domain_parse(range, parameter->labels.count ? labels.items : NULL, &domain, problem)) {
+        domain = (struct sp_domain) {1, {{(int64_t) parameter->range.lo, (int64_t) parameter->range.hi}}};
+    }
+    free((void *) labels.items);
+    return sp_domain_nearest(&domain, wanted);
 }

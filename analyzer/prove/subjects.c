@@ -1,7 +1,5 @@
 #include "analyzer/prove/subjects.h"
 
-#include "runtime/domain.h"
-
 static int index_of(const struct sp_space * space, const struct sp_task * task) {
     for (unsigned i = 0; task->subject && i < space->n_parameters; i++) {
         if (sp_equal(space->parameters[i].name, task->subject) && space->parameters[i].labels.count) {
@@ -41,24 +39,16 @@ static void mark_gap(const struct sp_covering * covering, const struct sp_task *
                      int index, struct sp_subject * subjects) {
     const struct sp_parameter * parameter = &covering->space.parameters[index];
     const char * range = sp_bindings_get(&task->settings.items[gap->setting], parameter->name);
-    struct sp_domain domain = {1, {{0, (int64_t) parameter->labels.count - 1}}};
-    struct sp_strings labels = {0};
-    sp_strings_extend(&labels, &parameter->labels);
-    SP_PUSH(&labels, NULL);
-    if (range) {
-        sp_domain_parse(range, labels.items, &domain, (char[SP_DOMAIN_PROBLEM_SIZE]) {0});
-    }
     struct sp_literals literals = sp_constraints_list(gap->constraints);
     struct sp_interval box[SP_MAX_PARAMETERS];
     bool is_bounded = sp_literals_box(&covering->space, &literals, box) >> index & 1;
     for (int64_t i = 0; i < (int64_t) parameter->labels.count; i++) {
         if (!subjects[i].undecided && (!is_bounded || (box[index].lo <= i && i <= box[index].hi)) &&
-            sp_domain_nearest(&domain, i) == i) {
+            sp_parameter_nearest(parameter, range, i) == i) {
             subjects[i].undecided = gap->reason;
         }
     }
     free(literals.items);
-    free((void *) labels.items);
 }
 
 void sp_subjects_describe(const struct sp_covering * covering, const struct sp_task * task, struct sp_result * result) {
@@ -81,20 +71,7 @@ void sp_subjects_describe(const struct sp_covering * covering, const struct sp_t
     }
     for (size_t i = 0; i < labels->count; i++) {
         struct sp_subject subject = subjects[i];
-        bool fails = false;
-        for (size_t j = 0; j < result->findings.count; j++) {
-            fails |= sp_strings_contain(&result->findings.items[j].subjects, labels->items[i]);
-        }
-        if (subject.n_regions && !subject.builds_graph && !fails && !subject.undecided) {
-            subject.undecided = "no point builds a graph";
-            if (labels->count > 1 && covering->regions.count > subject.n_regions) {
-                SP_PUSH(&result->undecided,
-                        (struct sp_undecided) {.part = sp_format("%s=%s", task->subject, labels->items[i]),
-                                               .reason = subject.undecided});
-            }
-        }
         subject.name = labels->items[i];
-        subject.verdict = fails ? SP_FAILED : subject.undecided ? SP_UNKNOWN : SP_PROVED;
         if (subject.n_regions || subject.undecided) {
             SP_PUSH(&result->subjects, subject);
         }

@@ -9,5 +9,5 @@ const char * sp_subject_at(const struct sp_space * space, const struct sp_task *
 // Among many subjects, a condition is sought for that of one point alone: the literal that says so, else none.
 struct sp_literals sp_subject_focus(struct sp_covering * covering, const struct sp_task * task,
                                     const struct sp_point * point);
-// After the findings, which name their subjects.
+// All but their verdicts.
 void sp_subjects_describe(const struct sp_covering * covering, const struct sp_task * task, struct sp_result * result);

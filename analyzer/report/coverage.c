@@ -1,14 +1,13 @@
 #include "analyzer/report/coverage.h"
 
+#include "analyzer/report/terminal.h"
 #include "base/file.h"
 #include "base/json.h"
 
-#include <ctype.h>
-
-static const char * const standings[] = {[SP_CALL_UNREACHED] = "unreached",
-                                         [SP_CALL_PROVED] = "proved",
-                                         [SP_CALL_UNDECIDED] = "undecided",
-                                         [SP_CALL_FAILED] = "failed"};
+const char * const sp_standing_names[] = {[SP_CALL_UNREACHED] = "unreached",
+                                          [SP_CALL_PROVED] = "proved",
+                                          [SP_CALL_UNDECIDED] = "undecided",
+                                          [SP_CALL_FAILED] = "failed"};
 
 // The calls of one file.
 static struct sp_call_sites file_at(const struct sp_call_sites * all, size_t first) {
@@ -31,7 +30,7 @@ static void print_lines(const struct sp_call_sites * sites, enum sp_standing sta
     int last = 0;
     for (size_t i = 0; i < sites->count; i++) {
         if (sites->items[i].standing == standing && sites->items[i].place.line != last) {
-            fputs(last ? "," : sp_format("; %s at ", standings[standing]), stream);
+            fputs(last ? "," : sp_format("; %s at ", sp_standing_names[standing]), stream);
             last = sites->items[i].place.line;
             fprintf(stream, "%d", last);
         }
@@ -46,9 +45,7 @@ void sp_coverage_print(const struct sp_result * result, FILE * stream) {
     for (size_t first = 0; first < all->count; first += file_at(all, first).count) {
         struct sp_call_sites file = file_at(all, first);
         fputs("  ", stream);
-        for (const char * c = sp_path_shorten(file.items->place.file, result->root); *c; c++) {
-            fputc(iscntrl((unsigned char) *c) ? '?' : *c, stream);
-        }
+        sp_put(stream, sp_path_shorten(file.items->place.file, result->root));
         fprintf(stream, ": %zu of %zu proved", count_of(&file, SP_CALL_PROVED), file.count);
         print_lines(&file, SP_CALL_FAILED, stream);
         print_lines(&file, SP_CALL_UNDECIDED, stream);
@@ -65,16 +62,16 @@ void sp_coverage_print(const struct sp_result * result, FILE * stream) {
 json_t * sp_coverage_json(const struct sp_result * result) {
     json_t *coverage = json_object(), *calls = json_array();
     for (enum sp_standing standing = SP_CALL_UNREACHED; standing < SP_N_STANDINGS; standing++) {
-        json_object_set_new(coverage, standings[standing],
+        json_object_set_new(coverage, sp_standing_names[standing],
                             json_integer((json_int_t) count_of(&result->coverage, standing)));
     }
     for (size_t i = 0; i < result->coverage.count; i++) {
         const struct sp_call_site * site = &result->coverage.items[i];
-        json_array_append_new(calls,
-                              json_pack("{s:o, s:i, s:i, s:o, s:s}", "file",
-                                        sp_json_text(sp_path_shorten(site->place.file, result->root)), "line",
-                                        site->place.line, "column", site->place.column, "callee",
-                                        sp_json_text(site->place.function), "status", standings[site->standing]));
+        json_array_append_new(calls, json_pack("{s:o, s:i, s:i, s:o, s:s}", "file",
+                                               sp_json_text(sp_path_shorten(site->place.file, result->root)), "line",
+                                               site->place.line, "column", site->place.column, "callee",
+                                               sp_json_text(site->place.function), "status",
+                                               sp_standing_names[site->standing]));
     }
     json_object_set_new(coverage, "calls", calls);
     return coverage;

@@ -6,5 +6,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
+extern const char * const sp_standing_names[SP_N_STANDINGS];
+
 void sp_coverage_print(const struct sp_result * result, FILE * stream);
 json_t * sp_coverage_json(const struct sp_result * result);

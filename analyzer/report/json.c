@@ -1,5 +1,7 @@
 #include "analyzer/report/report.h"
 
+#include "analyzer/config/config.h"
+#include "analyzer/prove/packing.h"
 #include "analyzer/report/coverage.h"
 #include "base/file.h"
 #include "base/json.h"
@@ -42,11 +44,36 @@ static json_t * tensor(const struct sp_result * result, const struct sp_shown_te
                      "offset", sp_json_text(t->offset.formula), "made_at", place_or_null(result, &t->made_at));
 }
 
-static json_t * finding(const struct sp_result * result, const struct sp_finding * f) {
-    json_t *tensors = json_array(), *trace = json_array();
-    for (size_t i = 0; i < f->tensors.count; i++) {
-        json_array_append_new(tensors, tensor(result, &f->tensors.items[i]));
+static json_t * tensors(const struct sp_result * result, const struct sp_shown_tensors * shown) {
+    json_t * list = json_array();
+    for (size_t i = 0; i < shown->count; i++) {
+        json_array_append_new(list, tensor(result, &shown->items[i]));
     }
+    return list;
+}
+
+static json_t * scene(const struct sp_result * result, const struct sp_scene * s) {
+    if (!s->call && !s->tensors.count) {
+        return json_null();
+    }
+    json_t * op_params = json_array();
+    for (size_t i = 0; i < SP_OP_PARAMS; i++) {
+        json_array_append_new(op_params, json_integer(s->op_params[i]));
+    }
+    return json_pack("{s:o, s:o, s:o}", "call", sp_json_text(s->call), "op_params", op_params, "tensors",
+                     tensors(result, &s->tensors));
+}
+
+static json_t * with_points(const json_t * points, bool for_merging, json_t * object) {
+    if (for_merging) {
+        json_object_set_new(object, "points", sp_points_pack(points, SP_ARCH_PARAMETER));
+    }
+    return object;
+}
+
+static json_t * finding(const struct sp_result * result, const struct sp_finding * f) {
+    static const char * const acceptances[] = {[SP_IN_BASELINE] = "baseline", [SP_SUPPRESSED] = "suppressed"};
+    json_t * trace = json_array();
     for (size_t i = 0; i < f->trace.count; i++) {
         json_array_append_new(trace, place_or_null(result, &f->trace.items[i]));
     }
@@ -56,12 +83,34 @@ static json_t * finding(const struct sp_result * result, const struct sp_finding
     json_object_update_new(object, json_pack("{s:o, s:o, s:o, s:b, s:o, s:o, s:o}", "condition",
                                              sp_json_text(f->condition), "witness", assignment(&f->witness),
                                              "works_with", f->works.count ? assignment(&f->works) : json_null(),
-                                             "aborts", f->aborts, "tensors", tensors, "rounded_at",
+                                             "aborts", f->aborts, "tensors", tensors(result, &f->tensors), "rounded_at",
                                              place_or_null(result, f->rounded_at.items), "trace", trace));
     json_object_update_new(object,
                            json_pack("{s:o, s:o, s:o}", "architectures", sp_json_texts(&f->subjects), "command",
                                      sp_json_text(f->command), "works_with_command", sp_json_text(f->working_command)));
+    json_object_update_new(object, json_pack("{s:o, s:o, s:o, s:i, s:s?, s:o}", "scene", scene(result, &f->scene),
+                                             "fingerprint", sp_json_text(f->fingerprint), "source",
+                                             sp_json_text(f->source), "ordinal", f->ordinal, "accepted",
+                                             acceptances[f->acceptance], "remark", sp_json_text(f->remark)));
     return object;
+}
+
+static json_t * findings(const struct sp_result * result, const struct sp_findings * all, bool for_merging) {
+    json_t * list = json_array();
+    for (size_t i = 0; i < all->count; i++) {
+        json_array_append_new(list, with_points(all->items[i].points, for_merging, finding(result, &all->items[i])));
+    }
+    return list;
+}
+
+static json_t * undecided(const struct sp_result * result, const struct sp_undecided_parts * all, bool for_merging) {
+    json_t * list = json_array();
+    for (const struct sp_undecided * u = all->items; u < all->items + all->count; u++) {
+        json_t * object = json_pack("{s:o, s:o, s:o}", "part", sp_json_text(u->part), "reason", sp_json_text(u->reason),
+                                    "hint", sp_json_text(u->hint));
+        json_array_append_new(list, with_points(u->points, for_merging, with_place(result, u->place, object)));
+    }
+    return list;
 }
 
 static json_t * setting(const struct sp_checked_setting * checked) {
@@ -71,34 +120,43 @@ static json_t * setting(const struct sp_checked_setting * checked) {
         json_object_set_new(range->is_fixed ? fixed : ranges, json_string_value(sp_json_text(range->name)),
                             sp_json_text(range->text));
     }
-    return json_pack("{s:o, s:o, s:I, s:b}", "ranges", ranges, "fixed", fixed, "regions",
-                     (json_int_t) checked->n_regions, "builds_graph", checked->reached_graph);
+    return json_pack("{s:I, s:o, s:o, s:I, s:b}", "index", (json_int_t) checked->index, "ranges", ranges, "fixed",
+                     fixed, "regions", (json_int_t) checked->n_regions, "builds_graph", checked->reached_graph);
 }
 
 static json_t * subjects(const struct sp_result * result) {
     json_t * list = json_array();
     for (size_t i = 0; i < result->subjects.count; i++) {
         const struct sp_subject * s = &result->subjects.items[i];
-        json_array_append_new(list, json_pack("{s:o, s:s, s:o, s:I}", "name", sp_json_text(s->name), "verdict",
-                                              sp_verdict_name(s->verdict), "undecided", sp_json_text(s->undecided),
-                                              "regions", (json_int_t) s->n_regions));
+        json_array_append_new(list, json_pack("{s:o, s:s, s:o, s:I, s:b, s:b}", "name", sp_json_text(s->name),
+                                              "verdict", sp_verdict_name(s->verdict), "undecided",
+                                              sp_json_text(s->undecided), "regions", (json_int_t) s->n_regions,
+                                              "builds_graph", s->builds_graph, "split", s->is_split));
     }
     return list;
 }
 
-void sp_report_json(const struct sp_result * result, FILE * stream) {
-    json_t *findings = json_array(), *undecided = json_array(), *refusals = json_array(), *settings = json_array();
+static json_t * what_the_gate_adds(const struct sp_result * result, bool for_merging) {
+    json_t * warnings = json_array();
+    for (size_t i = 0; i < result->warnings.count; i++) {
+        json_array_append_new(
+            warnings, with_place(result, result->warnings.items[i].place,
+                                 json_pack("{s:o}", "message", sp_json_text(result->warnings.items[i].message))));
+    }
+    struct sp_shard shard = result->shard;
+    return json_pack("{s:o, s:o, s:o, s:o, s:b, s:o, s:o}", "name",
+                     sp_json_text(result->name ? sp_path_shorten(result->name, result->root) : NULL), "accepted",
+                     findings(result, &result->accepted, for_merging), "accepted_undecided",
+                     undecided(result, &result->accepted_undecided, for_merging), "warnings", warnings, "partial",
+                     result->is_partial, "left", sp_json_texts(&result->left), "shard",
+                     shard.count ? json_pack("{s:i, s:i, s:s}", "index", shard.index, "count", shard.count, "question",
+                                             shard.question)
+                                 : json_null());
+}
+
+json_t * sp_result_to_json(const struct sp_result * result, bool for_merging) {
+    json_t *refusals = json_array(), *settings = json_array();
     size_t n_refused = 0;
-    for (size_t i = 0; i < result->findings.count; i++) {
-        json_array_append_new(findings, finding(result, &result->findings.items[i]));
-    }
-    for (size_t i = 0; i < result->undecided.count; i++) {
-        const struct sp_undecided * u = &result->undecided.items[i];
-        json_array_append_new(undecided,
-                              with_place(result, u->place,
-                                         json_pack("{s:o, s:o, s:o}", "part", sp_json_text(u->part), "reason",
-                                                   sp_json_text(u->reason), "hint", sp_json_text(u->hint))));
-    }
     for (size_t i = 0; i < result->refusals.count; i++) {
         const struct sp_refusal * r = &result->refusals.items[i];
         json_array_append_new(refusals, json_pack("{s:i, s:o, s:I, s:o}", "status", r->status, "message",
@@ -125,7 +183,8 @@ void sp_report_json(const struct sp_result * result, FILE * stream) {
                                "cover_seconds", result->cover_seconds);
     json_t * report = json_pack("{s:i, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "schema", SP_REPORT_SCHEMA,
                                 "verdict", sp_verdict_name(result->verdict), "error", sp_json_text(result->error),
-                                "findings", findings, "undecided", undecided, "assumptions",
+                                "findings", findings(result, &result->findings, for_merging), "undecided",
+                                undecided(result, &result->undecided, for_merging), "assumptions",
                                 sp_json_texts(&result->assumptions), "refusals", refusals, "settings", settings,
                                 "backends", sp_json_texts(&result->backends), "unchecked", unchecked, "stats", stats);
     json_object_set_new(unchecked, "other", sp_json_texts(&result->limits));
@@ -133,7 +192,20 @@ void sp_report_json(const struct sp_result * result, FILE * stream) {
                            json_pack("{s:o, s:o, s:o, s:o}", "fallbacks", sp_json_texts(&result->fallbacks),
                                      "architectures", subjects(result), "resolved", sp_json_texts(&result->resolved),
                                      "coverage", result->has_coverage ? sp_coverage_json(result) : json_null()));
-    json_dumpf(report, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(4));
+    json_object_update_new(stats, json_pack("{s:I, s:I, s:I}", "parts", (json_int_t) result->n_parts, "reused",
+                                            (json_int_t) result->n_reused, "files", (json_int_t) result->files.count));
+    json_object_update_new(report, what_the_gate_adds(result, for_merging));
+    if (for_merging) {
+        json_object_update_new(report,
+                               json_pack("{s:o, s:o, s:O?}", "operations", sp_json_texts(&result->operations),
+                                         "parameters", sp_json_texts(&result->parameters), "maps", result->maps));
+    }
+    return report;
+}
+
+void sp_report_json(const struct sp_result * result, FILE * stream) {
+    json_t * report = sp_result_to_json(result, result->shard.count);
+    json_dumpf(report, stream, (result->shard.count ? JSON_COMPACT : JSON_INDENT(2)) | JSON_REAL_PRECISION(4));
     fputc('\n', stream);
     json_decref(report);
 }

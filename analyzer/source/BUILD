@@ -1,12 +1,10 @@
-load("@deps//:paths.bzl", "PREFIX")
-
 package(default_visibility = ["//analyzer:__subpackages__", "//tests:__subpackages__", "//profiles:__pkg__", "//cli:__pkg__"])
 
 cc_library(
     name = "source",
     srcs = glob(["*.c"]),
     hdrs = glob(["*.h"]),
-    local_defines = ['SP_TOOLCHAIN=\\"%s\\"' % PREFIX],
+    linkopts = ["-ldl"],
     deps = [
         "//base",
         "//rules",

@@ -14,14 +14,6 @@ static const char cpp_prelude[] = "#include <bits/c++config.h>\n"
                                   "#undef _GLIBCXX_EXTERN_TEMPLATE\n"
                                   "#define _GLIBCXX_EXTERN_TEMPLATE -1\n";
 
-const char * sp_toolchain(void) {
-    return SP_TOOLCHAIN;
-}
-
-char * sp_tool(const char * name) {
-    return sp_format("%s/bin/%s", sp_toolchain(), name);
-}
-
 static bool make_command(const char * cache, struct sp_compilation * compilation, struct sp_error * error) {
     const struct sp_unit * unit = compilation->unit;
     struct sp_strings * command = &compilation->command;

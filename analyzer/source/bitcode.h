@@ -2,11 +2,8 @@
 #pragma once
 
 #include "analyzer/source/cache.h"
+#include "analyzer/source/toolchain.h"
 #include "analyzer/source/unit.h"
-
-// The path of a program of the pinned toolchain.
-char * sp_tool(const char * name);
-const char * sp_toolchain(void);
 
 // What is compiled for a unit: a key that stands for its bitcode, and the files that were read.
 struct sp_compilation {

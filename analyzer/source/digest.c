@@ -50,6 +50,10 @@ struct sp_key sp_key_of(const void * data, size_t size) {
     return sp_digest_key(&digest);
 }
 
+uint64_t sp_number_of(const char * text) {
+    return strtoull(sp_key_of(text, strlen(text)).text + SP_KEY_DIGITS / 2, NULL, 16) | 1;
+}
+
 static struct known_path read_path(const char * path) {
     struct known_path known = {0};
     struct sp_digest digest;
@@ -74,7 +78,7 @@ static struct known_path read_path(const char * path) {
 static const struct known_path * look_up(const char * path) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static struct sp_map paths;
-    uint64_t name = strtoull(sp_key_of(path, strlen(path)).text + SP_KEY_DIGITS / 2, NULL, 16);
+    uint64_t name = sp_number_of(path);
     pthread_mutex_lock(&lock);
     struct known_path * known = sp_map_get(&paths, name);
     if (!known) {

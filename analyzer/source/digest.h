@@ -21,6 +21,8 @@ void sp_digest_text(struct sp_digest * digest, const char * text); // may be NUL
 void sp_digest_strings(struct sp_digest * digest, const struct sp_strings * list);
 struct sp_key sp_digest_key(const struct sp_digest * digest);
 struct sp_key sp_key_of(const void * data, size_t size);
+// As the key of a struct sp_map.
+uint64_t sp_number_of(const char * text);
 
 // Of a file's bytes, or of the names in a directory; remembered for the rest of the run.
 struct sp_key sp_key_of_path(const char * path);

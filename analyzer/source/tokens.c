@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-struct sp_tokens sp_tokens_of(const char * text, size_t size) {
+static struct sp_tokens lex(const char * text, size_t size, bool comments) {
     static CXIndex index;
     index = index ? index : clang_createIndex(0, 0);
     // Skipped text is lexed and never parsed, which is quick.
@@ -26,7 +26,7 @@ struct sp_tokens sp_tokens_of(const char * text, size_t size) {
         CXString spelling = clang_getTokenSpelling(unit, lexed[i]);
         unsigned line = 0, column = 0, offset = 0;
         clang_getSpellingLocation(clang_getTokenLocation(unit, lexed[i]), NULL, &line, &column, &offset);
-        if (clang_getTokenKind(lexed[i]) != CXToken_Comment && offset < sizeof opening - 1 + size) {
+        if ((clang_getTokenKind(lexed[i]) == CXToken_Comment) == comments && offset < sizeof opening - 1 + size) {
             SP_PUSH(&tokens,
                     (struct sp_token) {sp_format("%s", clang_getCString(spelling)), (int) line - 1, (int) column});
         }
@@ -36,6 +36,14 @@ struct sp_tokens sp_tokens_of(const char * text, size_t size) {
     clang_disposeTranslationUnit(unit);
     free(skipped);
     return tokens;
+}
+
+struct sp_tokens sp_tokens_of(const char * text, size_t size) {
+    return lex(text, size, false);
+}
+
+struct sp_tokens sp_comments_of(const char * text, size_t size) {
+    return lex(text, size, true);
 }
 
 void sp_tokens_free(struct sp_tokens * tokens) {

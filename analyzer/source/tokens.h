@@ -12,4 +12,5 @@ struct sp_tokens SP_LIST(struct sp_token);
 
 // Without comments.
 struct sp_tokens sp_tokens_of(const char * text, size_t size);
+struct sp_tokens sp_comments_of(const char * text, size_t size);
 void sp_tokens_free(struct sp_tokens * tokens);

@@ -31,6 +31,7 @@ cc_library(
         "//base",
         "//runtime:settings",
         "@deps//:jansson",
+        "@deps//:llvm_c",
     ],
 )
 

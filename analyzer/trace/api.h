@@ -1,9 +1,7 @@
 // Between the tracer and the part of shapeproof that is itself instrumented (traced/).
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "rules/tensor.h"
 
 enum sp_callee {
     SP_CALLEE_IGNORED, // tracing is paused
@@ -29,11 +27,14 @@ void sp_trace_note_call(void); // of whoever called the caller
 void sp_trace_doom(void);
 void sp_trace_made(const void * object, bool is_tensor); // remembers the caller's stack
 bool sp_trace_is_tensor(const void * object);
+// Of the call in sp_ggml_arguments. The signature is like a contract's, and there is a tensor or NULL for each letter.
+void sp_trace_note_crash(const char * function, const char * signature, const struct sp_tensor * const * tensors);
 
 // In traced/. The instrumenter stores the arguments of each call of a ggml function, as integers, and calls these
 // around it. Bit i of `pointers` says that argument i is a pointer, and bit `count` that the result is.
+// `floats` says the same of floats, which are stored as their bits.
 enum { SP_MAX_GGML_ARGUMENTS = 20 };
 extern int64_t sp_ggml_arguments[SP_MAX_GGML_ARGUMENTS];
-void sp_ggml_call_begin(const char * function, const void * callee, uint32_t count, uint32_t pointers);
+void sp_ggml_call_begin(const char * function, const void * callee, uint32_t count, uint32_t pointers, uint32_t floats);
 int64_t sp_ggml_call_end(int64_t result);
 void sp_ggml_call_crashed(void);

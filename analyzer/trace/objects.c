@@ -83,18 +83,23 @@ static char * optimised_object(const struct sp_workshop * workshop, const struct
     return made && sp_file_publish(draft, path, error) ? path : NULL;
 }
 
-static char * unit_object(const struct sp_workshop * workshop, const struct sp_unit * unit, enum sp_treatment treatment,
-                          struct sp_error * error) {
-    if (treatment == SP_TREATMENT_OPTIMISED) {
+static const char * unit_object(const struct sp_workshop * workshop, struct sp_job * job, const struct sp_unit * unit,
+                                struct sp_error * error) {
+    if (job->treatment == SP_TREATMENT_OPTIMISED) {
         return optimised_object(workshop, unit, error);
     }
     struct sp_compilation compilation;
-    bool prepared = sp_compilation_prepare(workshop->cache, unit, &compilation, error);
-    return prepared ? instrumented_object(workshop, &compilation, NULL, treatment == SP_TREATMENT_TRACED, error) : NULL;
+    if (!sp_compilation_prepare(workshop->cache, unit, &compilation, error)) {
+        return NULL;
+    }
+    sp_strings_extend(&job->inputs, &compilation.inputs);
+    return workshop->only_lists
+               ? ""
+               : instrumented_object(workshop, &compilation, NULL, job->treatment == SP_TREATMENT_TRACED, error);
 }
 
 // NULL if the units do not compile together, as when two define the same static name. That is remembered.
-static char * group_object(const struct sp_workshop * workshop, const struct sp_job * job) {
+static const char * group_object(const struct sp_workshop * workshop, struct sp_job * job) {
     char * text = NULL;
     for (size_t i = 0; i < job->units.count; i++) {
         if (strpbrk(job->units.items[i].file, "\"\\\n")) {
@@ -109,6 +114,10 @@ static char * group_object(const struct sp_workshop * workshop, const struct sp_
     if (!group.file || !sp_compilation_prepare(workshop->cache, &group, &compilation, &ignored)) {
         return NULL;
     }
+    sp_strings_extend(&job->inputs, &compilation.inputs);
+    if (workshop->only_lists) {
+        return "";
+    }
     const char * marker = sp_cache_path(workshop->cache, compilation.key, ".apart");
     char * object = sp_file_exists(marker) ? NULL
                                            : instrumented_object(workshop, &compilation, job->units.items,
@@ -120,13 +129,13 @@ static char * group_object(const struct sp_workshop * workshop, const struct sp_
 }
 
 static bool run_job(const struct sp_workshop * workshop, struct sp_job * job, struct sp_error * error) {
-    char * together = job->units.count > 1 ? group_object(workshop, job) : NULL;
+    const char * together = job->units.count > 1 ? group_object(workshop, job) : NULL;
     if (together) {
         SP_PUSH(&job->objects, together);
         return true;
     }
     for (size_t i = 0; i < job->units.count; i++) {
-        char * object = unit_object(workshop, &job->units.items[i], job->treatment, error);
+        const char * object = unit_object(workshop, job, &job->units.items[i], error);
         if (!object) {
             return false;
         }
@@ -137,7 +146,9 @@ static bool run_job(const struct sp_workshop * workshop, struct sp_job * job, st
 
 static void * work(void * context) {
     struct shift * shift = context;
-    for (size_t i; !shift->failed && (i = shift->next++) < shift->jobs->count;) {
+    double deadline = shift->workshop->deadline;
+    for (size_t i;
+         !shift->failed && (deadline <= 0 || sp_seconds() < deadline) && (i = shift->next++) < shift->jobs->count;) {
         sp_progress("compiling %zu of %zu", i + 1, shift->jobs->count);
         if (!run_job(shift->workshop, &shift->jobs->items[i], &shift->errors[i])) {
             shift->failed = true;

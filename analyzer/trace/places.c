@@ -31,7 +31,7 @@ static bool is_users(const struct sp_recipe * recipe, const char * file) {
             return true;
         }
     }
-    return !sp_path_under(file, sp_path_resolve("/", sp_toolchain())) && !sp_path_under(file, "/usr/include") &&
+    return !sp_path_under(file, sp_toolchain()) && !sp_path_under(file, "/usr/include") &&
            !sp_path_under(file, recipe->cache) && !sp_ggml_tree_owns(&recipe->ggml, file);
 }
 
@@ -45,8 +45,8 @@ static void add_places(struct sp_atlas * atlas, json_t * answer) {
     struct sp_places * places = sp_map_get(&atlas->known, strtoull(address, NULL, 16));
     for (size_t i = 0; places && i < json_array_size(symbols); i++) {
         struct sp_place place = {0};
-        json_unpack(json_array_get(symbols, i), "{s:s, s:s, s:i, s:i}", "FileName", &place.file, "FunctionName",
-                    &place.function, "Line", &place.line, "Column", &place.column);
+        json_unpack(json_array_get(symbols, i), "{s:s, s:s, s:i, s:i, s:i}", "FileName", &place.file, "FunctionName",
+                    &place.function, "Line", &place.line, "Column", &place.column, "StartLine", &place.function_line);
         if (place.line) {
             place.file = sp_path_resolve("/", place.file);
             place.function = sp_plain_function_name(place.function);

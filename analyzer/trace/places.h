@@ -9,6 +9,7 @@ struct sp_place {
     const char * file; // absolute, or for a harness of shapeproof's own, its path in this repository; may be NULL
     const char * function;
     int line, column;
+    int function_line; // at which the function starts; 0 if it is not known
 };
 
 struct sp_places SP_LIST(struct sp_place);

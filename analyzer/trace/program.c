@@ -7,9 +7,10 @@
 #include "runtime/graph_hooks.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { GROUP_SIZE = 8 };
+enum { USUAL_GROUP = 8, LARGEST_GROUP = 10 };
 
 extern const struct sp_embedded sp_support_files[];
 
@@ -31,10 +32,10 @@ static struct sp_unit support_unit(const char * folder, const char * file) {
 
 static void add_support(struct sp_jobs * jobs, const struct sp_recipe * recipe, const char * folder, bool traced) {
     const struct sp_strings * plain = SP_STRINGS("runtime/domain.c", "runtime/target.c", "rules/history.c");
-    const struct sp_strings * own =
-        traced             ? SP_STRINGS("analyzer/trace/tracer/*", "analyzer/term/*")
-        : recipe->captures ? SP_STRINGS("runtime/point.c", "base/json.c", "base/list.c", "base/map.c", "base/text.c")
-                           : SP_STRINGS("runtime/point.c", "runtime/replay.c");
+    const struct sp_strings * own = traced             ? SP_STRINGS("analyzer/trace/tracer/*", "analyzer/term/*")
+                                    : recipe->captures ? SP_STRINGS("runtime/point.c", "base/file.c", "base/json.c",
+                                                                    "base/list.c", "base/map.c", "base/text.c")
+                                                       : SP_STRINGS("runtime/point.c", "runtime/replay.c");
     const struct sp_strings * on_ggml =
         SP_STRINGS("runtime/adapter.c", "runtime/call.c", "runtime/graph*", "analyzer/trace/traced/*");
     const struct sp_strings * only_traced =
@@ -57,10 +58,17 @@ static void add_support(struct sp_jobs * jobs, const struct sp_recipe * recipe, 
     }
 }
 
+// By its name alone, so that a new file changes one group and not all that follow.
+static bool starts_group(const char * file) {
+    const char * name = strrchr(file, '/');
+    return strtoul(sp_key_of(name, strlen(name)).text + SP_KEY_DIGITS - 2, NULL, 16) % USUAL_GROUP == 0;
+}
+
 static bool can_join(const struct sp_recipe * recipe, const struct sp_job * job, const struct sp_unit * unit) {
     const struct sp_unit * first = job->units.items;
-    return job->units.count < GROUP_SIZE && first->origin == unit->origin && first->is_cpp == unit->is_cpp &&
-           sp_strings_match(&recipe->group, unit->file) && sp_strings_match(&recipe->group, first->file) &&
+    return job->units.count < LARGEST_GROUP && !starts_group(unit->file) && first->origin == unit->origin &&
+           first->is_cpp == unit->is_cpp && sp_strings_match(&recipe->group, unit->file) &&
+           sp_strings_match(&recipe->group, first->file) &&
            sp_equal(sp_strings_join(&first->flags, "\n"), sp_strings_join(&unit->flags, "\n"));
 }
 
@@ -142,27 +150,73 @@ static char * link_program(const struct sp_recipe * recipe, const struct sp_jobs
     return sp_file_publish(draft, path, error) ? path : NULL;
 }
 
-bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_program * program,
-                      struct sp_error * error) {
+static bool make_objects(const struct sp_recipe * recipe, bool traced, bool only_lists, struct sp_jobs * jobs,
+                         struct sp_error * error) {
     const char *support = sp_cache_unpack(recipe->cache, sp_support_files, error),
                *header = unpack_public_header(recipe->cache, error);
     if (!support || !header) {
         return false;
     }
-    struct sp_jobs jobs = {0};
-    add_units(&jobs, recipe, &recipe->harness, header, traced);
-    add_units(&jobs, recipe, &recipe->project, header, traced);
-    add_support(&jobs, recipe, support, traced);
+    add_units(jobs, recipe, &recipe->harness, header, traced);
+    add_units(jobs, recipe, &recipe->project, header, traced);
+    if (!only_lists) {
+        add_support(jobs, recipe, support, traced);
+    }
     for (size_t i = 0; i < recipe->rules.count; i++) {
-        add_job(&jobs, support_unit(support, recipe->rules.items[i]),
+        add_job(jobs, support_unit(support, recipe->rules.items[i]),
                 traced ? SP_TREATMENT_TRACED : SP_TREATMENT_NATIVE);
     }
-    struct sp_workshop workshop = {recipe->cache, &recipe->assumptions, &recipe->cuts,
+    struct sp_workshop workshop = {recipe->cache,
+                                   &recipe->assumptions,
+                                   &recipe->cuts,
                                    sp_key_of_embedded(sp_support_files, "analyzer/instrument/"),
-                                   sp_key_of_embedded(sp_support_files, "")};
-    *program = (struct sp_program) {
-        sp_objects_make(&workshop, &jobs, error) ? link_program(recipe, &jobs, error) : NULL, recipe};
+                                   sp_key_of_embedded(sp_support_files, ""),
+                                   traced ? recipe->deadline : 0,
+                                   only_lists};
+    return sp_objects_make(&workshop, jobs, error);
+}
+
+static struct sp_strings sources_of(const struct sp_recipe * recipe, const struct sp_jobs * jobs) {
+    struct sp_strings named = {0}, sources = {0};
+    for (const struct sp_job * job = jobs->items; job < jobs->items + jobs->count; job++) {
+        for (size_t i = 0; i < job->inputs.count; i++) {
+            const char * input = job->inputs.items[i];
+            if (!sp_path_under(input, sp_toolchain()) && !sp_path_under(input, recipe->cache) &&
+                !sp_path_under(input, "/usr/include")) {
+                SP_PUSH(&named, input);
+            }
+        }
+    }
+    sp_strings_sort(&named);
+    for (size_t i = 0; i < named.count; i++) {
+        struct stat status;
+        if ((!i || !sp_equal(named.items[i - 1], named.items[i])) && stat(named.items[i], &status) == 0 &&
+            S_ISREG(status.st_mode)) {
+            sp_strings_add_once(&sources, sp_path_resolve("/", named.items[i]));
+        }
+    }
+    free((void *) named.items);
+    sp_strings_sort(&sources);
+    return sources;
+}
+
+bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_program * program,
+                      struct sp_error * error) {
+    struct sp_jobs jobs = {0};
+    bool made = make_objects(recipe, traced, false, &jobs, error);
+    for (size_t i = 0; i < jobs.count; i++) {
+        made &= jobs.items[i].objects.count > 0;
+    }
+    *program =
+        (struct sp_program) {made ? link_program(recipe, &jobs, error) : NULL, recipe, sources_of(recipe, &jobs)};
     return program->path != NULL;
+}
+
+bool sp_program_list_sources(const struct sp_recipe * recipe, struct sp_strings * sources, struct sp_error * error) {
+    struct sp_jobs jobs = {0};
+    bool listed = make_objects(recipe, true, true, &jobs, error);
+    *sources = sources_of(recipe, &jobs);
+    return listed;
 }
 
 char * sp_rules_library_build(const char * cache, const struct sp_strings * files, struct sp_error * error) {

@@ -18,15 +18,19 @@ struct sp_recipe {
     struct sp_cuts cuts;
     struct sp_strings environment; // of each run
     bool captures;                 // a program that is not traced writes its graphs
+    double deadline;               // for compiling the traced program; 0 for none
 };
 
 struct sp_program {
     const char * path;
     const struct sp_recipe * recipe;
+    struct sp_strings sources; // see sp_program_list_sources
 };
 
-// A program that is not traced runs one point natively.
+// A program that is not traced runs one point natively. False with no message if the deadline passes.
 bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_program * program,
                       struct sp_error * error);
+// The user's own files that the compiler reads, sorted. It compiles nothing.
+bool sp_program_list_sources(const struct sp_recipe * recipe, struct sp_strings * sources, struct sp_error * error);
 // A shared library of a project's own rules, or NULL.
 char * sp_rules_library_build(const char * cache, const struct sp_strings * files, struct sp_error * error);

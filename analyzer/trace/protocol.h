@@ -76,6 +76,14 @@ struct sp_recorded_tensor {
     struct sp_stack made_at;
 };
 
+// A node with its operands, or a call of ggml with its tensors: enough to build it again.
+struct sp_recorded_scene {
+    sp_text call; // as C, with the tensors' roles for their names; 0 for a node
+    int32_t op_params[SP_OP_PARAMS];
+    uint32_t n_tensors;
+    struct sp_recorded_tensor tensors[2 * (1 + SP_MAX_SOURCES)]; // a view comes after its parent
+};
+
 // A broken rule.
 struct sp_recorded_breach {
     sp_text rule, message;
@@ -85,6 +93,7 @@ struct sp_recorded_breach {
     struct sp_stack rounded_at; // of a division in the tensors' extents
     uint32_t n_tensors;
     struct sp_recorded_tensor tensors[SP_MAX_ROLES];
+    struct sp_recorded_scene scene;
     bool explains_crash;
 };
 
@@ -121,6 +130,7 @@ struct sp_record {
     uint32_t n_shared_steps; // before the fork
     uint32_t n_calls, n_parameters, n_assume_calls, n_notes, n_breaches, n_steps, n_text, n_terms, n_addends;
     struct sp_recorded_parameter parameters[SP_MAX_PARAMETERS];
+    struct sp_recorded_scene crash; // the call of ggml in which the run crashed, if it has one
     struct sp_stack assume_calls[SP_MAX_ASSUMPTIONS];
     uint32_t calls[SP_MAX_CALLS]; // of ggml, as addresses
     struct sp_recorded_note notes[SP_MAX_NOTES];

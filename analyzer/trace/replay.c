@@ -31,8 +31,8 @@ bool sp_replay_into(const char * capture, const struct sp_program * native, cons
         SP_PUSH(&recipe.environment, sp_format(SP_WANTED_RULE_VARIABLE "=%s", rule));
     }
     struct sp_child child = {0};
-    if (!sp_child_start(&child, &(struct sp_program) {native->path, &recipe}, sp_format(SP_POINT_VARIABLE "=%s", point),
-                        NULL, 0, error)) {
+    if (!sp_child_start(&child, &(struct sp_program) {.path = native->path, .recipe = &recipe},
+                        sp_format(SP_POINT_VARIABLE "=%s", point), NULL, 0, error)) {
         return false;
     }
     sp_child_wait(&child, -1, sp_seconds() + seconds);

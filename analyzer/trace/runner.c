@@ -1,6 +1,7 @@
 #include "analyzer/trace/runner.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -94,4 +95,16 @@ void sp_runner_close(struct sp_runner * runner) {
     stop(runner);
     munmap(runner->record, sizeof *runner->record);
     close(runner->shared);
+}
+
+const char * sp_runner_describe_crash(const struct sp_runner * runner) {
+    const char * words = sp_child_last_words(&runner->child);
+    switch (runner->record->status) {
+    case SIGABRT:
+        return *words ? words : "the program aborts";
+    case SIGFPE:
+        return "a division traps: its divisor is 0, or its result does not fit";
+    default:
+        return sp_format("the program crashes (%s)", strsignal(runner->record->status));
+    }
 }

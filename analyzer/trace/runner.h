@@ -23,4 +23,6 @@ bool sp_runner_open(struct sp_runner * runner, const struct sp_program * program
 // Fills runner->record, which holds until the next call.
 bool sp_runner_trace(struct sp_runner * runner, const struct sp_wishes * wishes, double seconds,
                      struct sp_error * error);
+// Of a run whose outcome is SP_OUTCOME_CRASHED.
+const char * sp_runner_describe_crash(const struct sp_runner * runner);
 void sp_runner_close(struct sp_runner * runner);

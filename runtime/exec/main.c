@@ -17,11 +17,18 @@ static const char usage[] =
     "Runs captured graphs on the GPU with seeded inputs, under shapeproof's rules, and compares each node with the "
     "CPU.\n"
     "ggml comes from LD_LIBRARY_PATH, else from the toolchain.\n"
-    "\n" SP_EXEC_USAGE "  --cuda-arch N        whose rules apply (default: the card's)\n"
-    "  --as-of YYYY-MM-DD   the backend rules of that day (default: those of the graph's ggml)\n"
-    "  --format text|json\n"
-    "\n"
-    "Exit status: 0 passed, 1 failed, 2 error or no GPU, 3 some node was not checked.\n";
+    "\n";
+
+static void print_help(void) {
+    fputs(usage, stdout);
+#define PRINT(name, value, help) printf("  %-20s %s\n", name " " value, help);
+    SP_EXEC_OPTIONS(PRINT)
+    PRINT("--cuda-arch", "N", "whose rules apply (default: the card's)")
+    PRINT("--as-of", "YYYY-MM-DD", "the backend rules of that day (default: those of the graph's ggml)")
+    PRINT("--format", "text|json", "of the report on standard output")
+#undef PRINT
+    puts("\nExit status: 0 passed, 1 failed, 2 error or no GPU, 3 some node was not checked.");
+}
 
 struct request {
     struct sp_exec_options options;
@@ -107,7 +114,7 @@ int main(int argc, char ** argv) {
     struct sp_error error = {0};
     read_request(argc, argv, &request, &error);
     if (request.help) {
-        fputs(usage, stdout);
+        print_help();
         return EXIT_SUCCESS;
     }
     ggml_set_abort_callback(die_of_abort);

@@ -33,7 +33,7 @@ int64_t sp_ggml_arguments[SP_MAX_GGML_ARGUMENTS];
 static struct {
     enum handling handling;
     struct function function;
-    uint32_t count, pointers;
+    uint32_t count, pointers, floats;
     bool traced;
     struct sp_pool * pool;
     size_t used_before;
@@ -161,7 +161,8 @@ static void pin_sizes_without_formulas(const struct sp_contract * contract) {
     }
 }
 
-void sp_ggml_call_begin(const char * function, const void * callee, uint32_t count, uint32_t pointers) {
+void sp_ggml_call_begin(const char * function, const void * callee, uint32_t count, uint32_t pointers,
+                        uint32_t floats) {
     enum sp_callee kind = sp_trace_classify(callee);
     if (kind == SP_CALLEE_IGNORED) {
         return;
@@ -170,6 +171,7 @@ void sp_ggml_call_begin(const char * function, const void * callee, uint32_t cou
     current.function = *look_up(function, count);
     current.count = count;
     current.pointers = pointers;
+    current.floats = floats;
     current.traced = kind == SP_CALLEE_TRACED;
     current.pool = !current.traced && count && is_pointer(0) ? sp_pool_find((const void *) sp_ggml_arguments[0]) : NULL;
     current.used_before = current.pool ? ggml_used_mem(current.pool->context) : 0;
@@ -253,6 +255,25 @@ int64_t sp_ggml_call_end(int64_t result) {
     return handling == PREDICTED ? end_predicted(result, used) : result;
 }
 
+// Without a contract, a function that makes a tensor is taken to start with its context.
+static void note_crash(void) {
+    static struct sp_operand operands[SP_MAX_GGML_ARGUMENTS];
+    const struct sp_contract * contract = current.function.contract;
+    const struct sp_tensor * tensors[SP_MAX_GGML_ARGUMENTS] = {0};
+    char signature[SP_MAX_GGML_ARGUMENTS + 1] = "";
+    for (uint32_t i = 0; i < current.count; i++) {
+        const void * object = (const void *) sp_trace_value(sp_ggml_arguments[i]);
+        const char * guess = !is_pointer(i)                         ? (current.floats >> i & 1 ? "f" : "l")
+                             : object && sp_trace_is_tensor(object) ? "t"
+                             : !i && is_pointer(current.count)      ? "c"
+                                                                    : "p";
+        signature[i] = *(contract ? contract->signature + i : guess);
+        tensors[i] =
+            object && (signature[i] == 't' || signature[i] == 'o') ? sp_read_operand(object, &operands[i]) : NULL;
+    }
+    sp_trace_note_crash(current.function.name, signature, tensors);
+}
+
 void sp_ggml_call_crashed(void) {
     const struct sp_contract * contract = current.function.contract;
     if (current.handling == IDLE) {
@@ -274,5 +295,8 @@ void sp_ggml_call_crashed(void) {
         pin_pool();
         sp_trace_pin(current.handling == OPENING ? (int64_t) current.new_pool_size : 0,
                      "it is the size of a memory pool");
+    }
+    if (current.count) {
+        note_crash();
     }
 }

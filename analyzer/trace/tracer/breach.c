@@ -1,8 +1,8 @@
-// Records broken rules, and remembers where each tensor was made so that a rule can blame that line.
+// Records broken rules.
 #include "analyzer/trace/api.h"
 #include "analyzer/trace/tracer/pause.h"
 #include "analyzer/trace/tracer/record.h"
-#include "analyzer/trace/tracer/shadow.h"
+#include "analyzer/trace/tracer/scene.h"
 #include "analyzer/trace/tracer/stack.h"
 #include "analyzer/trace/tracer/word.h"
 #include "runtime/host.h"
@@ -12,13 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { N_MADE = 1 << 18, MAX_PROBES = 16, TENSOR_SPACING = 256, N_SEEN_OPERATIONS = 512 };
-
-static struct made {
-    const void * object;
-    bool is_tensor;
-    struct sp_stack stack;
-} made[N_MADE];
+enum { N_SEEN_OPERATIONS = 512 };
 
 static struct sp_target target;
 static pthread_mutex_t reporting = PTHREAD_MUTEX_INITIALIZER;
@@ -29,29 +23,6 @@ __attribute__((constructor(102))) static void read_target(void) {
         sp_record_note(SP_NOTE_ASSUMED,
                        "the CUDA backend is as old as the linked ggml; --as-of chooses another day's rules");
     }
-}
-
-// Neighbours in a memory pool get neighbouring slots, so that a run touches few pages.
-static struct made * slot_of(const void * object) {
-    size_t index = (uintptr_t) object / TENSOR_SPACING;
-    for (size_t i = 1; i < MAX_PROBES && made[index % N_MADE].object && made[index % N_MADE].object != object; i++) {
-        index += i * i;
-    }
-    return &made[index % N_MADE];
-}
-
-SP_TAKES_SHADOWS void sp_trace_made(const void * object, bool is_tensor) {
-    sp_slots_clear(2);
-    *slot_of(object) = (struct made) {object, is_tensor, sp_stack_here()};
-}
-
-SP_TAKES_SHADOWS bool sp_trace_is_tensor(const void * object) {
-    sp_slots_clear(1);
-    return slot_of(object)->object == object && slot_of(object)->is_tensor;
-}
-
-static struct sp_stack made_at(const void * object) {
-    return object && slot_of(object)->object == object ? slot_of(object)->stack : (struct sp_stack) {0};
 }
 
 SP_TAKES_SHADOWS const struct sp_target * sp_host_target(void) {
@@ -78,30 +49,11 @@ SP_TAKES_SHADOWS void sp_host_note_node(const char * op, const void * node) {
     }
 }
 
-static struct sp_recorded_number read_number(const void * address) {
-    struct sp_recorded_number number = {0};
-    memcpy(&number.value, address, sizeof number.value);
-    sp_term term = sp_hook_load(address, 0, sizeof number.value, SP_ACCESS_INTEGER);
-    number.term = term && sp_value_of(term) == number.value ? term : 0;
-    return number;
-}
-
 static void add_tensor(struct sp_recorded_breach * breach, struct sp_role role) {
-    const struct sp_tensor * from = role.tensor;
     struct sp_recorded_tensor * to = &breach->tensors[breach->n_tensors++];
-    *to = (struct sp_recorded_tensor) {.role = sp_record_text(role.name),
-                                       .name = sp_record_text(from->name),
-                                       .op = sp_record_text(from->op),
-                                       .type = sp_record_text(from->type.name),
-                                       .is_view = from->parent != NULL,
-                                       .offset = read_number(&from->offset),
-                                       .made_at = made_at(from->origin)};
-    for (size_t i = 0; i < SP_DIMS; i++) {
-        to->ne[i] = read_number(&from->ne[i]);
-        to->nb[i] = read_number(&from->nb[i]);
-        if (!breach->rounded_at.frames[0]) {
-            sp_word_find_rounding(to->ne[i].term, &breach->rounded_at);
-        }
+    *to = sp_scene_tensor(role.name, role.tensor);
+    for (size_t i = 0; i < SP_DIMS && !breach->rounded_at.frames[0]; i++) {
+        sp_word_find_rounding(to->ne[i].term, &breach->rounded_at);
     }
 }
 
@@ -128,12 +80,15 @@ SP_TAKES_SHADOWS void sp_host_report(const struct sp_violation * violation, void
                                         .message = sp_record_text(violation->message),
                                         .effect = sp_violation_effect(violation),
                                         .cause = record->cause,
-                                        .stack = made_at(node).frames[0] ? made_at(node) : sp_stack_here()};
+                                        .stack = sp_made_at(node).frames[0] ? sp_made_at(node) : sp_stack_here()};
     if (record->n_breaches < SP_MAX_BREACHES && !is_known(breach.rule, &breach.stack)) {
         for (size_t i = 0; i < SP_MAX_ROLES; i++) {
             if (violation->roles[i].tensor) {
                 add_tensor(&breach, violation->roles[i]);
             }
+        }
+        if (sp_node_in_hand) {
+            sp_scene_of_node(&breach.scene, sp_node_in_hand);
         }
         record->breaches[record->n_breaches] = breach;
         record->n_breaches++;

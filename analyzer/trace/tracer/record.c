@@ -114,6 +114,16 @@ static void export_term(sp_term * term) {
     }
 }
 
+static void export_tensors(struct sp_recorded_tensor * tensors, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        export_term(&tensors[i].offset.term);
+        for (size_t j = 0; j < SP_DIMS; j++) {
+            export_term(&tensors[i].ne[j].term);
+            export_term(&tensors[i].nb[j].term);
+        }
+    }
+}
+
 static void export_terms(void) {
     shared->n_terms = 1;
     export_term(&shared->cause.term);
@@ -123,14 +133,10 @@ static void export_terms(void) {
     for (uint32_t i = 0; i < shared->n_breaches; i++) {
         struct sp_recorded_breach * breach = &shared->breaches[i];
         export_term(&breach->cause.term);
-        for (uint32_t j = 0; j < breach->n_tensors; j++) {
-            export_term(&breach->tensors[j].offset.term);
-            for (size_t k = 0; k < SP_DIMS; k++) {
-                export_term(&breach->tensors[j].ne[k].term);
-                export_term(&breach->tensors[j].nb[k].term);
-            }
-        }
+        export_tensors(breach->tensors, breach->n_tensors);
+        export_tensors(breach->scene.tensors, breach->scene.n_tensors);
     }
+    export_tensors(shared->crash.tensors, shared->crash.n_tensors);
 }
 
 void sp_record_finish(enum sp_outcome outcome, int status, const char * message) {
@@ -152,6 +158,7 @@ void sp_record_finish(enum sp_outcome outcome, int status, const char * message)
     }
     memcpy(shared, record, offsetof(struct sp_record, parameters));
     memcpy(shared->parameters, record->parameters, shared->n_parameters * sizeof *record->parameters);
+    shared->crash = record->crash;
     memcpy(shared->assume_calls, record->assume_calls, shared->n_assume_calls * sizeof *record->assume_calls);
     memcpy(shared->calls, record->calls, shared->n_calls * sizeof *record->calls);
     memcpy(shared->notes, record->notes, shared->n_notes * sizeof *record->notes);

@@ -1,0 +1,13 @@
+// Reads the functions of a file from libclang's tree, in the order in which they run.
+#pragma once
+
+#include "analyzer/lint/expression.h"
+#include "analyzer/trace/places.h"
+
+#include <clang-c/Index.h>
+
+// `function` has only a name and a first line.
+typedef void sp_call_visitor(const struct sp_expression * call, struct sp_place function, void * context);
+
+// Visits each call in the unit's main file whose name starts with ggml_.
+void sp_walk_calls(CXTranslationUnit unit, sp_call_visitor * visit, void * context);

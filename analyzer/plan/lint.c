@@ -1,0 +1,92 @@
+#include "analyzer/plan/lint.h"
+
+#include "analyzer/lint/lint.h"
+#include "analyzer/plan/recipe.h"
+#include "base/file.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool choose_rules(const struct sp_strings * wanted, unsigned * rules, struct sp_error * error) {
+    struct sp_strings ids = {0};
+    for (unsigned i = 0; i < SP_N_LINT_RULES; i++) {
+        SP_PUSH(&ids, sp_lint_rules[i].id);
+        *rules |= (unsigned) (!*sp_lint_rules[i].options || sp_strings_contain(wanted, sp_lint_rules[i].id) ||
+                              sp_strings_contain(wanted, "all"))
+                  << i;
+    }
+    for (size_t i = 0; i < wanted->count; i++) {
+        if (!sp_strings_contain(&ids, wanted->items[i]) && !sp_equal(wanted->items[i], "all")) {
+            return sp_fail(error, "--enable %s: give all, or one of %s", wanted->items[i], sp_strings_join(&ids, ", "));
+        }
+    }
+    return true;
+}
+
+static bool add_job(const char * name, const struct sp_config * config, const struct sp_database * database,
+                    struct sp_lint_jobs * jobs, struct sp_error * error) {
+    const char * file = sp_path_resolve(".", name);
+    bool is_header = sp_strings_match(SP_STRINGS("*.h", "*.hpp", "*.hh"), file);
+    if (access(file, R_OK) != 0) {
+        return sp_fail(error, "cannot read %s: %s", name, strerror(errno));
+    }
+    if (!is_header && !sp_is_c_source(file) && !sp_is_cpp_source(file)) {
+        return sp_fail(error, "%s is no C or C++ file", name);
+    }
+    const struct sp_unit * like = sp_nearest_unit(database, file);
+    struct sp_lint_job job = {
+        {file, sp_path_resolve(".", "."), .is_cpp = is_header ? !like || like->is_cpp : sp_is_cpp_source(file)},
+        .may_not_parse = like && !sp_equal(like->file, file)};
+    sp_unit_add_flags(&job.unit, like ? &like->flags : SP_STRINGS("-Iinclude", "-Isrc", "-Iggml/include"));
+    sp_unit_add_flags(&job.unit, &config->compile_flags);
+    SP_PUSH(jobs, job);
+    return true;
+}
+
+// A rule that is off finds nothing, so nothing is known of its exceptions.
+static void drop_suppressions_of_others(struct sp_gate * gate, unsigned rules) {
+    for (size_t i = 0; i < gate->suppressions.all.count * SP_N_LINT_RULES; i++) {
+        struct sp_suppression * suppression = &gate->suppressions.all.items[i / SP_N_LINT_RULES];
+        suppression->is_used |=
+            !(rules >> i % SP_N_LINT_RULES & 1) && sp_equal(suppression->rule, sp_lint_rules[i % SP_N_LINT_RULES].id);
+    }
+}
+
+bool sp_lint_request(const struct sp_request * request, struct sp_result * result, struct sp_error * error) {
+    struct sp_config config = {0};
+    struct sp_database database = {0};
+    struct sp_lint_jobs jobs = {0};
+    struct sp_gate gate;
+    unsigned rules = 0;
+    const char * config_path = request->config                  ? request->config
+                               : sp_file_exists(SP_CONFIG_FILE) ? SP_CONFIG_FILE
+                                                                : NULL;
+    if (!choose_rules(&request->lint_rules, &rules, error) ||
+        (config_path && !sp_config_read(config_path, &config, error))) {
+        return false;
+    }
+    const char * build = request->build ? request->build : config.build;
+    if ((build && !sp_database_read(build, &database, error)) || !sp_gate_open(&gate, request->gate, result, error)) {
+        return false;
+    }
+    sp_flags_sort(&request->flags, ".", &config.compile_flags, &config.link_flags);
+    for (size_t i = 0; i < (request->harness.count ? request->harness.count : database.units.count); i++) {
+        const char * name = request->harness.count ? request->harness.items[i] : database.units.items[i].file;
+        bool is_wanted = request->harness.count || (sp_file_exists(name) && !sp_strings_match(&config.exclude, name));
+        if (is_wanted && !sp_strings_contain(&result->files, sp_path_resolve(".", name)) &&
+            add_job(name, &config, &database, &jobs, error)) {
+            SP_PUSH(&result->files, jobs.items[jobs.count - 1].unit.file);
+        }
+    }
+    if (error->message || !jobs.count) {
+        return sp_fail(error, "name the files to lint, or a compile database with -p");
+    }
+    if (!sp_gate_read_suppressions(&gate, &result->files, error) || !sp_lint_files(&jobs, rules, result, error) ||
+        !sp_gate_conclude(&gate, result, error)) {
+        return false;
+    }
+    drop_suppressions_of_others(&gate, rules);
+    sp_gate_warn_of_unused(&gate, &result->files, true, result);
+    return true;
+}

@@ -1,0 +1,236 @@
+#include "analyzer/plan/parts.h"
+
+#include "analyzer/gate/merge.h"
+#include "analyzer/plan/question.h"
+#include "analyzer/plan/reuse.h"
+#include "analyzer/prove/points.h"
+#include "base/json.h"
+#include "base/process.h"
+
+#include <math.h>
+
+struct part {
+    const char * subject; // NULL if the harness has none
+    struct sp_settings settings;
+    struct SP_LIST(size_t) indices; // of the settings, in the whole check
+    bool is_split;                  // the subject has other parts
+};
+
+struct parts SP_LIST(struct part);
+
+struct splitting {
+    const struct sp_plan * plan;
+    const struct sp_program * program;
+    struct sp_strings labels;
+    struct parts parts;
+    struct sp_reuse reuse;
+    double deadline, budget_deadline;
+};
+
+// With `is_forced`, the subject is checked in each setting, whatever their own.
+static void add_part(struct splitting * splitting, size_t label, bool is_forced) {
+    const struct sp_settings * settings = &splitting->plan->task.settings;
+    struct sp_parameter choice = {SP_ARCH_PARAMETER, splitting->labels, {0, (sp_int) splitting->labels.count - 1}, 0};
+    struct part part = {.subject = choice.labels.count ? choice.labels.items[label] : NULL};
+    for (size_t i = 0; i < settings->count; i++) {
+        if (!part.subject || is_forced ||
+            sp_parameter_nearest(&choice, sp_bindings_get(&settings->items[i], SP_ARCH_PARAMETER), (int64_t) label) ==
+                (int64_t) label) {
+            struct sp_bindings setting = {0};
+            sp_bindings_overlay(&setting, &settings->items[i]);
+            if (part.subject) {
+                sp_bindings_set(&setting, SP_ARCH_PARAMETER, part.subject);
+            }
+            SP_PUSH(&part.settings, setting);
+            SP_PUSH(&part.indices, i);
+        }
+    }
+    if (part.settings.count) {
+        SP_PUSH(&splitting->parts, part);
+    }
+}
+
+static void add_all_parts(struct splitting * splitting) {
+    for (size_t i = 0; i < splitting->labels.count || !i; i++) {
+        add_part(splitting, i, false);
+    }
+}
+
+static bool has_part(const struct parts * parts, const char * subject) {
+    bool found = false;
+    for (size_t i = 0; !found && i < parts->count; i++) {
+        found = parts->items[i].subject && sp_equal(parts->items[i].subject, subject);
+    }
+    return found;
+}
+
+// A profile's own choice of architecture is only a default. One that the user gave is a limit.
+static void add_changed_parts(struct splitting * splitting, const struct sp_selection * selection,
+                              struct sp_result * result) {
+    const struct sp_plan * plan = splitting->plan;
+    bool is_limited = !plan->model.profile || plan->request->arch ||
+                      sp_bindings_get(&plan->request->ranges, SP_ARCH_PARAMETER) ||
+                      sp_bindings_get(&plan->own_ranges, SP_ARCH_PARAMETER);
+    for (size_t i = 0; i < selection->subjects.count * splitting->labels.count; i++) {
+        if (sp_equal(selection->subjects.items[i / splitting->labels.count],
+                     splitting->labels.items[i % splitting->labels.count])) {
+            add_part(splitting, i % splitting->labels.count, !is_limited);
+        }
+    }
+    bool takes_usual = selection->is_shared && (is_limited || !splitting->parts.count);
+    for (size_t i = 0; i < splitting->labels.count; i++) {
+        const char * label = splitting->labels.items[i];
+        if (takes_usual && !has_part(&splitting->parts, label)) {
+            add_part(splitting, i, false);
+        }
+        if ((selection->is_shared || sp_strings_contain(&selection->subjects, label)) && plan->model.profile &&
+            !has_part(&splitting->parts, label)) {
+            SP_PUSH(&result->left, label);
+        }
+    }
+    if (!splitting->labels.count) {
+        add_all_parts(splitting);
+    }
+}
+
+static struct parts shard_of(const struct parts * all, struct sp_shard shard) {
+    struct parts own = {0};
+    bool by_setting = all->count < (size_t) shard.count;
+    size_t number = 0;
+    for (const struct part * part = all->items; part < all->items + all->count; part++) {
+        for (size_t i = 0; i < (by_setting ? part->settings.count : 1); i++) {
+            struct part piece = {part->subject,
+                                 {part->settings.items + i, 1, 0},
+                                 {part->indices.items + i, 1, 0},
+                                 part->settings.count > 1};
+            if (number++ % (size_t) shard.count == (size_t) shard.index - 1) {
+                SP_PUSH(&own, by_setting ? piece : *part);
+            }
+        }
+    }
+    return own;
+}
+
+// The time may have run out before any run asked for the subject.
+static void name_subject(const struct part * part, struct sp_result * result) {
+    if (!result->subjects.count) {
+        SP_PUSH(&result->subjects,
+                (struct sp_subject) {.name = part->subject,
+                                     .undecided = result->undecided.count ? result->undecided.items->reason : NULL});
+    }
+    result->subjects.items->is_split = part->is_split;
+    for (struct sp_undecided * undecided = result->undecided.items;
+         undecided < result->undecided.items + result->undecided.count; undecided++) {
+        for (size_t i = 0; i < json_array_size(undecided->points); i++) {
+            json_object_update(json_object_get(json_array_get(undecided->points, i), "choices"),
+                               json_object_get(sp_piece_of_subject(part->subject), "choices"));
+        }
+    }
+}
+
+// From the part's own terms to those of the whole check.
+static void place_in_whole(const struct part * part, bool has_others, struct sp_result * result) {
+    for (size_t i = 0; i < result->settings.count; i++) {
+        result->settings.items[i].index = part->indices.items[i];
+    }
+    for (size_t i = 0; i < json_array_size(result->maps); i++) {
+        json_t * setting = json_object_get(json_array_get(result->maps, i), "setting");
+        json_integer_set(setting, (json_int_t) part->indices.items[json_integer_value(setting)]);
+    }
+    for (struct sp_finding * finding = result->findings.items;
+         finding < result->findings.items + result->findings.count; finding++) {
+        if (finding->condition && part->is_split) {
+            finding->condition = sp_format("in setting %zu: %s", part->indices.items[0] + 1, finding->condition);
+        }
+        if (finding->condition && part->subject && has_others) {
+            finding->condition = sp_format("for " SP_ARCH_PARAMETER "=%s: %s", part->subject, finding->condition);
+        }
+    }
+    if (part->subject) {
+        name_subject(part, result);
+    }
+}
+
+// What the budget cuts short is no news, and CI has the time.
+static void leave_unfinished(const struct part * part, struct sp_result * own, struct sp_result * whole) {
+    size_t kept = 0;
+    for (size_t i = 0; i < own->undecided.count; i++) {
+        if (!own->undecided.items[i].timed_out) {
+            own->undecided.items[kept++] = own->undecided.items[i];
+        }
+    }
+    if (kept < own->undecided.count) {
+        SP_PUSH(part->subject ? &whole->left : &whole->limits,
+                part->subject ? part->subject : "the rest of the ranges: the budget ran out, and they are left to CI");
+    }
+    own->undecided.count = kept;
+}
+
+static bool prove_part(struct splitting * splitting, const struct part * part, bool has_others,
+                       struct sp_result * whole, struct sp_error * error) {
+    struct sp_result result = {.root = whole->root};
+    struct sp_dependencies dependencies = {0};
+    struct sp_task task = splitting->plan->task;
+    task.settings = part->settings;
+    task.is_part = true;
+    task.labels = &splitting->labels;
+    task.dependencies = &dependencies;
+    task.wants_points = true; // a later baseline may ask for them
+    task.timeout = fmin(splitting->deadline, splitting->budget_deadline) - sp_seconds();
+    if (!sp_reuse_load(&splitting->reuse, &task, &result)) {
+        if (part->subject && sp_seconds() >= splitting->budget_deadline) {
+            SP_PUSH(&whole->left, part->subject);
+            return true;
+        }
+        if (!sp_prove(splitting->program, &task, &result, error)) {
+            return false;
+        }
+        sp_reuse_store(&splitting->reuse, &task, &result);
+        free(dependencies.marks);
+    }
+    result.n_parts = 1;
+    place_in_whole(part, has_others, &result);
+    if (sp_seconds() >= splitting->budget_deadline) {
+        leave_unfinished(part, &result, whole);
+    }
+    sp_result_merge(whole, &result);
+    return true;
+}
+
+static void list_parameters(const struct sp_task * task, struct sp_result * result) {
+    for (size_t i = 0; !task->has_known_names && i <= task->settings.count; i++) {
+        const struct sp_bindings * given = i < task->settings.count ? &task->settings.items[i] : &task->defaults;
+        for (size_t j = 0; j < given->count; j++) {
+            sp_strings_add_once(&result->parameters, given->items[j].name);
+        }
+    }
+}
+
+bool sp_prove_in_parts(const struct sp_plan * plan, const struct sp_program * program,
+                       const struct sp_selection * selection, struct sp_result * result, struct sp_error * error) {
+    struct splitting splitting = {plan, program, .deadline = sp_seconds() + plan->task.timeout,
+                                  .budget_deadline = plan->recipe.deadline > 0 ? plan->recipe.deadline
+                                                     : selection->budget > 0   ? sp_seconds() + selection->budget
+                                                                               : INFINITY};
+    if (!sp_subject_labels(program, &plan->task, &splitting.labels, error) ||
+        !sp_reuse_open(&splitting.reuse, plan, program, error)) {
+        return false;
+    }
+    if (plan->request->changed) {
+        add_changed_parts(&splitting, selection, result);
+    } else {
+        add_all_parts(&splitting);
+    }
+    bool has_others = splitting.parts.count > 1;
+    if (plan->request->shard.count) {
+        result->shard = plan->request->shard;
+        result->shard.question = sp_question_of_shards(plan, program, &splitting.labels);
+        splitting.parts = shard_of(&splitting.parts, result->shard);
+    }
+    list_parameters(&plan->task, result);
+    for (size_t i = 0; i < splitting.parts.count && !error->message; i++) {
+        prove_part(&splitting, &splitting.parts.items[i], has_others, result, error);
+    }
+    free(splitting.parts.items);
+    return !error->message;
+}

@@ -1,0 +1,178 @@
+#include "analyzer/plan/reuse.h"
+
+#include "analyzer/gate/anchor.h"
+#include "analyzer/plan/question.h"
+#include "analyzer/report/report.h"
+#include "analyzer/source/cache.h"
+#include "base/file.h"
+#include "base/json.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+// A larger file, such as a model, goes by its size and dates.
+enum { MAX_HASHED_BYTES = 16 << 20 };
+
+bool sp_reuse_open(struct sp_reuse * reuse, const struct sp_plan * plan, const struct sp_program * program,
+                   struct sp_error * error) {
+    const struct sp_request * request = plan->request;
+    // A user's libraries are in no key, and the other two are wanted for what the runs do on the way.
+    bool applies = (request->reuse || request->changed) && !plan->recipe.link_flags.count && !request->coverage &&
+                   !request->save_models;
+    *reuse = (struct sp_reuse) {.plan = applies ? plan : NULL};
+    clock_gettime(CLOCK_REALTIME_COARSE, &reuse->start);
+    return !applies || sp_ledger_read(program, &reuse->ledger, error);
+}
+
+// NULL if the runs may have seen something else.
+static const char * state_of(const struct sp_reuse * reuse, const char * read) {
+    struct stat status;
+    const char * name = read + (*read != 0);
+    if (*read == SP_INPUT_VARIABLE) {
+        return getenv(name) ? sp_format("=%s", getenv(name)) : "unset";
+    }
+    if (sp_starts_with(name, "/proc/self/fd/")) { // the harness's own
+        return "";
+    }
+    if (stat(name, &status) != 0) {
+        return "absent";
+    }
+    struct timespec changed = status.st_ctim;
+    if ((!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) || sp_starts_with(name, "/proc/") ||
+        changed.tv_sec > reuse->start.tv_sec ||
+        (changed.tv_sec == reuse->start.tv_sec && changed.tv_nsec >= reuse->start.tv_nsec)) {
+        return sp_equal(name, "/dev/null") ? "" : NULL;
+    }
+    return status.st_size <= MAX_HASHED_BYTES
+               ? sp_format("%s", sp_key_of_path(name).text)
+               : sp_format("%ld %lu %ld.%ld", status.st_size, status.st_ino, changed.tv_sec, changed.tv_nsec);
+}
+
+// It covers the record's own text too, so that a damaged one is not used.
+static const char * seal_of(struct sp_reuse * reuse, const json_t * content) {
+    struct sp_function_names functions = {0};
+    struct sp_strings reads = sp_json_read_texts(json_object_get(content, "reads"));
+    const json_t * names = json_object_get(content, "functions");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        SP_PUSH(&functions, (uint64_t) json_integer_value(json_array_get(names, i)));
+    }
+    char * text = json_dumps(content, JSON_COMPACT);
+    struct sp_digest digest;
+    sp_digest_start(&digest);
+    sp_digest_strings(&digest, SP_STRINGS(text, sp_ledger_key(&reuse->ledger, &functions).text));
+    free(text);
+    free(functions.items);
+    for (size_t i = 0; i < reads.count; i++) {
+        const char * state = state_of(reuse, reads.items[i]);
+        if (!state) {
+            return NULL;
+        }
+        sp_digest_text(&digest, state);
+    }
+    return sp_format("%s", sp_digest_key(&digest).text);
+}
+
+static const char * record_path(const struct sp_reuse * reuse, const struct sp_task * task) {
+    return sp_cache_path(reuse->plan->recipe.cache, sp_question_of_part(reuse->plan, task), ".proof");
+}
+
+// Which of the lines with the finding's text it is on, and how many there are.
+static json_t * position_of(const struct sp_finding * finding) {
+    struct sp_line_numbers lines = sp_lines_like(finding->place.file ? finding->place.file : "", finding->source);
+    size_t at = 0;
+    while (at < lines.count && lines.items[at] != finding->place.line) {
+        at++;
+    }
+    free(lines.items);
+    return json_pack("[I, I]", (json_int_t) at, (json_int_t) lines.count);
+}
+
+static bool follow_line(struct sp_finding * finding, const json_t * position) {
+    struct sp_line_numbers lines = sp_lines_like(finding->place.file ? finding->place.file : "", finding->source);
+    size_t at = (size_t) json_integer_value(json_array_get(position, 0));
+    finding->place.line = at < lines.count ? lines.items[at] : finding->place.line;
+    free(lines.items);
+    return lines.count == (size_t) json_integer_value(json_array_get(position, 1));
+}
+
+bool sp_reuse_load(struct sp_reuse * reuse, const struct sp_task * task, struct sp_result * result) {
+    struct sp_error ignored = {0};
+    json_t *record = reuse->plan ? sp_json_load(record_path(reuse, task), SP_MAX_REPORT_BYTES, &ignored) : NULL,
+           *content = json_object_get(record, "content");
+    const char * seal = content ? seal_of(reuse, content) : NULL;
+    struct sp_result old = {.root = result->root};
+    bool holds = seal && sp_equal(seal, sp_json_read_text(record, "seal", "")) &&
+                 sp_result_from_json(json_object_get(content, "report"), "", &old, &ignored);
+    for (size_t i = 0; holds && i < old.findings.count; i++) {
+        holds = follow_line(&old.findings.items[i], json_array_get(json_object_get(content, "positions"), i)) &&
+                !task->needs_description(&old.findings.items[i], task->context);
+    }
+    if (holds) {
+        *result = old;
+        result->n_reused = 1;
+    }
+    return holds;
+}
+
+static const char * list_path(const struct sp_plan * plan) {
+    const char * name = sp_format("%s\n%s", plan->root, plan->recipe.harness.items->file);
+    return sp_cache_path(plan->recipe.cache, sp_key_of(name, strlen(name)), ".reads");
+}
+
+struct sp_strings sp_reuse_files_read(const struct sp_plan * plan) {
+    return sp_json_read_texts(sp_json_load(list_path(plan), SP_MAX_REPORT_BYTES, &(struct sp_error) {0}));
+}
+
+// What cannot be kept costs only time.
+static void keep(const char * path, json_t * value) {
+    char * text = json_dumps(value, JSON_COMPACT);
+    sp_file_write(path, text, strlen(text), &(struct sp_error) {0});
+    free(text);
+    json_decref(value);
+}
+
+static void list_files(const struct sp_plan * plan, const struct sp_strings * reads) {
+    struct sp_strings files = sp_reuse_files_read(plan);
+    for (size_t i = 0; i < reads->count; i++) {
+        if (*reads->items[i] == SP_INPUT_FILE && !sp_starts_with(reads->items[i] + 1, "/proc/")) {
+            sp_strings_add_once(&files, sp_path_resolve(sp_path_resolve(".", "."), reads->items[i] + 1));
+        }
+    }
+    keep(list_path(plan), sp_json_texts(&files));
+}
+
+void sp_reuse_store(struct sp_reuse * reuse, const struct sp_task * task, const struct sp_result * result) {
+    if (!reuse->plan) {
+        return;
+    }
+    const struct sp_strings * reads = &task->dependencies->reads;
+    list_files(reuse->plan, reads);
+    bool is_complete = !task->dependencies->is_incomplete && !result->undecided.count;
+    for (size_t i = 0; i < reads->count; i++) {
+        is_complete &= sp_equal(json_string_value(sp_json_text(reads->items[i])), reads->items[i]);
+    }
+    if (!is_complete) {
+        return;
+    }
+    struct sp_result kept = *result;
+    json_t *positions = json_array(), *functions = json_array();
+    kept.findings = (struct sp_findings) {0};
+    kept.n_runs = kept.n_solver_calls = 0;
+    kept.cover_seconds = 0;
+    for (const struct sp_finding * f = result->findings.items; f < result->findings.items + result->findings.count;
+         f++) {
+        SP_PUSH(&kept.findings,
+                (struct sp_finding) {f->rule, f->message, .effect = f->effect, .place = f->place, .witness = f->witness,
+                                     .aborts = f->aborts, .subjects = f->subjects, .points = f->points,
+                                     .source = f->source, .ordinal = f->ordinal, .fingerprint = f->fingerprint});
+        json_array_append_new(positions, position_of(f));
+    }
+    struct sp_function_names names = sp_ledger_reached(&reuse->ledger, task->dependencies);
+    for (size_t i = 0; i < names.count; i++) {
+        json_array_append_new(functions, json_integer((json_int_t) names.items[i]));
+    }
+    free(names.items);
+    json_t * content = json_pack("{s:o, s:o, s:o, s:o}", "functions", functions, "reads", sp_json_texts(reads),
+                                 "positions", positions, "report", sp_result_to_json(&kept, true));
+    keep(record_path(reuse, task), json_pack("{s:s?, s:o}", "seal", seal_of(reuse, content), "content", content));
+}

@@ -1,0 +1,220 @@
+#include "analyzer/prove/points.h"
+
+#include "base/json.h"
+
+#include <string.h>
+
+// A term shares its parts, and written out it could be exponentially long. A condition past this is left out.
+enum { MAX_TERM_BYTES = 1 << 14 };
+
+static const char * const operations[] = {
+    [SP_TERM_SUM] = "sum", [SP_TERM_PRODUCT] = "times", [SP_TERM_QUOTIENT] = "over", [SP_TERM_MIN] = "min",
+    [SP_TERM_MAX] = "max", [SP_TERM_CHOOSE] = "if",     [SP_TERM_WITHIN] = "within", [SP_TERM_AND] = "and"};
+
+static json_t * export_number(sp_int number) {
+    char digits[SP_INT_DIGITS];
+    return !sp_int_is_finite(number)  ? json_null()
+           : sp_int_abs(number) >> 53 ? json_string(sp_int_print(number, digits))
+                                      : json_integer((json_int_t) number);
+}
+
+// Borrowed. Null if it is too long.
+static json_t * export_term(struct sp_covering * covering, sp_term term) {
+    const struct sp_node * node = &covering->space.terms.nodes[term];
+    json_t * known = sp_map_get(&covering->exported, term);
+    if (known) {
+        return known;
+    }
+    json_t * value = node->kind == SP_TERM_PARAMETER ? sp_json_text(covering->space.parameters[node->constant].name)
+                                                     : json_pack("[s]", operations[node->kind]);
+    bool is_whole = true;
+    if (node->kind == SP_TERM_SUM) {
+        json_array_append_new(value, export_number(node->constant));
+    }
+    for (size_t i = 0; i < node->n_addends + 3; i++) {
+        sp_term part = i < node->n_addends ? node->addends[i].monomial : node->operands[i - node->n_addends];
+        if (i < node->n_addends) {
+            json_array_append_new(value, export_number(node->addends[i].coefficient));
+        }
+        if (part) {
+            is_whole &= !json_is_null(export_term(covering, part));
+            json_array_append(value, export_term(covering, part));
+        }
+    }
+    if (node->kind == SP_TERM_WITHIN) {
+        json_array_append_new(value, export_number(node->range.lo));
+        json_array_append_new(value, export_number(node->range.hi));
+    }
+    value = is_whole && json_dumpb(value, NULL, 0, JSON_COMPACT) <= MAX_TERM_BYTES ? value : json_null();
+    sp_map_put(&covering->exported, term, value);
+    return value;
+}
+
+static void add_condition(json_t * where, json_t * term, struct sp_interval range, bool outside) {
+    if (!json_is_null(term)) {
+        json_array_append_new(where, json_pack("[s, O, o, o]", outside ? "outside" : "within", term,
+                                               export_number(range.lo), export_number(range.hi)));
+    }
+}
+
+static json_t * labels_within(const struct sp_space * space, unsigned index, const struct sp_literals * literals,
+                              const char * range) {
+    json_t * labels = json_array();
+    for (size_t label = 0; label < space->parameters[index].labels.count; label++) {
+        bool is_allowed = sp_parameter_nearest(&space->parameters[index], range, (int64_t) label) == (int64_t) label;
+        for (size_t i = 0; is_allowed && i < literals->count; i++) {
+            const struct sp_node * node = &space->terms.nodes[literals->items[i].term];
+            is_allowed = node->kind != SP_TERM_PARAMETER || node->constant != index ||
+                         sp_interval_has(literals->items[i].range, (sp_int) label) != literals->items[i].outside;
+        }
+        if (is_allowed) {
+            json_array_append_new(labels, sp_json_text(space->parameters[index].labels.items[label]));
+        }
+    }
+    return labels;
+}
+
+static json_t * where_of(struct sp_covering * covering, const struct sp_literals * literals) {
+    struct sp_space * space = &covering->space;
+    struct sp_interval box[SP_MAX_PARAMETERS];
+    uint64_t mentioned = sp_literals_box(space, literals, box), numbers = 0;
+    json_t * where = json_array();
+    SP_EACH_BIT(index, mentioned) {
+        if (!space->parameters[index].labels.count) {
+            numbers |= 1ULL << index;
+            add_condition(where, export_term(covering, sp_term_parameter(&space->terms, index)), box[index], false);
+        }
+    }
+    for (const struct sp_literal * literal = literals->items; literal < literals->items + literals->count; literal++) {
+        if (sp_literal_parameter(space, *literal) < 0 && space->terms.nodes[literal->term].parameters & numbers) {
+            add_condition(where, export_term(covering, literal->term), literal->range, literal->outside);
+        }
+    }
+    return where;
+}
+
+static void set_choice(json_t * choices, const char * name, json_t * labels) {
+    json_object_set_new(choices, json_string_value(sp_json_text(name)), labels);
+}
+
+json_t * sp_piece_of_region(struct sp_covering * covering, const struct sp_region * region) {
+    struct sp_literals literals = sp_constraints_list(region->constraints);
+    json_t *choices = json_object(), *where = where_of(covering, &literals);
+    SP_EACH_BIT(index, region->point.given) {
+        const struct sp_parameter * parameter = &covering->space.parameters[index];
+        if (parameter->labels.count) {
+            set_choice(choices, parameter->name,
+                       json_pack("[o]", sp_json_text(parameter->labels.items[region->point.values[index]])));
+        }
+    }
+    free(literals.items);
+    return json_pack("{s:o, s:o}", "choices", choices, "where", where);
+}
+
+json_t * sp_piece_of_gap(struct sp_covering * covering, const struct sp_task * task, const struct sp_gap * gap) {
+    const struct sp_space * space = &covering->space;
+    struct sp_literals literals = sp_constraints_list(gap->constraints), none = {0};
+    struct sp_interval box[SP_MAX_PARAMETERS];
+    uint64_t mentioned = sp_literals_box(space, &literals, box);
+    bool timed_out = sp_equal(gap->reason, SP_OUT_OF_TIME);
+    json_t * choices = json_object();
+    for (unsigned i = 0; i < space->n_parameters; i++) {
+        const char *name = space->parameters[i].name,
+                   *range = sp_bindings_get(&task->settings.items[gap->setting], name);
+        bool is_subject = task->subject && sp_equal(name, task->subject);
+        if (space->parameters[i].labels.count && (range || is_subject || (!timed_out && mentioned >> i & 1))) {
+            set_choice(choices, name, labels_within(space, i, timed_out && !is_subject ? &none : &literals, range));
+        }
+    }
+    json_t * where = where_of(covering, timed_out ? &none : &literals);
+    free(literals.items);
+    return json_pack("{s:o, s:o}", "choices", choices, "where", where);
+}
+
+json_t * sp_piece_of_subject(const char * subject) {
+    return json_pack("{s:o, s:[]}", "choices",
+                     subject ? json_pack("{s:[o]}", SP_ARCH_PARAMETER, sp_json_text(subject)) : json_object(), "where");
+}
+
+bool sp_piece_allows(const json_t * piece, const char * choice, const json_t * label) {
+    const json_t * labels = json_object_get(json_object_get(piece, "choices"), choice);
+    return !labels || sp_json_has(labels, label);
+}
+
+static bool import_number(const json_t * value, sp_int unbounded, sp_int * number) {
+    const char *text = json_string_value(value), *digit = text ? text + (*text == '-') : "";
+    *number = json_is_null(value) ? unbounded : json_integer_value(value);
+    for (; *digit >= '0' && *digit <= '9'; digit++) {
+        if (sp_multiply_overflows(*number, (sp_int) 10, number) ||
+            sp_add_overflows(*number, (sp_int) (*text == '-' ? '0' - *digit : *digit - '0'), number)) {
+            return false;
+        }
+    }
+    return json_is_null(value) ? unbounded != 0
+                               : !*digit && (text || json_is_integer(value)) && sp_int_is_finite(*number);
+}
+
+static bool import_range(const json_t * value, struct sp_interval * range) {
+    return import_number(json_array_get(value, 2), -SP_INFINITY, &range->lo) &&
+           import_number(json_array_get(value, 3), SP_INFINITY, &range->hi) && range->lo <= range->hi;
+}
+
+static sp_term import_parameter(struct sp_space * space, const char * name) {
+    unsigned index = 0;
+    while (index < space->n_parameters && !sp_equal(space->parameters[index].name, name)) {
+        index++;
+    }
+    if (index == space->n_parameters && index < SP_MAX_PARAMETERS) {
+        space->parameters[space->n_parameters++] =
+            (struct sp_parameter) {.name = name, .range = {INT64_MIN, INT64_MAX}};
+    }
+    return index < SP_MAX_PARAMETERS ? sp_term_parameter(&space->terms, index) : 0;
+}
+
+static sp_term import_term(struct sp_space * space, const json_t * value);
+
+static sp_term import_sum(struct sp_space * space, const json_t * value) {
+    sp_int number = 0;
+    sp_term sum = import_number(json_array_get(value, 1), 0, &number) ? sp_term_constant(&space->terms, number) : 0;
+    for (size_t i = 2; sum && i < json_array_size(value); i += 2) {
+        sum = import_number(json_array_get(value, i), 0, &number)
+                  ? sp_term_combine(&space->terms, sum, number, import_term(space, json_array_get(value, i + 1)))
+                  : 0;
+    }
+    return sum;
+}
+
+static sp_term import_term(struct sp_space * space, const json_t * value) {
+    const char * operation = json_string_value(json_array_get(value, 0));
+    if (!operation) {
+        return json_is_string(value) ? import_parameter(space, json_string_value(value)) : 0;
+    }
+    size_t kind = 0;
+    while (kind < SP_COUNT(operations) && !(operations[kind] && sp_equal(operations[kind], operation))) {
+        kind++;
+    }
+    if (kind == SP_TERM_SUM || kind == SP_COUNT(operations)) {
+        return kind == SP_TERM_SUM ? import_sum(space, value) : 0;
+    }
+    sp_term a = import_term(space, json_array_get(value, 1));
+    struct sp_interval range;
+    if (kind == SP_TERM_WITHIN) {
+        return a && import_range(value, &range) ? sp_term_within(&space->terms, a, range) : 0;
+    }
+    sp_term b = import_term(space, json_array_get(value, 2)),
+            c = kind == SP_TERM_CHOOSE ? import_term(space, json_array_get(value, 3)) : 0;
+    if (!a || !b || (kind == SP_TERM_CHOOSE && !c)) {
+        return 0;
+    }
+    return kind == SP_TERM_PRODUCT ? sp_term_multiply(&space->terms, a, b)
+                                   : sp_term_atom(&space->terms, (enum sp_term_kind) kind, a, b, c);
+}
+
+struct sp_literal sp_condition_import(struct sp_space * space, const json_t * condition) {
+    const char * side = json_string_value(json_array_get(condition, 0));
+    sp_term term = import_term(space, json_array_get(condition, 1));
+    struct sp_interval range;
+    bool is_valid =
+        side && sp_strings_contain(SP_STRINGS("within", "outside"), side) && term && import_range(condition, &range);
+    return is_valid ? sp_literal_make(&space->terms, term, range, sp_equal(side, "outside")) : (struct sp_literal) {0};
+}

@@ -1,0 +1,27 @@
+#include "analyzer/source/toolchain.h"
+
+#include "base/file.h"
+
+#include <clang-c/Index.h>
+
+#include <dlfcn.h>
+#include <pthread.h>
+
+static const char * prefix;
+
+// An installed package can be anywhere, and the loader has already found its libraries.
+static void find_prefix(void) {
+    Dl_info library = {0};
+    dladdr((const void *) clang_createIndex, &library);
+    prefix = sp_path_resolve(sp_path_resolve(".", sp_path_parent(library.dli_fname)), "..");
+}
+
+const char * sp_toolchain(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_prefix);
+    return prefix;
+}
+
+char * sp_tool(const char * name) {
+    return sp_format("%s/bin/%s", sp_toolchain(), name);
+}

@@ -1,0 +1,120 @@
+#include "cli/grammar.h"
+
+#include "runtime/exec/usage.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    CHECK = 1 << SP_COMMAND_CHECK,
+    LINT = 1 << SP_COMMAND_LINT,
+    MERGE = 1 << SP_COMMAND_MERGE,
+    REPRO = 1 << SP_COMMAND_REPRO,
+    RUN = 1 << SP_COMMAND_RUN,
+    EXEC = 1 << SP_COMMAND_EXEC,
+    INIT = 1 << SP_COMMAND_INIT,
+    PROVING = CHECK | REPRO | EXEC,
+    GATING = CHECK | LINT | MERGE,
+};
+
+const struct sp_command_entry sp_commands[SP_N_COMMANDS] = {
+    {"check", "[HARNESS... | CAPTURE...] [OPTIONS] [-- COMPILER_FLAGS]",
+     "Prove that the graphs are valid over whole ranges of settings, or show a setting that fails",
+     "shapeproof check -p build --arch qwen3\n"
+     "shapeproof check -p build --args '-ub 512 -np 5 --embeddings'\n"
+     "shapeproof check -p build --arch all --write-baseline\n"
+     "shapeproof check -p build --changed\n"
+     "shapeproof check shapes.c --set n_tokens=1..4096 --format html > report.html\n"},
+    {"lint", "[FILE...] [OPTIONS] [-- COMPILER_FLAGS]", "Find mistakes in strides and sizes from the source alone",
+     "shapeproof lint -p build src/models/qwen3.cpp\nshapeproof lint -p build --enable all\n"},
+    {"merge", "REPORT... [OPTIONS]", "Put the JSON reports of shards together",
+     "shapeproof check -p build --arch all --shard 1/8 --format json > shard-1.json\nshapeproof merge shard-*.json "
+     "--format sarif > shapeproof.sarif\n"},
+    {"repro", "[HARNESS... | CAPTURE | REPORT] [OPTIONS] [-- COMPILER_FLAGS]",
+     "Write a C program, a backend test and a bug report for each finding",
+     "shapeproof repro -p build --arch llama --finding mul-mat-inner\nshapeproof repro report.json --output bugs\n"},
+    {"run", "[OPTIONS] -- PROGRAM ARGS...", "Check each graph of an unmodified program before it is computed",
+     "shapeproof run --capture graphs.json -- llama-server -m model.gguf\n"},
+    {"exec", "CAPTURE|HARNESS [OPTIONS]",
+     "Run a graph on the GPU with seeded inputs, and compare each node with the CPU",
+     "shapeproof exec graphs.json --dry-run\n"},
+    {"init", "[-p BUILD_DIR]", "Write a starting harness and its .shapeproof.yaml", "shapeproof init -p build\n"},
+    {"explain", "[RULE]", "Describe a rule, or list them all", "shapeproof explain view-bounds\n"},
+    {"completion", "bash|zsh|fish", "Print the completions for a shell",
+     "source <(shapeproof completion bash)\nshapeproof completion fish | source\n"},
+    {"demo", "", "Find a bug in a small example, and prove its fix", "shapeproof demo\n"},
+};
+
+const struct sp_option_entry sp_option_entries[] = {
+    {"-p", "BUILD_DIR", PROVING | LINT | INIT,
+     "the folder of a compile_commands.json; without it, the installed ggml is used"},
+    {"--config", "FILE", PROVING | LINT | RUN, "instead of .shapeproof.yaml"},
+    {"--arch", "NAME,...", PROVING, "llama.cpp architectures, or all (default: llama)"},
+    {"--model", "FILE.gguf", PROVING, "your own model instead; only its header is read"},
+    {"--args", "FLAGS", PROVING, "answer for one llama-server command line"},
+    {"--set", "NAME=V", PROVING, "replace the range of a parameter; also NAME=LO..HI and NAME=A,B,C"},
+    {"--full", "", CHECK | REPRO, "every combination of the options, instead of the short list of settings"},
+    {"--timeout", "SECONDS", PROVING, "for covering the ranges; compiling does not count"},
+    {"--backend", "cpu|cuda", CHECK | REPRO | RUN, "whose rules apply (default: those that are built, or really used)"},
+    {"--cuda-arch", "N", PROVING | RUN, "the compute capability (default: 90)"},
+    {"--as-of", "YYYY-MM-DD", PROVING | RUN, "the backend rules of that day"},
+    {"--rules", "FILE.c", PROVING | RUN, "rules for operations of your own"},
+    {"--enable", "RULE", LINT, "a rule that is off by default, or all"},
+    {"--changed", "[REV]", CHECK, "only what can be affected by the changes since REV (default: HEAD)"},
+    {"--budget", "SECONDS", CHECK, "after which --changed leaves the rest to CI (default: 60 with a profile)"},
+    {"--reuse", "", CHECK, "keep each proof while the functions that it reached are unchanged"},
+    {"--shard", "I/N", CHECK, "one of N shares of the work, from 1, for merge"},
+    {"--baseline", "FILE", GATING, "instead of .shapeproof-baseline.json"},
+    {"--write-baseline", "", GATING, "accept what is found now, so that only new findings fail"},
+    {"--no-baseline", "", GATING, "report the old findings too"},
+    {"--format", "text|json|sarif|html", GATING, "of the report on standard output"},
+    {"--format", "text|json", EXEC, "of the report on standard output"},
+    {"--coverage", "", CHECK, "list the graph-building calls that were proved, fail, or were not reached"},
+    {"--capture", "FILE", CHECK, "write the graph at the witness of each finding, for exec"},
+    {"--capture", "FILE", RUN, "write the graphs, without their data, for check and exec"},
+    {"--save-models", "DIR", CHECK | REPRO, "keep the synthetic models, as sparse GGUF files"},
+    {"--finding", "WHICH", REPRO, "only this one, by its number, rule or fingerprint"},
+    {"--output", "DIR", REPRO, "where to write (default: shapeproof-repro)"},
+    {"--keep-going", "", RUN, "report each place once and go on, instead of aborting"},
+    {"--ggml", "BUILD_DIR", EXEC, "your own build of ggml, for the results of the CPU and for --against"},
+#define ENTRY(name, value, help) {name, value, EXEC, help},
+    SP_EXEC_OPTIONS(ENTRY)
+#undef ENTRY
+        {0},
+};
+
+const struct sp_option_entry * sp_option_find(enum sp_command_name command, const char * name) {
+    for (const struct sp_option_entry * option = sp_option_entries; option->name; option++) {
+        if (option->commands >> command & 1 && sp_equal(option->name, name)) {
+            return option;
+        }
+    }
+    return NULL;
+}
+
+struct sp_strings sp_option_names(enum sp_command_name command) {
+    struct sp_strings names = {0};
+    for (const struct sp_option_entry * option = sp_option_entries; option->name; option++) {
+        if (option->commands >> command & 1) {
+            SP_PUSH(&names, option->name);
+        }
+    }
+    SP_PUSH(&names, "--help");
+    return names;
+}
+
+struct sp_strings sp_option_choices(const struct sp_option_entry * option) {
+    struct sp_strings choices = {0};
+    for (const char * at = option->value; islower((unsigned char) *at); at += strcspn(at, "|"), at += *at == '|') {
+        SP_PUSH(&choices, sp_format("%.*s", (int) strcspn(at, "|"), at));
+    }
+    return choices;
+}
+
+struct sp_strings sp_command_names(void) {
+    struct sp_strings names = {0};
+    for (size_t i = 0; i < SP_N_COMMANDS; i++) {
+        SP_PUSH(&names, sp_commands[i].name);
+    }
+    return names;
+}
