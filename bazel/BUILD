@@ -1,0 +1,5 @@
+filegroup(
+    name = "for_other_workspaces",
+    srcs = ["defs.bzl"],
+    visibility = ["//tests:__pkg__"],
+)

@@ -82,6 +82,7 @@ cc_binary(
     ],
 ) for name, deps in {
     "command_line_test": ["//profiles"],
+    "architecture_names_test": ["//profiles"],
     "contracts_test": [":trial"],
     "cpu_kernels_test": [
         ":trial",
@@ -114,7 +115,10 @@ cc_binary(
         "model.py",
         "program.py",
         "//:docs",
+        "//:hooks",
+        "//bazel:for_other_workspaces",
         "//cli:shapeproof",
+        "//packaging",
         "//profiles:llama_harness",
         "//runtime:libshapeproof.so",
         "//runtime:headers",

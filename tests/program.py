@@ -11,10 +11,12 @@ from typing import Any
 ROOT = Path.cwd()
 PROGRAM = ROOT / "cli/shapeproof"
 TOOLCHAIN = Path(os.environ["TOOLCHAIN"])
+TOOLS = Path(os.environ["TOOLS"])
+CACHE = Path(os.environ["SHARED_CACHE"])
 SCRATCH = Path(os.environ["TEST_TMPDIR"]).resolve()
 LIBRARY = ROOT / "runtime/libshapeproof.so"
-ENVIRONMENT = {**os.environ, "SHAPEPROOF_CACHE": str(SCRATCH / "cache"), "GGML_NO_BACKTRACE": "1"}
-VERDICTS = ["proved", "failed", "error", "unknown"]
+ENVIRONMENT = {**os.environ, "SHAPEPROOF_CACHE": str(CACHE), "GGML_NO_BACKTRACE": "1", "HOME": str(SCRATCH), "PATH": f"{TOOLS}/bin:{os.environ['PATH']}"}
+STATUSES = {"proved": 0, "passed": 0, "failed": 1, "error": 2, "unknown": 3}
 
 PRELUDE = """#include <ggml.h>
 #include <shapeproof.h>
@@ -29,6 +31,15 @@ static int multiply(int64_t k, int64_t other_k) {
     return 0;
 }
 """
+
+
+# For the examples of `shapeproof explain`.
+NOTATION = """
+static struct ggml_context * ctx;
+static struct ggml_tensor * make(enum ggml_type type, int rank, const int64_t * ne) { return ggml_new_tensor(ctx, type, rank, ne); }
+#define MAKE(type, ...) make(type, sizeof((int64_t[]){__VA_ARGS__}) / 8, (int64_t[]){__VA_ARGS__})
+""" + "".join(f"#define {name}(...) MAKE(GGML_TYPE_{name}, __VA_ARGS__)\n" for name in ["F32", "F16", "I32", "Q8_0", "IQ1_M"])
+START = "ctx = ggml_init((struct ggml_init_params){1 << 20, NULL, true}); struct ggml_cgraph * graph = ggml_new_graph(ctx);"
 
 
 @dataclass
@@ -60,6 +71,24 @@ class ProgramTest(unittest.TestCase):
     def shapeproof(self, *words: str | Path) -> Run:
         return self.execute(PROGRAM, *words)
 
+    def succeed(self, *command: str | Path, **variables: str) -> str:
+        run = self.execute(*command, **variables)
+        self.assertEqual(run.status, 0, run.output + run.errors)
+        return run.output
+
+    def git(self, *words: str) -> str:
+        return self.succeed("git", "-c", "user.name=test", "-c", "user.email=", *words).strip()
+
+    def commit(self) -> None:
+        self.git("init", "--quiet")
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--message=state")
+
+    def edit(self, name: str, old: str, new: str) -> None:
+        text = (self.folder / name).read_text()
+        self.assertIn(old, text)
+        self.write(name, text.replace(old, new))
+
     def build(self, source: str | Path, *flags: str, output: str = "program", compiler: str = "") -> Path:
         """With the toolchain's ggml; by clang, unless another compiler is named."""
         driver = compiler or TOOLCHAIN / ("bin/clang++" if str(source).endswith(".cpp") else "bin/clang")
@@ -68,16 +97,16 @@ class ProgramTest(unittest.TestCase):
         self.assertEqual(run.status, 0, run.errors)
         return self.folder / output
 
-    def check(self, *words: str, verdict: str | None = None) -> dict[str, Any]:
-        run = self.shapeproof("check", "--format", "json", *words)
+    def check(self, *words: str, verdict: str | None = None, command: str = "check") -> dict[str, Any]:
+        run = self.shapeproof(command, "--format", "json", *words)
         report: dict[str, Any] = json.loads(run.output)
-        self.assertEqual(report["verdict"], VERDICTS[run.status])
+        self.assertEqual(STATUSES[report["verdict"]], run.status)
         if verdict:
             self.assertEqual(report["verdict"], verdict, json.dumps(report)[:3000])
         return report
 
-    def assert_error(self, cause: str, *words: str) -> None:
-        self.assertIn(cause, self.check(*words, verdict="error")["error"])
+    def assert_error(self, cause: str, *words: str, command: str = "check") -> None:
+        self.assertIn(cause, self.check(*words, verdict="error", command=command)["error"])
 
 
 def holds(expression: str, point: dict[str, Any]) -> bool:

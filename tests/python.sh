@@ -1,3 +1,3 @@
 #!/bin/sh
-# Runs a test with the toolchain's Python.
-exec "$TOOLCHAIN/bin/python" -B "$@"
+# Runs a test with the Python of tests/environment.yml.
+exec "${TOOLS:?run the tests with ./dev test}/bin/python" -B "$@"

@@ -3,14 +3,7 @@ import re
 import shlex
 import unittest
 
-from program import LIBRARY, ROOT, TOOLCHAIN, ProgramTest
-
-NOTATION = """
-static struct ggml_context * ctx;
-static struct ggml_tensor * make(enum ggml_type type, int rank, const int64_t * ne) { return ggml_new_tensor(ctx, type, rank, ne); }
-#define MAKE(type, ...) make(type, sizeof((int64_t[]){__VA_ARGS__}) / 8, (int64_t[]){__VA_ARGS__})
-""" + "".join(f"#define {name}(...) MAKE(GGML_TYPE_{name}, __VA_ARGS__)\n" for name in ["F32", "F16", "I32", "Q8_0", "IQ1_M"])
-START = "ctx = ggml_init((struct ggml_init_params){1 << 20, NULL, true}); struct ggml_cgraph * graph = ggml_new_graph(ctx);"
+from program import LIBRARY, NOTATION, ROOT, START, TOOLCHAIN, ProgramTest
 
 OWN_RULES = """#include <shapeproof_rules.h>
 bool sp_project_rules(const struct sp_check * check, const struct sp_tensor * node) {
@@ -22,7 +15,7 @@ bool sp_project_rules(const struct sp_check * check, const struct sp_tensor * no
 
 class RuleBook(ProgramTest):
     def test_each_example_breaks_its_rule(self):
-        ids = [line.split()[0] for line in self.shapeproof("explain").output.splitlines()]
+        ids = [line.split()[0] for line in self.shapeproof("explain").output.splitlines() if not line.startswith("lint-")]
         entries = [dict(re.findall(r"^  (\w+) +(.*)$", self.shapeproof("explain", f"[{rule}]").output, re.M)) for rule in ids]
         cases = "".join(f"case {i}: ggml_build_forward_expand(graph, {entry['example']}); break;\n" for i, entry in enumerate(entries))
         name = self.harness(f'{START} switch (sp_range("rule", 0, 0)) {{\n{cases}}}', NOTATION)

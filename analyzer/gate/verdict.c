@@ -31,13 +31,16 @@ bool sp_verdict_prepare(struct sp_result * result, struct sp_error * error) {
     for (size_t i = 0; i < result->settings.count; i++) {
         builds_graph |= result->settings.items[i].reached_graph;
     }
-    if (result->n_parts && !result->shard.count && !result->is_partial && !has_news) {
-        if (!builds_graph) {
-            return sp_fail(error, "no point builds a graph, so there is nothing to prove");
-        }
-        if (!check_parameters(result, error)) {
-            return false;
-        }
+    struct sp_error doubt = {0};
+    if (result->n_parts && !result->is_partial && !has_news) {
+        builds_graph ? check_parameters(result, &doubt)
+                     : sp_fail(&doubt, "no point builds a graph, so there is nothing to prove");
+    }
+    if (doubt.message && !result->shard.count) {
+        return sp_fail(error, "%s", doubt.message);
+    }
+    if (doubt.message) {
+        SP_PUSH(&result->warnings, (struct sp_warning) {.message = sp_format("in this shard, %s", doubt.message)});
     }
     for (struct sp_subject * subject = result->subjects.items;
          subject < result->subjects.items + result->subjects.count; subject++) {

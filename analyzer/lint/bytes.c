@@ -23,6 +23,11 @@ static bool may_be_element_size(const struct sp_expression * expression) {
     return expression->is_constant && (expression->number == 2 || expression->number == 4);
 }
 
+static bool is_named_like_count(const struct sp_expression * expression) {
+    return !sp_strings_match(SP_STRINGS("*byte*", "*size*"), expression->name) &&
+           (sp_starts_with(expression->name, "n_") || (expression->value && is_named_like_count(expression->value)));
+}
+
 static enum unit unit_of_operation(const struct sp_view_call * view, const struct sp_expression * expression) {
     const struct sp_expression * const * operands = expression->operands.items + (expression->form == SP_FORM_CHOICE);
     enum unit a = unit_of(view, operands[0]), b = unit_of(view, operands[1]), larger = a > b ? a : b;
@@ -54,8 +59,7 @@ static enum unit unit_of(const struct sp_view_call * view, const struct sp_expre
                                                                                     : UNKNOWN;
     bool counts = sp_expression_owner(value, "ne", &axis) ||
                   sp_strings_match(SP_STRINGS("ggml_nelements", "ggml_nrows"), value->name) ||
-                  (!sp_strings_match(SP_STRINGS("*byte*", "*size*"), expression->name) &&
-                   sp_starts_with(expression->name, "n_")) ||
+                  is_named_like_count(expression) ||
                   (!value->is_constant && !value->is_size_t && is_extent(view, value));
     return unit <= UNKNOWN && counts ? ELEMENTS : unit;
 }

@@ -81,7 +81,6 @@ void sp_review_products(const struct sp_review * review) {
                   call->operands.count >= 4;
     for (size_t i = 0; copies && i < 2; i++) {
         review_width(review, call->operands.items[call->operands.count - 2 + i], i ? "the size" : "the offset");
-        review_type_size(review, call->operands.items[call->operands.count - 2 + i], i ? "the size" : "the offset");
     }
     if (sp_strings_match(SP_STRINGS("ggml_new_tensor_1d", "ggml_view_1d"), call->name) && call->operands.count > 2) {
         review_width(review, call->operands.items[2], "the size");

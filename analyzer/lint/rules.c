@@ -13,11 +13,12 @@ const struct sp_rule_entry sp_lint_rules[SP_N_LINT_RULES] = {
     [SP_LINT_STRIDE_TENSOR] =
         {"lint-stride-tensor", SP_EFFECT_WRONG,
          "A view takes a stride from another tensor than its parent. That is right only while their layouts agree.",
-         "ggml_view_2d(ctx, t, 8, t->ne[1], u->nb[1], 0)", "", "Take the stride from the tensor that is viewed."},
+         "ggml_view_2d(ctx, t, 8, t->ne[1], u->nb[1], 0)", "--enable lint-stride-tensor",
+         "Take the stride from the tensor that is viewed."},
     [SP_LINT_NARROW] =
         {"lint-narrow-product", SP_EFFECT_WRONG,
          "A size or an offset is multiplied in 32 bits, and only then widened. It wraps if the factors can be large.",
-         "ggml_view_1d(ctx, t, 8, rows * columns * sizeof(float))", "",
+         "ggml_view_1d(ctx, t, 8, rows * columns * sizeof(float))", "--enable lint-narrow-product",
          "Make the first factor an int64_t or a size_t."},
     [SP_LINT_TYPE_SIZE] =
         {"lint-type-size", SP_EFFECT_WRONG,

@@ -109,7 +109,8 @@ static bool have_constant_clash(const struct sp_violation * x, const struct sp_v
 void sp_review_shapes(const struct sp_review * review) {
     struct attempt first = {.guess = 448}, second = {.guess = 2112};
     tensor_of(&first, review->call);
-    if (first.refused != review->call) {
+    // An optimiser step asks for ggml_set_param, which is no part of a shape.
+    if (first.refused != review->call || sp_starts_with(review->call->name, "ggml_opt_step")) {
         return;
     }
     tensor_of(&second, review->call);

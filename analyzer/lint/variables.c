@@ -86,8 +86,9 @@ static enum CXChildVisitResult survey_cursor(CXCursor cursor, CXCursor parent, C
     struct sp_variable *mentioned =
                            cursor.kind == CXCursor_DeclRefExpr ? sp_variable_at(&survey->variables, cursor) : NULL,
                        *assigned = assigned_by(&survey->variables, cursor);
-    if (mentioned && parent.kind != CXCursor_UnexposedExpr && parent.kind != CXCursor_BinaryOperator &&
-        parent.kind != CXCursor_CompoundAssignOperator && !clang_isConstQualifiedType(clang_getCursorType(cursor))) {
+    if (mentioned && parent.kind != CXCursor_UnexposedExpr && parent.kind != CXCursor_ConditionalOperator &&
+        parent.kind != CXCursor_BinaryOperator && parent.kind != CXCursor_CompoundAssignOperator &&
+        !clang_isConstQualifiedType(clang_getCursorType(cursor))) {
         mentioned->escapes = true;
         mentioned->is_counter |=
             parent.kind == CXCursor_UnaryOperator && clang_getCursorUnaryOperatorKind(parent) <= CXUnaryOperator_PreDec;

@@ -2,6 +2,7 @@
 
 #include "analyzer/lint/lint.h"
 #include "analyzer/plan/recipe.h"
+#include "analyzer/source/cache.h"
 #include "base/file.h"
 
 #include <errno.h>
@@ -71,6 +72,11 @@ bool sp_lint_request(const struct sp_request * request, struct sp_result * resul
         return false;
     }
     sp_flags_sort(&request->flags, ".", &config.compile_flags, &config.link_flags);
+    const char *cache = sp_cache_open(error), *header = cache ? sp_public_header_unpack(cache, error) : NULL;
+    if (!header) {
+        return false;
+    }
+    SP_PUSH(&config.compile_flags, sp_format("-idirafter%s", header));
     for (size_t i = 0; i < (request->harness.count ? request->harness.count : database.units.count); i++) {
         const char * name = request->harness.count ? request->harness.items[i] : database.units.items[i].file;
         bool is_wanted = request->harness.count || (sp_file_exists(name) && !sp_strings_match(&config.exclude, name));

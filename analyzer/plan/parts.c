@@ -24,6 +24,7 @@ struct splitting {
     struct sp_strings labels;
     struct parts parts;
     struct sp_reuse reuse;
+    bool has_others; // than the part in hand, here or in other shards
     double deadline, budget_deadline;
 };
 
@@ -166,13 +167,13 @@ static void leave_unfinished(const struct part * part, struct sp_result * own, s
     own->undecided.count = kept;
 }
 
-static bool prove_part(struct splitting * splitting, const struct part * part, bool has_others,
-                       struct sp_result * whole, struct sp_error * error) {
+static bool prove_part(struct splitting * splitting, const struct part * part, struct sp_result * whole,
+                       struct sp_error * error) {
     struct sp_result result = {.root = whole->root};
     struct sp_dependencies dependencies = {0};
     struct sp_task task = splitting->plan->task;
     task.settings = part->settings;
-    task.is_part = true;
+    task.is_part = splitting->has_others || part->is_split || splitting->plan->model.profile;
     task.labels = &splitting->labels;
     task.dependencies = &dependencies;
     task.wants_points = true; // a later baseline may ask for them
@@ -189,7 +190,7 @@ static bool prove_part(struct splitting * splitting, const struct part * part, b
         free(dependencies.marks);
     }
     result.n_parts = 1;
-    place_in_whole(part, has_others, &result);
+    place_in_whole(part, splitting->has_others, &result);
     if (sp_seconds() >= splitting->budget_deadline) {
         leave_unfinished(part, &result, whole);
     }
@@ -221,7 +222,7 @@ bool sp_prove_in_parts(const struct sp_plan * plan, const struct sp_program * pr
     } else {
         add_all_parts(&splitting);
     }
-    bool has_others = splitting.parts.count > 1;
+    splitting.has_others = splitting.parts.count > 1;
     if (plan->request->shard.count) {
         result->shard = plan->request->shard;
         result->shard.question = sp_question_of_shards(plan, program, &splitting.labels);
@@ -229,7 +230,7 @@ bool sp_prove_in_parts(const struct sp_plan * plan, const struct sp_program * pr
     }
     list_parameters(&plan->task, result);
     for (size_t i = 0; i < splitting.parts.count && !error->message; i++) {
-        prove_part(&splitting, &splitting.parts.items[i], has_others, result, error);
+        prove_part(&splitting, &splitting.parts.items[i], result, error);
     }
     free(splitting.parts.items);
     return !error->message;

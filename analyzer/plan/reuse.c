@@ -31,7 +31,8 @@ static const char * state_of(const struct sp_reuse * reuse, const char * read) {
     if (*read == SP_INPUT_VARIABLE) {
         return getenv(name) ? sp_format("=%s", getenv(name)) : "unset";
     }
-    if (sp_starts_with(name, "/proc/self/fd/")) { // the harness's own
+    // A file that the harness made itself, and the one from which ggml names the processor.
+    if (sp_starts_with(name, "/proc/self/fd/") || sp_equal(name, "/proc/cpuinfo")) {
         return "";
     }
     if (stat(name, &status) != 0) {

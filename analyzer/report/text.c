@@ -172,8 +172,10 @@ void sp_report_text(const struct sp_result * result, FILE * stream) {
     }
     put_undecided(stream, result);
     for (size_t i = 0; i < result->warnings.count; i++) {
-        put_heading(stream, sp_place_text(result, result->warnings.items[i].place), SP_YELLOW, "warning",
-                    result->warnings.items[i].message);
+        put_heading(stream,
+                    result->warnings.items[i].place.file ? sp_place_text(result, result->warnings.items[i].place)
+                                                         : "shapeproof",
+                    SP_YELLOW, "warning", result->warnings.items[i].message);
     }
     if (result->has_coverage) {
         sp_coverage_print(result, stream);

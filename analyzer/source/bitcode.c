@@ -100,7 +100,7 @@ static size_t add_inputs(const char * cache, struct sp_compilation * compilation
     }
     for (size_t i = 0; i < compilation->inputs.count; i++) {
         const char * input = compilation->inputs.items[i];
-        if (!sp_path_under(input, sp_toolchain()) && !sp_path_under(input, cache)) {
+        if (!sp_is_system_file(input) && !sp_path_under(input, cache)) {
             sp_strings_add_once(&folders, sp_path_parent(input));
         }
     }
@@ -178,7 +178,7 @@ static char * produce(const char * cache, const struct sp_compilation * compilat
     bool done = run_compiler(compilation, &more, error);
     for (size_t i = 0; done && i < compilation->inputs.count; i++) {
         const char * input = compilation->inputs.items[i];
-        if (!sp_path_under(input, sp_toolchain()) && sp_path_changed(input)) {
+        if (!sp_is_system_file(input) && sp_path_changed(input)) {
             done = sp_fail(error, "%s changed while it was being compiled; run the check again", input);
         }
     }

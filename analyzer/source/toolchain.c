@@ -25,3 +25,9 @@ const char * sp_toolchain(void) {
 char * sp_tool(const char * name) {
     return sp_format("%s/bin/%s", sp_toolchain(), name);
 }
+
+bool sp_is_system_file(const char * path) {
+    const char * rest = sp_path_under(path, sp_toolchain());
+    return sp_path_under(path, "/usr/include") ||
+           (rest && sp_strings_match(SP_STRINGS("bin/*", "include/*", "lib/*", "*-conda-linux-gnu/*"), rest));
+}

@@ -1,5 +1,9 @@
 // The conda environment that has clang, and the ggml that is used without a compile database.
 #pragma once
 
+#include <stdbool.h>
+
 const char * sp_toolchain(void);
 char * sp_tool(const char * name);
+// Whether a file is a header or a library of the toolchain or of the system. A user's tree may lie in the prefix too.
+bool sp_is_system_file(const char * path);

@@ -31,8 +31,7 @@ static bool is_users(const struct sp_recipe * recipe, const char * file) {
             return true;
         }
     }
-    return !sp_path_under(file, sp_toolchain()) && !sp_path_under(file, "/usr/include") &&
-           !sp_path_under(file, recipe->cache) && !sp_ggml_tree_owns(&recipe->ggml, file);
+    return !sp_is_system_file(file) && !sp_path_under(file, recipe->cache) && !sp_ggml_tree_owns(&recipe->ggml, file);
 }
 
 // An inlined call gives several places for one address.

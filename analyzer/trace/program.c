@@ -90,7 +90,7 @@ static void add_units(struct sp_jobs * jobs, const struct sp_recipe * recipe, co
 }
 
 // A folder of its own, so that the keys of users' units do not change with the rest of shapeproof.
-static char * unpack_public_header(const char * cache, struct sp_error * error) {
+char * sp_public_header_unpack(const char * cache, struct sp_error * error) {
     const struct sp_embedded * header = sp_support_files;
     while (!sp_ends_with(header->path, "/shapeproof.h")) {
         header++;
@@ -153,7 +153,7 @@ static char * link_program(const struct sp_recipe * recipe, const struct sp_jobs
 static bool make_objects(const struct sp_recipe * recipe, bool traced, bool only_lists, struct sp_jobs * jobs,
                          struct sp_error * error) {
     const char *support = sp_cache_unpack(recipe->cache, sp_support_files, error),
-               *header = unpack_public_header(recipe->cache, error);
+               *header = sp_public_header_unpack(recipe->cache, error);
     if (!support || !header) {
         return false;
     }
@@ -181,8 +181,7 @@ static struct sp_strings sources_of(const struct sp_recipe * recipe, const struc
     for (const struct sp_job * job = jobs->items; job < jobs->items + jobs->count; job++) {
         for (size_t i = 0; i < job->inputs.count; i++) {
             const char * input = job->inputs.items[i];
-            if (!sp_path_under(input, sp_toolchain()) && !sp_path_under(input, recipe->cache) &&
-                !sp_path_under(input, "/usr/include")) {
+            if (!sp_is_system_file(input) && !sp_path_under(input, recipe->cache)) {
                 SP_PUSH(&named, input);
             }
         }

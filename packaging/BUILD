@@ -1,0 +1,5 @@
+filegroup(
+    name = "packaging",
+    srcs = glob(["**"]),
+    visibility = ["//tests:__pkg__"],
+)

@@ -1,0 +1,6 @@
+name: shapeproof-packaging
+channels:
+  - conda-forge
+dependencies:
+  - rattler-build
+  - patchelf
