@@ -56,21 +56,21 @@ static bool check_database(const struct sp_plan * plan, const struct sp_strings 
 
 bool sp_selection_make(const struct sp_plan * plan, struct sp_selection * selection, struct sp_error * error) {
     const struct sp_profile * profile = plan->model.profile;
-    struct sp_edits changes = {0};
+    struct sp_edits edits = {0};
     struct sp_strings sources = {0}, others = other_inputs(plan);
-    if (!sp_edits_read(plan->root, plan->request->changed, &changes, error)) {
+    if (!sp_edits_read(plan->root, plan->request->changed, &edits, error)) {
         return false;
     }
-    if (!changes.files.count && !changes.untracked.count) {
+    if (!edits.files.count && !edits.untracked.count) {
         return true;
     }
     if (!sp_program_list_sources(&plan->recipe, &sources, error) ||
-        !check_database(plan, &changes.files, &sources, error)) {
+        !check_database(plan, &edits.files, &sources, error)) {
         return false;
     }
-    for (size_t i = 0; i < changes.files.count + changes.untracked.count; i++) {
-        bool is_tracked = i < changes.files.count;
-        const char * file = is_tracked ? changes.files.items[i] : changes.untracked.items[i - changes.files.count];
+    for (size_t i = 0; i < edits.files.count + edits.untracked.count; i++) {
+        bool is_tracked = i < edits.files.count;
+        const char * file = is_tracked ? edits.files.items[i] : edits.untracked.items[i - edits.files.count];
         // What is untracked stays so from commit to commit. Only a new source file is taken for a part of this one.
         bool matters =
             is_tracked ? is_or_holds_one(file, &sources) || is_or_holds_one(file, &others) || builds_one(file, &sources)
@@ -84,11 +84,12 @@ bool sp_selection_make(const struct sp_plan * plan, struct sp_selection * select
         }
     }
     if (selection->is_shared && profile && profile->architectures_named) {
-        struct sp_strings named = profile->architectures_named(plan->root, changes.patch);
+        const char * patch = sp_edits_patch(&edits, error);
+        struct sp_strings named = profile->architectures_named(plan->root, patch ? patch : "");
         for (size_t i = 0; i < named.count; i++) {
             sp_strings_add_once(&selection->subjects, named.items[i]);
         }
     }
     selection->budget = plan->request->budget > 0 ? plan->request->budget : profile ? SP_DEFAULT_BUDGET : 0;
-    return true;
+    return !error->message;
 }

@@ -61,22 +61,26 @@ static const char * find_base(const char * top, const char * revision, struct sp
     return head ? head : git_line(top, SP_STRINGS("hash-object", "-t", "tree", "/dev/null"), error);
 }
 
-bool sp_edits_read(const char * folder, const char * revision, struct sp_edits * changes, struct sp_error * error) {
+bool sp_edits_read(const char * folder, const char * revision, struct sp_edits * edits, struct sp_error * error) {
     const char * top = git_line(folder, SP_STRINGS("rev-parse", "--show-toplevel"), error);
     const char * base = top ? find_base(top, revision, error) : NULL;
     if (!base) {
         return sp_fail(error, "--changed needs a git repository, and %s is in none", folder);
     }
-    changes->files = paths_in(
+    edits->files = paths_in(
         git(top, SP_STRINGS("diff", "--name-only", "--no-renames", "--ignore-submodules=untracked", "-z", base, "--"),
             error),
         top);
-    changes->untracked = paths_in(git(top, SP_STRINGS("ls-files", "--others", "--exclude-standard", "-z"), error), top);
-    changes->patch = changes->files.count ? git(top,
-                                                SP_STRINGS("diff", "--no-ext-diff", "--no-textconv", "--no-color",
-                                                           "--unified=0", base, "--", "*.h", "*.c", "*.cpp"),
-                                                error)
-                                                .text
-                                          : "";
+    edits->untracked = paths_in(git(top, SP_STRINGS("ls-files", "--others", "--exclude-standard", "-z"), error), top);
+    edits->top = top;
+    edits->base = base;
     return !error->message;
+}
+
+const char * sp_edits_patch(const struct sp_edits * edits, struct sp_error * error) {
+    return git(edits->top,
+               SP_STRINGS("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--unified=0", edits->base, "--",
+                          "*.h", "*.c", "*.cpp"),
+               error)
+        .text;
 }
