@@ -62,12 +62,15 @@ def with_new_code(text: bytes) -> bytes:
 
 def measure_file(tree: Tree, file: Path, bystander: Path, rounds: int) -> None:
     samples: dict[str, list[float]] = {"compile": [], "code edited": [], "comment edited": [], "other file edited": []}
-    time_edit(tree, file, with_new_code(file.read_bytes()))  # fills the cache
+    _, report = time_edit(tree, file, with_new_code(file.read_bytes()))  # fills the cache
+    print(f"{file.name}: {', '.join(a['name'] for a in report['architectures'])}; {report['stats']['regions']} regions")
     for _ in range(rounds):
         samples["compile"].append(tree.compile(file))
         edited = with_new_code(file.read_bytes())
         for name, path, text, reused in [("code edited", file, edited, False), ("comment edited", file, edited + b"// new\n", True),
                                          ("other file edited", bystander, bystander.read_bytes() + b"\n", False)]:
+            if path != file:
+                time_edit(tree, path, text)  # lets the hook see that the edit before was undone
             seconds, report = time_edit(tree, path, text)
             if bool(report["stats"]["reused"]) != reused or bool(report["stats"]["parts"]) != (path == file):
                 sys.exit(f"{name}: the hook did other work than this row stands for: {report['stats']}")
@@ -100,7 +103,7 @@ def main() -> None:
     parser.add_argument("build", type=Path, help="the folder of a compile_commands.json, inside the tree")
     parser.add_argument("files", type=Path, nargs="*", help="model files to edit")
     parser.add_argument("--other", default="LICENSE", help="a tracked file that the check does not read, from the tree's top")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--replay", metavar="FIRST..LAST", help="check out each of these commits, and time the hook on its changes")
     options = parser.parse_args()
     tree = Tree(options.shapeproof.resolve(), options.build.resolve(), options.build.resolve().parent)

@@ -38,9 +38,9 @@ static struct sp_strings files_fully_checked(const struct sp_plan * plan, const 
         struct sp_strings subjects = {0};
         bool is_models = plan->model.profile && plan->model.profile->architectures_of &&
                          plan->model.profile->architectures_of(plan->root, file, &subjects);
-        bool is_checked = plan->request->changed
-                              ? sp_strings_contain(&selection->files, file) && (is_models || !result->left.count)
-                              : true;
+        bool is_checked = plan->request->changed ? sp_strings_contain(&selection->files, file) &&
+                                                       (is_models || !result->left.count) && !plan->narrowed.count
+                                                 : true;
         for (size_t j = 0; !plan->request->shard.count && j < subjects.count; j++) {
             is_checked &= sp_strings_contain(&checked, subjects.items[j]);
         }
@@ -62,6 +62,10 @@ static bool prove(struct sp_plan * plan, const struct sp_selection * selection, 
                 "anything: the budget was spent on compiling, which the next run goes on with; all is left to CI");
         return !error->message;
     }
+    if (plan->narrowed.count) {
+        SP_PUSH(&result->limits, sp_format("in some settings, what lies beyond %s, which is left to CI",
+                                           sp_strings_join(&plan->narrowed, " and ")));
+    }
     result->build_seconds = sp_seconds() - start;
     plan->task.wants_points = sp_gate_wants_points(gate) || request->shard.count;
     plan->task.needs_description = sp_gate_judge;
@@ -74,7 +78,7 @@ static bool prove(struct sp_plan * plan, const struct sp_selection * selection, 
     }
     struct sp_strings files = files_fully_checked(plan, gate, selection, result);
     sp_gate_warn_of_unused(gate, &files, false, result);
-    sp_find_unknown_assertions(plan->recipe.ggml.folder, result);
+    sp_find_unknown_assertions(request->changed ? NULL : plan->recipe.ggml.folder, result);
     sp_model_plan_describe(&plan->model, result);
     return !request->coverage || sp_find_coverage(&plan->recipe, !plan->model.profile, result, error);
 }
@@ -94,6 +98,7 @@ bool sp_check_harness(const struct sp_request * request, const char * cache, str
         SP_PUSH(&result->limits, sp_format("anything: no file that the check reads differs from %s", request->changed));
         return true;
     }
+    sp_plan_choose_rules(&plan, result);
     return sp_gate_open(&gate, request->gate, result, error) && prove(&plan, &selection, &gate, result, error) &&
            sp_gate_conclude(&gate, result, error);
 }

@@ -74,8 +74,10 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
     const struct sp_request * request = plan->request;
     struct sp_config * config = &plan->config;
     struct sp_task * task = &plan->task;
-    struct sp_overrides overrides = {
-        {0}, plan->model.source.file ? plan->model.profile->model_parameters : NULL, request->full};
+    struct sp_overrides overrides = {{0},
+                                     plan->model.source.file ? plan->model.profile->model_parameters : NULL,
+                                     request->full,
+                                     request->changed ? &plan->narrowed : NULL};
     sp_bindings_overlay(&overrides.ranges, &plan->own_ranges);
     if (request->arguments) {
         config->settings = plan->model.invocation.settings;
@@ -104,7 +106,7 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
     return !error->message;
 }
 
-static void choose_rules(struct sp_plan * plan, struct sp_result * result) {
+void sp_plan_choose_rules(struct sp_plan * plan, struct sp_result * result) {
     const struct sp_request * request = plan->request;
     const struct sp_ggml_tree * ggml = &plan->recipe.ggml;
     struct sp_strings * environment = &plan->recipe.environment;
@@ -125,7 +127,8 @@ static void choose_rules(struct sp_plan * plan, struct sp_result * result) {
     if (request->as_of) {
         SP_PUSH(environment, sp_format(SP_AS_OF_VARIABLE "=%s", request->as_of));
     } else if (ggml->folder) {
-        SP_PUSH(environment, sp_format(SP_CHANGES_VARIABLE "=%s", sp_strings_join(&ggml->changes, ",")));
+        struct sp_strings changes = sp_ggml_tree_changes(ggml);
+        SP_PUSH(environment, sp_format(SP_CHANGES_VARIABLE "=%s", sp_strings_join(&changes, ",")));
     }
 }
 
@@ -135,7 +138,6 @@ bool sp_plan_make(struct sp_plan * plan, struct sp_result * result, struct sp_er
         !make_task(plan, error) || !sp_recipe_make(&plan->config, &plan->database, &plan->recipe, error)) {
         return false;
     }
-    choose_rules(plan, result);
     plan->root = result->root;
     result->name = plan->model.profile ? plan->model.profile->name : plan->config.harness.items[0];
     return true;

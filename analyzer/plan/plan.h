@@ -15,6 +15,7 @@ struct sp_plan {
     struct sp_database database;
     struct sp_bindings own_ranges; // of the user's file, which outrank a profile's settings
     struct sp_strings profile_parameters;
+    struct sp_strings narrowed; // the ranges that --changed covers in place of wider ones
     struct sp_model_plan model;
     struct sp_recipe recipe;
     struct sp_task task;
@@ -23,3 +24,5 @@ struct sp_plan {
 // `plan` comes with its request and its recipe's cache. `result` comes with its root, and gets what is known before a
 // run.
 bool sp_plan_make(struct sp_plan * plan, struct sp_result * result, struct sp_error * error);
+// A step of its own, since it reads ggml's kernels and a hook with nothing to check can do without.
+void sp_plan_choose_rules(struct sp_plan * plan, struct sp_result * result);

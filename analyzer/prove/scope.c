@@ -198,6 +198,9 @@ static void describe_assumptions(const struct sp_covering * covering, const stru
                                  struct sp_atlas * atlas, struct sp_result * result) {
     const struct sp_recipe * recipe = atlas->program->recipe;
     for (size_t i = 0; i < covering->assume_calls.count; i++) {
+        sp_atlas_want(atlas, &covering->assume_calls.items[i]);
+    }
+    for (size_t i = 0; i < covering->assume_calls.count; i++) {
         struct sp_place place = sp_atlas_place(atlas, &covering->assume_calls.items[i]);
         sp_strings_add_once(&result->assumptions,
                             sp_format("sp_assume at %s:%d holds",

@@ -57,13 +57,16 @@ static char * manifest_path(const char * cache, const struct sp_compilation * co
     return sp_cache_path(cache, sp_digest_key(&digest), ".manifest");
 }
 
-static bool read_manifest(const char * path, struct sp_compilation * compilation) {
+static bool read_manifest(const char * path, bool skips_system, struct sp_compilation * compilation) {
     size_t size = 0;
     char * text = sp_file_read(path, &size);
     if (!text || strlen(text) != SP_KEY_DIGITS) {
         return false;
     }
     for (const char * entry = text + SP_KEY_DIGITS + 1; entry < text + size; entry += strlen(entry) + 1) {
+        if (skips_system && strlen(entry) > SP_KEY_DIGITS && sp_is_system_file(entry + SP_KEY_DIGITS)) {
+            continue;
+        }
         if (strlen(entry) <= SP_KEY_DIGITS || !sp_starts_with(entry, sp_key_of_path(entry + SP_KEY_DIGITS).text)) {
             compilation->inputs.count = 0;
             return false;
@@ -155,14 +158,14 @@ static bool preprocess(const char * cache, const char * manifest, struct sp_comp
     return done;
 }
 
-bool sp_compilation_prepare(const char * cache, const struct sp_unit * unit, struct sp_compilation * compilation,
-                            struct sp_error * error) {
+bool sp_compilation_prepare(const char * cache, const struct sp_unit * unit, bool only_lists,
+                            struct sp_compilation * compilation, struct sp_error * error) {
     *compilation = (struct sp_compilation) {.unit = unit};
     if (!make_command(cache, compilation, error)) {
         return false;
     }
     const char * manifest = manifest_path(cache, compilation);
-    return read_manifest(manifest, compilation) || preprocess(cache, manifest, compilation, error);
+    return read_manifest(manifest, only_lists, compilation) || preprocess(cache, manifest, compilation, error);
 }
 
 static char * produce(const char * cache, const struct sp_compilation * compilation, const char * suffix,
@@ -223,12 +226,15 @@ char * sp_header_precompile(const char * cache, const struct sp_unit * unit) {
     wrapper.file = header ? sp_cache_store_text(cache, sp_format("#include \"%s\"\n", header), ".h", &error) : NULL;
     pthread_mutex_lock(&lock);
     char * path = NULL;
-    if (wrapper.file && sp_compilation_prepare(cache, &wrapper, &compilation, &error)) {
-        // It keeps every macro, also those that its own text does not use.
+    if (wrapper.file && sp_compilation_prepare(cache, &wrapper, false, &compilation, &error)) {
+        // It keeps every macro, also those that its own text does not use. With dates, it would miss a `#pragma once`
+        // after a checkout.
         const char * all = sp_format("%s %s", compilation.key.text, manifest_path(cache, &compilation));
         compilation.key = sp_key_of(all, strlen(all));
-        path = produce(cache, &compilation, ".pch",
-                       SP_STRINGS("-S", "-Xclang", "-emit-pch", "-fpch-instantiate-templates"), &error);
+        path = produce(
+            cache, &compilation, ".pch",
+            SP_STRINGS("-S", "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp", "-fpch-instantiate-templates"),
+            &error);
     }
     pthread_mutex_unlock(&lock);
     return path;

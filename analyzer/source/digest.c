@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "base/random.h"
 
 #include <dirent.h>
 #include <pthread.h>
@@ -50,8 +51,17 @@ struct sp_key sp_key_of(const void * data, size_t size) {
     return sp_digest_key(&digest);
 }
 
+// A warm check asks this of each header for each unit, and BLAKE3 is slow to start.
 uint64_t sp_number_of(const char * text) {
-    return strtoull(sp_key_of(text, strlen(text)).text + SP_KEY_DIGITS / 2, NULL, 16) | 1;
+    uint64_t number = 0;
+    for (size_t left = strlen(text), size; left; left -= size, text += size) {
+        uint64_t word = 0;
+        size = left < sizeof word ? left : sizeof word;
+        memcpy(&word, text, size);
+        word ^= number;
+        number = sp_random(&word);
+    }
+    return number | 1;
 }
 
 static struct known_path read_path(const char * path) {

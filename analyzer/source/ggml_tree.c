@@ -78,10 +78,15 @@ struct sp_ggml_tree sp_ggml_tree_adopt(struct sp_database * database) {
         }
     }
     database->units.count = kept;
+    return tree;
+}
+
+struct sp_strings sp_ggml_tree_changes(const struct sp_ggml_tree * tree) {
+    struct sp_strings changes = {0};
     for (size_t i = 0; i < SP_N_CHANGES; i++) {
-        if (has_change(&tree, &sp_changes[i])) {
-            SP_PUSH(&tree.changes, sp_changes[i].name);
+        if (has_change(tree, &sp_changes[i])) {
+            SP_PUSH(&changes, sp_changes[i].name);
         }
     }
-    return tree;
+    return changes;
 }

@@ -29,5 +29,6 @@ char * sp_tool(const char * name) {
 bool sp_is_system_file(const char * path) {
     const char * rest = sp_path_under(path, sp_toolchain());
     return sp_path_under(path, "/usr/include") ||
-           (rest && sp_strings_match(SP_STRINGS("bin/*", "include/*", "lib/*", "*-conda-linux-gnu/*"), rest));
+           (rest && (sp_starts_with(rest, "bin/") || sp_starts_with(rest, "lib/") || sp_starts_with(rest, "include/") ||
+                     sp_starts_with(rest, "x86_64-conda-linux-gnu/")));
 }

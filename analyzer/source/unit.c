@@ -54,7 +54,8 @@ static const char * read_flag(const struct sp_strings * words, size_t * index, c
     while ((!*value || sp_equal(value, "-Xclang")) && *index + 1 < words->count) {
         value = words->items[++*index];
     }
-    const char * path = *value == '/' || valued->value == TEXT ? value : sp_path_resolve(directory, value);
+    const char * path =
+        *value == '/' || valued->value == TEXT || valued->value == DROPPED ? value : sp_path_resolve(directory, value);
     bool is_path = valued->value == HEADER_FOLDER || valued->value == LIBRARY_FOLDER ||
                    (valued->value == FILE_IF_THERE && sp_file_exists(path));
     return valued->value == DROPPED ? NULL : sp_format("%s%s", valued->name, is_path ? path : value);

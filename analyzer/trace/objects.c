@@ -89,7 +89,7 @@ static const char * unit_object(const struct sp_workshop * workshop, struct sp_j
         return optimised_object(workshop, unit, error);
     }
     struct sp_compilation compilation;
-    if (!sp_compilation_prepare(workshop->cache, unit, &compilation, error)) {
+    if (!sp_compilation_prepare(workshop->cache, unit, workshop->only_lists, &compilation, error)) {
         return NULL;
     }
     sp_strings_extend(&job->inputs, &compilation.inputs);
@@ -111,7 +111,7 @@ static const char * group_object(const struct sp_workshop * workshop, struct sp_
     struct sp_unit group = job->units.items[0];
     struct sp_compilation compilation;
     group.file = sp_cache_store_text(workshop->cache, text, group.is_cpp ? ".cpp" : ".c", &ignored);
-    if (!group.file || !sp_compilation_prepare(workshop->cache, &group, &compilation, &ignored)) {
+    if (!group.file || !sp_compilation_prepare(workshop->cache, &group, workshop->only_lists, &compilation, &ignored)) {
         return NULL;
     }
     sp_strings_extend(&job->inputs, &compilation.inputs);

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { USUAL_GROUP = 8, LARGEST_GROUP = 10 };
+enum { USUAL_GROUP = 4, LARGEST_GROUP = 4 };
 
 extern const struct sp_embedded sp_support_files[];
 
@@ -101,7 +101,7 @@ char * sp_public_header_unpack(const char * cache, struct sp_error * error) {
 static struct sp_strings link_command(const struct sp_recipe * recipe, const struct sp_jobs * jobs) {
     struct sp_strings command = {0};
     sp_strings_extend(&command, SP_STRINGS(sp_tool("clang++"), "-fuse-ld=lld", "-pie", "-pthread", "-Wl,-z,now",
-                                           "-Wl,--error-limit=5", "-Wl,--as-needed"));
+                                           "-Wl,-O0", "-Wl,--error-limit=5", "-Wl,--as-needed"));
     for (size_t i = 0; i < jobs->count; i++) {
         enum sp_origin origin = jobs->items[i].units.items->origin;
         bool lazy = !recipe->links_whole_project && origin == SP_ORIGIN_PROJECT;

@@ -45,7 +45,7 @@ cuts:
     reason: &no_data no shape depends on a tensor's data, so none is stored or computed
   - {functions: [llama_model_loader::load_all_data], instead: sp_llama_skip_weights, reason: *no_data}
   - {functions: [llama_context::graph_compute], instead: sp_llama_skip_computing, reason: *no_data}
-  - functions: [ggml_backend_buffer_clear, ggml_backend_tensor_memset, ggml_backend_tensor_set]
+  - functions: [ggml_backend_buffer_clear, ggml_backend_tensor_memset, ggml_backend_tensor_set, ggml_cpu_init]
     instead: sp_llama_skip_data
     reason: *no_data
   - {functions: [ggml_backend_sched_get_tensor_backend], after: sp_llama_answer_probe}

@@ -107,7 +107,9 @@ void sp_shadow_set(uintptr_t address, size_t size, sp_term term) {
         for (size_t i = 0; bytes && i < part; i++) {
             bytes[i] = term << SP_BYTE_BITS;
         }
-        if (bytes) {
+        if (term) {
+            memset(sp_grain_of(address), true, (size_t) (sp_grain_of(address + part - 1) - sp_grain_of(address)) + 1);
+        } else if (bytes) {
             review_grains(address, part);
         }
     }
