@@ -30,6 +30,15 @@ static void read_shard(struct sp_shard * shard, const char * value, struct sp_er
     *shard = (struct sp_shard) {(int) index, (int) count, NULL};
 }
 
+static void read_audits(struct sp_request * request, const char * value, struct sp_error * error) {
+    enum { MAX_AUDITS = 100000 };
+    size_t count = strtoul(value, NULL, 10);
+    if (value[strspn(value, "0123456789")] || count > MAX_AUDITS) {
+        sp_fail(error, "--audit %s: give a number of points from 0 to %d", value, MAX_AUDITS);
+    }
+    request->n_audits = sp_duplicate(&count, 1, sizeof count);
+}
+
 // Where an option that is taken as it stands is kept, or NULL.
 static const char ** place_of(struct sp_options * options, const char * name) {
     const struct {
@@ -46,6 +55,7 @@ static const char ** place_of(struct sp_options * options, const char * name) {
                   {"--format", &options->format},
                   {"--finding", &options->finding},
                   {"--output", &options->output},
+                  {"--certificate", &options->request.certificate},
                   {"--ggml", &options->ggml}};
     for (size_t i = 0; i < SP_COUNT(places); i++) {
         if (sp_equal(places[i].name, name)) {
@@ -70,6 +80,8 @@ static void read_option(struct sp_options * options, const char * name, const ch
         add_range(&request->ranges, value, error);
     } else if (sp_equal(name, "--enable")) {
         SP_PUSH(&request->lint_rules, value);
+    } else if (sp_equal(name, "--audit")) {
+        read_audits(request, value, error);
     } else if (sp_equal(name, "--shard")) {
         read_shard(&request->shard, value, error);
     } else if (sp_equal(name, "--cuda-arch")) {

@@ -112,8 +112,10 @@ cc_binary(
     args = ["$(location %s)" % file],
     data = [
         file,
+        "generator.py",
         "model.py",
         "program.py",
+        "smt.py",
         "//:docs",
         "//:hooks",
         "//bazel:for_other_workspaces",

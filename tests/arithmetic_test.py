@@ -6,40 +6,12 @@ import random
 import subprocess
 import unittest
 
+from generator import PARTS, expression
 from program import TOOLCHAIN, ProgramTest, holds
 
-TYPES = ["int8_t", "uint8_t", "int16_t", "uint16_t", "int32_t", "uint32_t", "int64_t", "uint64_t"]
-CONSTANTS = [0, 1, 2, 3, 5, 7, 8, 15, 31, 32, 100, 255, 256, -1, -3, -128, 65535, 2**31 - 1, 2**32 - 5, 2**40 + 1, 2**62]
 A, B = range(-12, 29), range(1, 14)
 POINTS = list(itertools.product(A, B))
 N_FUNCTIONS = 60
-
-
-def expression(rng, depth):
-    if depth == 0 or rng.random() < 0.1:
-        return rng.choice(["a", "a", "b", "b", f"({rng.choice(CONSTANTS)}LL)"])
-    x, y, z = (expression(rng, depth - 1) for _ in range(3))
-    kind = rng.choice(TYPES)
-    wide = rng.choice(TYPES[4:])
-    return rng.choice([
-        f"(({kind}) {x})",
-        f"(({wide}) {x} {rng.choice('+-*')} ({wide}) {y})",
-        f"({x} {rng.choice('+-*')} {y})",
-        f"(({wide}) {x} {rng.choice('/%')} ({wide}) {rng.choice(['b', '(b + 3)', '4', '7', '-5', '(-1 - b)'])})",
-        f"(({wide}) {x} {rng.choice(['<<', '>>'])} {rng.choice(['1', '3', '17', '31', 'b'])})",
-        f"({x} {rng.choice('&|^')} {rng.choice([y, '~7LL', '12', '255'])})",
-        f"(({kind}) {x} {rng.choice(['<', '<=', '>', '>=', '==', '!='])} ({kind}) {y})",
-        f"({x} > {y} ? {z} : {x})",
-        f"({x} > {y} ? 9 : -4)",
-        f"__builtin_elementwise_{rng.choice(['min', 'max'])}(({wide}) {x}, ({wide}) {y})",
-        f"__builtin_{rng.choice(['add', 'sub', 'mul'])}_overflow(({wide}) {x}, ({wide}) {y}, &({wide}){{0}})",
-        f"part_{kind}({x}, {rng.randrange(8)})",
-    ])
-
-
-PARTS = "#include <stdint.h>\n#include <string.h>\n" + "".join(
-    f"static {kind} part_{kind}(int64_t x, int at) {{ char b[16] = {{0}}; {kind} y; memcpy(b, &x, 8); memcpy(&y, b + at, sizeof y); return y; }}\n"
-    for kind in TYPES)
 
 
 class Arithmetic(ProgramTest):

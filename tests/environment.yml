@@ -18,3 +18,6 @@ dependencies:
   - pre-commit
   - selenium
   - zsh
+  - pip
+  - pip:
+      - cvc5

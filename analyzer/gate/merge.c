@@ -208,6 +208,7 @@ void sp_result_merge(struct sp_result * whole, const struct sp_result * part) {
     whole->is_partial |= part->is_partial;
     whole->n_parts += part->n_parts;
     whole->n_reused += part->n_reused;
+    whole->n_audited += part->n_audited;
     whole->n_runs += part->n_runs;
     whole->n_regions += part->n_regions;
     whole->n_solver_calls += part->n_solver_calls;

@@ -1,6 +1,7 @@
 #include "analyzer/instrument/instrument.h"
 
 #include "analyzer/instrument/passes.h"
+#include "base/file.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -102,6 +103,18 @@ static bool rewrite(struct sp_rewriter * rewriter, const char * unit, LLVMTarget
     return !broken;
 }
 
+// LLVM's own writer exits with 1 on a full disk.
+static bool emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const char * path, struct sp_error * error) {
+    LLVMMemoryBufferRef object = NULL;
+    char * message = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMObjectFile, &message, &object)) {
+        return sp_fail(error, "LLVM: %s", message);
+    }
+    bool written = sp_file_write(path, LLVMGetBufferStart(object), LLVMGetBufferSize(object), error);
+    LLVMDisposeMemoryBuffer(object);
+    return written;
+}
+
 bool sp_instrument(const char * bitcode_path, const struct sp_instrumentation * options, const char * object_path,
                    struct sp_error * error) {
     static pthread_once_t started = PTHREAD_ONCE_INIT;
@@ -113,10 +126,7 @@ bool sp_instrument(const char * bitcode_path, const struct sp_instrumentation * 
     bool done = false;
     if (machine) {
         struct sp_rewriter rewriter = sp_rewriter_make(module, options);
-        char * message = NULL;
-        done = rewrite(&rewriter, bitcode_path, machine, error) &&
-               (!LLVMTargetMachineEmitToFile(machine, module, object_path, LLVMObjectFile, &message) ||
-                sp_fail(error, "cannot write %s: %s", object_path, message));
+        done = rewrite(&rewriter, bitcode_path, machine, error) && emit(machine, module, object_path, error);
         sp_map_clear(&rewriter.marks);
         LLVMDisposeBuilder(rewriter.builder);
         LLVMDisposeTargetMachine(machine);

@@ -58,7 +58,7 @@ static bool check_captures(const struct sp_request * request, const char * cache
                            struct sp_error * error) {
     if (request->ranges.count || request->arch || request->full || request->build || request->flags.count ||
         request->model || request->arguments || request->save_models || request->coverage || request->changed ||
-        request->shard.count) {
+        request->shard.count || request->certificate) {
         return sp_fail(error, "%s is no C or C++ source, and a captured graph has no ranges and is not compiled",
                        request->harness.items[0]);
     }

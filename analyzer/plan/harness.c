@@ -10,8 +10,9 @@ static bool check_request(const struct sp_request * request, struct sp_error * e
                             : request->shard.count ? "--shard"
                             : request->reuse       ? "--reuse"
                                                    : NULL;
-    if (splitter && request->capture) {
-        return sp_fail(error, "--capture needs the whole check in one run, so %s does not apply", splitter);
+    if (splitter && (request->capture || request->certificate)) {
+        return sp_fail(error, "%s needs the whole check in one run, so %s does not apply",
+                       request->capture ? "--capture" : "--certificate", splitter);
     }
     if (request->gate.writes_baseline && (request->changed || request->shard.count)) {
         return sp_fail(error, "--write-baseline needs every finding, which %s does not give%s", splitter,

@@ -94,6 +94,8 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
     task->customary = sp_profiles_customary_values();
     task->subject = SP_ARCH_PARAMETER;
     task->has_known_names = plan->profile_parameters.count > 0;
+    task->certificate = request->certificate;
+    task->n_audits = request->n_audits ? *request->n_audits : request->changed ? 0 : SP_DEFAULT_AUDITS;
     task->wants_calls = request->coverage;
     task->wants_maps = request->maps || (request->shard.count && request->coverage);
     bool is_limited_each = request->timeout <= 0 && !request->full && config->timeout <= 0 && config->timeout_each > 0;

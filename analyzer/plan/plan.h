@@ -6,6 +6,8 @@
 
 #define SP_DEFAULT_TIMEOUT 120.0
 
+enum { SP_DEFAULT_AUDITS = 8 };
+
 struct sp_plan {
     const struct sp_request * request;
     const char * root;

@@ -45,7 +45,7 @@ struct sp_key sp_question_of_part(const struct sp_plan * plan, const struct sp_t
     digest_common(&digest, recipe, task);
     sp_digest_strings(&digest, SP_STRINGS(plan->root, recipe->harness.items->file, recipe->harness.items->directory,
                                           sp_toolchain(), sp_key_of_path("/proc/self/exe").text,
-                                          sp_format("%d %d", task->wants_maps, task->is_part)));
+                                          sp_format("%d %d %zu", task->wants_maps, task->is_part, task->n_audits)));
     sp_digest_strings(&digest, &recipe->environment);
     digest_flags(&digest, &recipe->harness);
     digest_flags(&digest, &recipe->project);

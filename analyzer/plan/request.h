@@ -7,7 +7,9 @@
 // Each text may be NULL.
 struct sp_request {
     struct sp_strings harness, flags, rules;
-    const char *build, *config, *arch, *backend, *cuda_arch, *as_of, *capture, *model, *arguments, *save_models;
+    const char *build, *config, *arch, *backend, *cuda_arch, *as_of, *capture, *model, *arguments, *save_models,
+        *certificate;
+    const size_t * n_audits; // NULL if not given
     struct sp_bindings ranges;
     bool full, coverage, maps;
     double timeout, budget; // 0 if not given

@@ -27,6 +27,8 @@ struct sp_task {
     bool has_known_names;         // of its parameters, though a run may ask for only some of them
     bool wants_calls;             // the places from which ggml was called
     const char * capture;         // for the graphs at the result's points; may be NULL
+    const char * certificate;     // the file for the covering; may be NULL
+    size_t n_audits;
     bool wants_points, wants_maps;
     bool is_part;                          // of a larger check, so it need not build a graph or ask for every parameter
     const struct sp_strings * labels;      // that the subject must have on every path; may be NULL

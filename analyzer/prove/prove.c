@@ -1,6 +1,8 @@
 #include "analyzer/prove/prove.h"
 
+#include "analyzer/prove/audit.h"
 #include "analyzer/prove/calls.h"
+#include "analyzer/prove/certificate.h"
 #include "analyzer/prove/findings.h"
 #include "analyzer/prove/graphs.h"
 #include "analyzer/prove/maps.h"
@@ -84,7 +86,9 @@ bool sp_prove(const struct sp_program * program, const struct sp_task * task, st
     result->n_solver_calls = covering->n_solver_calls;
     struct sp_atlas atlas = {.program = program};
     if (!covered || !check_parameters(covering, task, error) || !check_labels(&covering->space, task, error) ||
-        !sp_findings_make(covering, task, &atlas, result, error)) {
+        !sp_findings_make(covering, task, &atlas, result, error) ||
+        !sp_audit(covering, task, program->recipe, &result->n_audited, error) ||
+        (task->certificate && !sp_certificate_write(covering, task, error))) {
         return false;
     }
     sp_scope_describe(covering, task, &atlas, result);

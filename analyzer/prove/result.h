@@ -161,6 +161,6 @@ struct sp_result {
     struct SP_LIST(struct sp_unknown_assertion) unknown_assertions; // in their kernels
     size_t n_graphs;                                                // of a capture
     struct sp_strings no_contract;                                  // functions of a prebuilt ggml
-    size_t n_runs, n_regions, n_solver_calls;
+    size_t n_runs, n_regions, n_solver_calls, n_audited;
     double build_seconds, cover_seconds;
 };

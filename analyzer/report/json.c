@@ -192,8 +192,9 @@ json_t * sp_result_to_json(const struct sp_result * result, bool for_merging) {
                            json_pack("{s:o, s:o, s:o, s:o}", "fallbacks", sp_json_texts(&result->fallbacks),
                                      "architectures", subjects(result), "resolved", sp_json_texts(&result->resolved),
                                      "coverage", result->has_coverage ? sp_coverage_json(result) : json_null()));
-    json_object_update_new(stats, json_pack("{s:I, s:I, s:I}", "parts", (json_int_t) result->n_parts, "reused",
-                                            (json_int_t) result->n_reused, "files", (json_int_t) result->files.count));
+    json_object_update_new(stats, json_pack("{s:I, s:I, s:I, s:I}", "audited", (json_int_t) result->n_audited, "parts",
+                                            (json_int_t) result->n_parts, "reused", (json_int_t) result->n_reused,
+                                            "files", (json_int_t) result->files.count));
     json_object_update_new(report, what_the_gate_adds(result, for_merging));
     if (for_merging) {
         json_object_update_new(report,

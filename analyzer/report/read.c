@@ -216,6 +216,7 @@ bool sp_result_from_json(json_t * report, const char * name, struct sp_result * 
     result->maps = json_object_get(report, "maps");
     result->n_parts = (size_t) number_at(stats, "parts");
     result->n_reused = (size_t) number_at(stats, "reused");
+    result->n_audited = (size_t) number_at(stats, "audited");
     result->n_runs = (size_t) number_at(stats, "runs");
     result->n_regions = (size_t) number_at(stats, "regions");
     result->n_solver_calls = (size_t) number_at(stats, "solver_calls");

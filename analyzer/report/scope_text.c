@@ -103,6 +103,9 @@ void sp_scope_print(const struct sp_result * result, FILE * stream) {
         sp_put_wrapped(stream, "resolved", sp_strings_join(&result->resolved, " "));
     }
     put_ranges(stream, result);
+    if (result->n_audited) {
+        sp_put_row(stream, "audited", sp_format("%s, by native runs", sp_counted(result->n_audited, "point")));
+    }
     put_list(stream, "rules for", "", &result->backends);
     for (size_t i = 0; i < result->refusals.count; i++) {
         const struct sp_refusal * refusal = &result->refusals.items[i];

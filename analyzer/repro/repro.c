@@ -84,7 +84,9 @@ static bool write_one(const struct sp_request * request, const struct sp_repro_o
 
 bool sp_repro(struct sp_request request, const struct sp_repro_options * options, struct sp_error * error) {
     struct sp_result result;
+    static const size_t no_audits = 0;
     request.gate.accepts_nothing = true;
+    request.n_audits = &no_audits;
     if (!find_findings(&request, &result, error)) {
         return false;
     }

@@ -46,7 +46,7 @@ static bool run_compiler(const struct sp_compilation * compilation, const struct
     return compiled || sp_fail(error, "%s does not compile:\n%.4000s", compilation->unit->file, output);
 }
 
-// A manifest is the key, and then each input's path after its own key, all NUL-ended.
+// A manifest is the key, and then each input's path after its own key, all NUL-ended; last comes the key of all that.
 static char * manifest_path(const char * cache, const struct sp_compilation * compilation) {
     struct sp_digest digest;
     sp_digest_start(&digest);
@@ -60,7 +60,11 @@ static char * manifest_path(const char * cache, const struct sp_compilation * co
 static bool read_manifest(const char * path, bool skips_system, struct sp_compilation * compilation) {
     size_t size = 0;
     char * text = sp_file_read(path, &size);
-    if (!text || strlen(text) != SP_KEY_DIGITS) {
+    if (!text || strlen(text) != SP_KEY_DIGITS || size <= (size_t) 2 * SP_KEY_DIGITS) {
+        return false;
+    }
+    size -= SP_KEY_DIGITS;
+    if (!sp_equal(sp_key_of(text, size).text, text + size)) {
         return false;
     }
     for (const char * entry = text + SP_KEY_DIGITS + 1; entry < text + size; entry += strlen(entry) + 1) {
@@ -82,12 +86,13 @@ static bool write_manifest(const char * path, const struct sp_compilation * comp
     for (size_t i = 0; i < compilation->inputs.count; i++) {
         size += SP_KEY_DIGITS + strlen(compilation->inputs.items[i]) + 1;
     }
-    char * text = sp_allocate(size, 1);
+    char * text = sp_allocate(size + SP_KEY_DIGITS, 1);
     char * end = stpcpy(text, compilation->key.text) + 1;
     for (size_t i = 0; i < compilation->inputs.count; i++) {
         end = stpcpy(stpcpy(end, sp_key_of_path(compilation->inputs.items[i]).text), compilation->inputs.items[i]) + 1;
     }
-    bool written = sp_file_write(path, text, size, error);
+    memcpy(end, sp_key_of(text, size).text, SP_KEY_DIGITS);
+    bool written = sp_file_write(path, text, size + SP_KEY_DIGITS, error);
     free(text);
     return written;
 }
@@ -171,7 +176,7 @@ bool sp_compilation_prepare(const char * cache, const struct sp_unit * unit, boo
 static char * produce(const char * cache, const struct sp_compilation * compilation, const char * suffix,
                       const struct sp_strings * options, struct sp_error * error) {
     char * path = sp_cache_path(cache, compilation->key, suffix);
-    if (sp_file_exists(path)) {
+    if (sp_cache_holds(path)) {
         return path;
     }
     char * draft = sp_file_draft(path);
@@ -185,7 +190,7 @@ static char * produce(const char * cache, const struct sp_compilation * compilat
             done = sp_fail(error, "%s changed while it was being compiled; run the check again", input);
         }
     }
-    done = done && sp_file_publish(draft, path, error);
+    done = done && sp_cache_publish(draft, path, error);
     unlink(draft);
     return done ? path : NULL;
 }

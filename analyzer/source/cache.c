@@ -2,8 +2,13 @@
 
 #include "base/file.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static const char * variable(const char * name) {
     const char * value = getenv(name);
@@ -59,4 +64,37 @@ char * sp_cache_unpack(const char * cache, const struct sp_embedded * files, str
         }
     }
     return folder;
+}
+
+// Empty if the file cannot be read.
+static struct sp_key checksum_of(const char * path) {
+    struct sp_key key = {0};
+    struct stat status;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    void * bytes = file >= 0 && fstat(file, &status) == 0
+                       ? mmap(NULL, (size_t) status.st_size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0)
+                       : MAP_FAILED;
+    if (bytes != MAP_FAILED) {
+        key = sp_key_of(bytes, (size_t) status.st_size);
+        munmap(bytes, (size_t) status.st_size);
+    }
+    if (file >= 0) {
+        close(file);
+    }
+    return key;
+}
+
+// The sum is a name, so that two runs which publish different bytes at once both leave a file that holds.
+bool sp_cache_publish(const char * draft, const char * path, struct sp_error * error) {
+    return sp_file_write(sp_format("%s.%s", path, checksum_of(draft).text), "", 0, error) &&
+           sp_file_publish(draft, path, error);
+}
+
+bool sp_cache_holds(const char * path) {
+    struct sp_key sum = checksum_of(path);
+    bool holds = *sum.text && sp_file_exists(sp_format("%s.%s", path, sum.text));
+    if (!holds && (*sum.text || errno == EINVAL)) { // an empty file cannot be mapped
+        unlink(path);
+    }
+    return holds;
 }

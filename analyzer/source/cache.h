@@ -13,3 +13,8 @@ char * sp_cache_store_text(const char * cache, const char * text, const char * s
 struct sp_key sp_key_of_embedded(const struct sp_embedded * files, const char * prefix);
 // A folder that holds the files, or NULL.
 char * sp_cache_unpack(const char * cache, const struct sp_embedded * files, struct sp_error * error);
+
+// Gives a finished file its name, with a checksum beside it.
+bool sp_cache_publish(const char * draft, const char * path, struct sp_error * error);
+// Whether a published file is there and undamaged. One that is damaged is deleted.
+bool sp_cache_holds(const char * path);

@@ -3,13 +3,72 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_DESCRIPTORS = 3, POLL_MILLISECONDS = 100, MAX_WORDS = 300 };
+enum { MAX_DESCRIPTORS = 3, POLL_MILLISECONDS = 100, MAX_WORDS = 300, MAX_RUNNING = 1024 };
+
+// They are groups of their own, so the terminal's Ctrl-C does not reach them.
+static _Atomic pid_t running[MAX_RUNNING];
+static atomic_int interruption, n_starting;
+
+static void replace_running(pid_t old, pid_t new) {
+    pid_t expected = old;
+    for (size_t i = 0; i < MAX_RUNNING && !atomic_compare_exchange_strong(&running[i], &expected, new); i++) {
+        expected = old;
+    }
+}
+
+// It waits for those who are starting a child, since that one is not listed yet.
+static void stop_if_interrupted(void) {
+    if (!interruption || n_starting) {
+        return;
+    }
+    for (size_t i = 0; i < MAX_RUNNING; i++) {
+        pid_t group = running[i];
+        if (group) {
+            kill(-group, SIGKILL);
+        }
+    }
+    signal(interruption, SIG_DFL);
+    raise(interruption);
+}
+
+static void note_interruption(int signal) {
+    interruption = signal;
+    stop_if_interrupted();
+}
+
+static void catch_interruptions(void) {
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    for (size_t i = 0; i < SP_COUNT(signals); i++) {
+        struct sigaction old;
+        if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL) {
+            sigaction(signals[i], &(struct sigaction) {.sa_handler = note_interruption}, NULL);
+        }
+    }
+}
+
+static pid_t start_listed(const struct sp_command * command, struct sp_error * error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, catch_interruptions);
+    n_starting++;
+    pid_t process = interruption ? -1 : sp_process_start(command, error);
+    if (process > 0) {
+        replace_running(0, process);
+    }
+    n_starting--;
+    stop_if_interrupted();
+    while (interruption) {
+        pause();
+    }
+    return process;
+}
 
 bool sp_child_start(struct sp_child * child, const struct sp_program * program, const char * variable,
                     const struct sp_descriptor * descriptors, size_t n_descriptors, struct sp_error * error) {
@@ -27,7 +86,7 @@ bool sp_child_start(struct sp_child * child, const struct sp_program * program, 
     if (variable) {
         SP_PUSH(&environment, variable);
     }
-    pid_t process = sp_process_start(
+    pid_t process = start_listed(
         &(struct sp_command) {SP_STRINGS(program->path), &environment, NULL, all, n_descriptors + 1, true}, error);
     free((void *) environment.items);
     close(ends[1]);
@@ -85,6 +144,7 @@ bool sp_child_wait(struct sp_child * child, int descriptor, double deadline) {
 
 int sp_child_stop(struct sp_child * child) {
     kill(-child->process, SIGKILL);
+    replace_running(child->process, 0);
     int status = sp_process_wait(child->process);
     close(child->errors);
     child->process = 0;

@@ -37,6 +37,10 @@ static struct sp_key object_key(const struct sp_workshop * workshop, struct sp_k
     return sp_digest_key(&digest);
 }
 
+static bool is_made(const struct sp_workshop * workshop, const char * path) {
+    return workshop->verifies ? sp_cache_holds(path) : sp_file_exists(path);
+}
+
 // `leader` is the first unit of a group, else NULL.
 static char * instrumented_object(const struct sp_workshop * workshop, const struct sp_compilation * compilation,
                                   const struct sp_unit * leader, bool traced, struct sp_error * error) {
@@ -46,7 +50,7 @@ static char * instrumented_object(const struct sp_workshop * workshop, const str
                                          origin == SP_ORIGIN_PROJECT || origin == SP_ORIGIN_GGML ? workshop->cuts
                                                                                                  : NULL};
     char * path = sp_cache_path(workshop->cache, object_key(workshop, compilation->key, &options), ".o");
-    if (sp_file_exists(path)) {
+    if (is_made(workshop, path)) {
         return path;
     }
     const char * bitcode = sp_compilation_bitcode(workshop->cache, compilation,
@@ -56,7 +60,7 @@ static char * instrumented_object(const struct sp_workshop * workshop, const str
     bool made = bitcode &&
                 (sp_instrument(bitcode, &options, draft, &problem) ||
                  sp_fail(error, "%s: %s", compilation->unit->file, problem.message)) &&
-                sp_file_publish(draft, path, error);
+                sp_cache_publish(draft, path, error);
     unlink(draft);
     return made ? path : NULL;
 }
@@ -73,14 +77,14 @@ static char * optimised_object(const struct sp_workshop * workshop, const struct
     sp_digest_text(&digest, workshop->support.text);
     sp_digest_strings(&digest, &command);
     char * path = sp_cache_path(workshop->cache, sp_digest_key(&digest), ".o");
-    if (sp_file_exists(path)) {
+    if (is_made(workshop, path)) {
         return path;
     }
     char *draft = sp_file_draft(path), *output = NULL;
     sp_strings_extend(&command, SP_STRINGS("-o", draft));
     bool made =
         sp_process_run(&command, NULL, &output) || sp_fail(error, "%s does not compile:\n%s", unit->file, output);
-    return made && sp_file_publish(draft, path, error) ? path : NULL;
+    return made && sp_cache_publish(draft, path, error) ? path : NULL;
 }
 
 static const char * unit_object(const struct sp_workshop * workshop, struct sp_job * job, const struct sp_unit * unit,

@@ -28,6 +28,7 @@ struct sp_workshop {
     struct sp_key instrumenter, support; // of shapeproof's own sources
     double deadline;                     // after which no job is started; 0 for none
     bool only_lists;                     // the inputs, and compiles nothing
+    bool verifies;                       // the objects that are in the cache
 };
 
 bool sp_objects_make(const struct sp_workshop * workshop, struct sp_jobs * jobs, struct sp_error * error);

@@ -128,16 +128,17 @@ static struct sp_strings link_command(const struct sp_recipe * recipe, const str
     return command;
 }
 
-static char * link_program(const struct sp_recipe * recipe, const struct sp_jobs * jobs, struct sp_error * error) {
+static char * program_path(const struct sp_recipe * recipe, const struct sp_jobs * jobs) {
     struct sp_strings command = link_command(recipe, jobs);
     struct sp_digest digest;
     sp_digest_start(&digest);
     sp_digest_strings(&digest, &command);
-    char * path = sp_cache_path(recipe->cache, sp_digest_key(&digest), ".program");
-    // A user's own libraries are in no key, so a program that has any is linked each time.
-    if (sp_file_exists(path) && !recipe->link_flags.count) {
-        return path;
-    }
+    return sp_cache_path(recipe->cache, sp_digest_key(&digest), ".program");
+}
+
+static char * link_program(const struct sp_recipe * recipe, const struct sp_jobs * jobs, struct sp_error * error) {
+    struct sp_strings command = link_command(recipe, jobs);
+    char * path = program_path(recipe, jobs);
     sp_progress("linking");
     char *draft = sp_file_draft(path), *output = NULL;
     sp_strings_extend(&command, SP_STRINGS("-o", draft));
@@ -147,10 +148,12 @@ static char * link_program(const struct sp_recipe * recipe, const struct sp_jobs
                 may_be_stale ? "; if files were added, the compile database is stale" : "", output);
         return NULL;
     }
-    return sp_file_publish(draft, path, error) ? path : NULL;
+    return sp_cache_publish(draft, path, error) ? path : NULL;
 }
 
-static bool make_objects(const struct sp_recipe * recipe, bool traced, bool only_lists, struct sp_jobs * jobs,
+enum purpose { LISTING, FINDING, LINKING };
+
+static bool make_objects(const struct sp_recipe * recipe, bool traced, enum purpose purpose, struct sp_jobs * jobs,
                          struct sp_error * error) {
     const char *support = sp_cache_unpack(recipe->cache, sp_support_files, error),
                *header = sp_public_header_unpack(recipe->cache, error);
@@ -159,7 +162,7 @@ static bool make_objects(const struct sp_recipe * recipe, bool traced, bool only
     }
     add_units(jobs, recipe, &recipe->harness, header, traced);
     add_units(jobs, recipe, &recipe->project, header, traced);
-    if (!only_lists) {
+    if (purpose != LISTING) {
         add_support(jobs, recipe, support, traced);
     }
     for (size_t i = 0; i < recipe->rules.count; i++) {
@@ -172,8 +175,13 @@ static bool make_objects(const struct sp_recipe * recipe, bool traced, bool only
                                    sp_key_of_embedded(sp_support_files, "analyzer/instrument/"),
                                    sp_key_of_embedded(sp_support_files, ""),
                                    traced ? recipe->deadline : 0,
-                                   only_lists};
-    return sp_objects_make(&workshop, jobs, error);
+                                   purpose == LISTING,
+                                   purpose == LINKING};
+    bool made = sp_objects_make(&workshop, jobs, error);
+    for (size_t i = 0; i < jobs->count; i++) {
+        made &= jobs->items[i].objects.count > 0;
+    }
+    return made;
 }
 
 static struct sp_strings sources_of(const struct sp_recipe * recipe, const struct sp_jobs * jobs) {
@@ -201,19 +209,24 @@ static struct sp_strings sources_of(const struct sp_recipe * recipe, const struc
 
 bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_program * program,
                       struct sp_error * error) {
-    struct sp_jobs jobs = {0};
-    bool made = make_objects(recipe, traced, false, &jobs, error);
-    for (size_t i = 0; i < jobs.count; i++) {
-        made &= jobs.items[i].objects.count > 0;
+    struct sp_jobs jobs = {0}, verified = {0};
+    *program = (struct sp_program) {.recipe = recipe};
+    if (!make_objects(recipe, traced, FINDING, &jobs, error)) {
+        return false;
     }
-    *program =
-        (struct sp_program) {made ? link_program(recipe, &jobs, error) : NULL, recipe, sources_of(recipe, &jobs)};
+    program->sources = sources_of(recipe, &jobs);
+    // A user's own libraries are in no key, so a program that has any is linked each time.
+    if (!recipe->link_flags.count && sp_cache_holds(program_path(recipe, &jobs))) {
+        program->path = program_path(recipe, &jobs);
+    } else if (make_objects(recipe, traced, LINKING, &verified, error)) {
+        program->path = link_program(recipe, &verified, error);
+    }
     return program->path != NULL;
 }
 
 bool sp_program_list_sources(const struct sp_recipe * recipe, struct sp_strings * sources, struct sp_error * error) {
     struct sp_jobs jobs = {0};
-    bool listed = make_objects(recipe, true, true, &jobs, error);
+    bool listed = make_objects(recipe, true, LISTING, &jobs, error);
     *sources = sources_of(recipe, &jobs);
     return listed;
 }

@@ -8,17 +8,40 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-bool sp_replay(const struct sp_program * native, const char * point, const char * rule, double seconds, bool * happened,
-               struct sp_error * error) {
+static bool run(struct sp_child * child, const struct sp_program * native, const char * point, double seconds,
+                int * status, struct sp_error * error) {
     setrlimit(RLIMIT_CORE, &(struct rlimit) {0}); // inherited
-    struct sp_child child = {.awaited = rule ? sp_format(SP_VIOLATION_PREFIX "%s]", rule) : NULL};
-    if (!sp_child_start(&child, native, sp_format(SP_POINT_VARIABLE "=%s", point), NULL, 0, error)) {
+    if (!sp_child_start(child, native, sp_format(SP_POINT_VARIABLE "=%s", point), NULL, 0, error)) {
         return false;
     }
-    sp_child_wait(&child, -1, sp_seconds() + seconds);
-    int status = sp_child_stop(&child);
-    *happened = rule ? child.saw_awaited : WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL;
+    sp_child_wait(child, -1, sp_seconds() + seconds);
+    *status = sp_child_stop(child);
     return true;
+}
+
+static bool crashed(int status) {
+    return WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL;
+}
+
+bool sp_replay(const struct sp_program * native, const char * point, const char * rule, double seconds, bool * happened,
+               struct sp_error * error) {
+    struct sp_child child = {.awaited = rule ? sp_format(SP_VIOLATION_PREFIX "%s]", rule) : NULL};
+    int status = 0;
+    bool ran = run(&child, native, point, seconds, &status, error);
+    *happened = rule ? child.saw_awaited : crashed(status);
+    return ran;
+}
+
+bool sp_replay_ending(const struct sp_program * native, const char * point, double seconds, enum sp_ending * ending,
+                      struct sp_error * error) {
+    struct sp_child child = {.awaited = SP_VIOLATION_PREFIX};
+    int status = 0;
+    bool ran = run(&child, native, point, seconds, &status, error);
+    *ending = child.saw_awaited || crashed(status) ? SP_ENDING_FAILS
+              : WIFSIGNALED(status)                ? SP_ENDING_UNSEEN
+              : status                             ? SP_ENDING_REFUSES
+                                                   : SP_ENDING_PASSES;
+    return ran;
 }
 
 bool sp_replay_into(const char * capture, const struct sp_program * native, const char * point, const char * rule,
@@ -31,12 +54,10 @@ bool sp_replay_into(const char * capture, const struct sp_program * native, cons
         SP_PUSH(&recipe.environment, sp_format(SP_WANTED_RULE_VARIABLE "=%s", rule));
     }
     struct sp_child child = {0};
-    if (!sp_child_start(&child, &(struct sp_program) {.path = native->path, .recipe = &recipe},
-                        sp_format(SP_POINT_VARIABLE "=%s", point), NULL, 0, error)) {
+    int status = 0;
+    if (!run(&child, &(struct sp_program) {.path = native->path, .recipe = &recipe}, point, seconds, &status, error)) {
         return false;
     }
-    sp_child_wait(&child, -1, sp_seconds() + seconds);
-    int status = sp_child_stop(&child);
     return status == 0 || sp_fail(error, "cannot capture the graph at %s: %s", point,
                                   WEXITSTATUS(status) == SP_EXIT_NOT_WRITTEN ? "the file cannot be written"
                                                                              : "the harness did not finish");

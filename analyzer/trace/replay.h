@@ -6,6 +6,10 @@
 // `rule` is the one that must be reported as broken, or NULL if the program must die of a signal.
 bool sp_replay(const struct sp_program * native, const char * point, const char * rule, double seconds, bool * happened,
                struct sp_error * error);
+enum sp_ending { SP_ENDING_PASSES, SP_ENDING_REFUSES, SP_ENDING_FAILS, SP_ENDING_UNSEEN }; // the last: it was too slow
+
+bool sp_replay_ending(const struct sp_program * native, const char * point, double seconds, enum sp_ending * ending,
+                      struct sp_error * error);
 // Appends the graph that breaks the rule to a capture, or with no rule, each graph. The program must be one that
 // captures.
 bool sp_replay_into(const char * capture, const struct sp_program * native, const char * point, const char * rule,

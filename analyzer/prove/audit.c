@@ -1,0 +1,162 @@
+#include "analyzer/prove/audit.h"
+
+#include "analyzer/prove/findings.h"
+#include "analyzer/trace/replay.h"
+#include "base/random.h"
+
+#include <stdatomic.h>
+
+enum { DRAWS_PER_POINT = 200 }; // most may be left out by sp_assume
+
+struct sample {
+    const struct sp_region * region;
+    const char * point;
+    enum sp_ending ending;
+    struct sp_error error;
+};
+
+struct audit {
+    struct sp_covering * covering;
+    const struct sp_task * task;
+    struct sp_evaluator evaluator;
+    uint64_t seed;
+    struct SP_LIST(struct sample) samples;
+    struct sp_program native;
+    atomic_size_t next;
+};
+
+// Half are at or next to an end of the region's own box. The rest are anywhere, and as often small as large.
+static int64_t draw_number(uint64_t * seed, struct sp_interval whole, struct sp_interval own) {
+    uint64_t way = sp_random(seed) % 4, width = (uint64_t) (whole.hi - whole.lo);
+    sp_int value = way < 2 ? (way ? own.hi : own.lo) + sp_random_between(seed, -1, 1) : whole.lo;
+    if (way >= 2 && width) {
+        width >>= way == 2 ? 0 : sp_random(seed) % (uint64_t) (64 - __builtin_clzll(width));
+        value += (uint64_t) sp_random_between(seed, 0, (int64_t) width);
+    }
+    return (int64_t) sp_int_max(whole.lo, sp_int_min(whole.hi, value));
+}
+
+// The region gives its setting, its choices, and bounds to aim at. One number in four stays as it was traced.
+static struct sp_point draw_point(struct audit * audit, const struct sp_region * region) {
+    const struct sp_space * space = &audit->covering->space;
+    struct sp_literals literals = sp_constraints_list(region->constraints);
+    struct sp_interval box[SP_MAX_PARAMETERS];
+    uint64_t bounded = sp_literals_box(space, &literals, box);
+    struct sp_point point = region->point;
+    free(literals.items);
+    for (unsigned i = 0; i < space->n_parameters; i++) {
+        const struct sp_parameter * parameter = &space->parameters[i];
+        if (!(region->point.given >> i & 1) || (!parameter->labels.count && sp_random(&audit->seed) % 4)) {
+            int64_t value = draw_number(&audit->seed, parameter->range, bounded >> i & 1 ? box[i] : parameter->range);
+            point.values[i] = sp_parameter_nearest(
+                parameter, sp_bindings_get(&audit->task->settings.items[region->setting], parameter->name), value);
+            point.given |= 1ULL << i;
+        }
+    }
+    return point;
+}
+
+enum membership { INSIDE, OUTSIDE, LEFT_OUT };
+
+// The oldest constraint that fails decides. A term too large to evaluate leaves the point out too.
+static enum membership membership_of(struct sp_evaluator * evaluator, const struct sp_constraint * constraints) {
+    enum membership membership = INSIDE;
+    for (; constraints; constraints = constraints->older) {
+        if (!sp_evaluate_literal(evaluator, constraints->literal)) {
+            membership = constraints->assumed || sp_evaluate(evaluator, constraints->literal.term) == SP_INFINITY
+                             ? LEFT_OUT
+                             : OUTSIDE;
+        }
+    }
+    return membership;
+}
+
+static void add_gap(struct audit * audit, const struct sp_region * region, const struct sp_constraint * constraints,
+                    const char * reason) {
+    SP_PUSH(&audit->covering->gaps,
+            (struct sp_gap) {
+                .setting = region->setting, .constraints = constraints, .reason = reason, .group = region->group});
+}
+
+static const char * text_of(const struct audit * audit, const struct sp_region * region, struct sp_point point) {
+    point.given = region->point.given;
+    struct sp_assignment assignment = sp_assignment_of(&audit->covering->space, audit->task, region, &point);
+    return sp_point_text(&assignment);
+}
+
+static void add_sample(struct audit * audit, struct sample sample) {
+    for (size_t i = 0; i < audit->samples.count; i++) {
+        if (sp_equal(audit->samples.items[i].point, sample.point)) {
+            return;
+        }
+    }
+    SP_PUSH(&audit->samples, sample);
+}
+
+// False if the covering has a hole.
+static bool draw_sample(struct audit * audit) {
+    const struct sp_covering * covering = audit->covering;
+    const struct sp_region * start = covering->regions.items[sp_random(&audit->seed) % covering->regions.count];
+    struct sp_point point = draw_point(audit, start);
+    bool is_accounted_for = false;
+    sp_evaluator_move(&audit->evaluator, &point);
+    for (size_t i = 0; !is_accounted_for && i < covering->gaps.count; i++) {
+        is_accounted_for = covering->gaps.items[i].setting == start->setting &&
+                           membership_of(&audit->evaluator, covering->gaps.items[i].constraints) != OUTSIDE;
+    }
+    for (size_t i = 0; !is_accounted_for && i < covering->regions.count; i++) {
+        const struct sp_region * region = covering->regions.items[i];
+        enum membership membership =
+            region->setting == start->setting ? membership_of(&audit->evaluator, region->constraints) : OUTSIDE;
+        is_accounted_for = membership != OUTSIDE;
+        if (membership == INSIDE && region->outcome != SP_OUTCOME_EXCLUDED && !region->has_faults) {
+            add_sample(audit, (struct sample) {.region = region, .point = text_of(audit, region, point)});
+        }
+    }
+    if (!is_accounted_for) {
+        add_gap(audit, start, NULL,
+                sp_format("the audit found a point in no region, which is a fault of shapeproof's: %s",
+                          text_of(audit, start, point)));
+    }
+    return is_accounted_for;
+}
+
+static void * run_samples(void * context) {
+    struct audit * audit = context;
+    for (size_t i; (i = audit->next++) < audit->samples.count;) {
+        struct sample * sample = &audit->samples.items[i];
+        sp_progress("auditing %zu of %zu", i + 1, audit->samples.count);
+        sp_replay_ending(&audit->native, sample->point, SP_TRACE_SECONDS, &sample->ending, &sample->error);
+    }
+    return NULL;
+}
+
+bool sp_audit(struct sp_covering * covering, const struct sp_task * task, const struct sp_recipe * recipe,
+              size_t * n_audited, struct sp_error * error) {
+    static const char * const endings[] = {
+        [SP_ENDING_PASSES] = "passes", [SP_ENDING_REFUSES] = "is refused", [SP_ENDING_FAILS] = "fails"};
+    struct audit audit = {.covering = covering, .task = task};
+    sp_evaluator_init(&audit.evaluator, &covering->space.terms);
+    for (size_t draws = 0; covering->regions.count && audit.samples.count < task->n_audits &&
+                           draws < DRAWS_PER_POINT * task->n_audits && draw_sample(&audit);) {
+        draws++;
+    }
+    if (audit.samples.count && sp_program_build(recipe, false, &audit.native, error)) {
+        sp_run_on_all_cores(run_samples, &audit);
+    }
+    for (const struct sample * sample = audit.samples.items;
+         !error->message && sample < audit.samples.items + audit.samples.count; sample++) {
+        enum sp_ending expected = sample->region->outcome == SP_OUTCOME_REFUSED ? SP_ENDING_REFUSES : SP_ENDING_PASSES;
+        *n_audited += sample->ending != SP_ENDING_UNSEEN;
+        if (sample->error.message) {
+            sp_fail(error, "%s", sample->error.message);
+        } else if (sample->ending != SP_ENDING_UNSEEN && sample->ending != expected) {
+            add_gap(&audit, sample->region, sample->region->constraints,
+                    sp_format("the audit disagrees, so an assumption or shapeproof is wrong: a native run %s at %s, "
+                              "whose region %s",
+                              endings[sample->ending], sample->point, endings[expected]));
+        }
+    }
+    free(audit.samples.items);
+    return !error->message;
+}

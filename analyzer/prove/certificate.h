@@ -1,0 +1,6 @@
+// A covering as SMT-LIB, for another solver to confirm that the regions leave no point out.
+#pragma once
+
+#include "analyzer/prove/cover.h"
+
+bool sp_certificate_write(const struct sp_covering * covering, const struct sp_task * task, struct sp_error * error);
