@@ -25,7 +25,7 @@ requirements:
     - libz3 5.1.0.*
     - jansson 2.15.0.*
     - yaml 0.2.5.*
-    - llama.cpp 9222 cpu*
+    - llama.cpp 9222.* cpu*
   run:
     - clang 21.1.8.*
     - clangxx 21.1.8.*
@@ -35,7 +35,7 @@ requirements:
     - libz3 5.1.0.*
     - jansson 2.15.0.*
     - yaml 0.2.5.*
-    - llama.cpp 9222 cpu*
+    - llama.cpp 9222.* cpu*
 
 tests:
   - script:

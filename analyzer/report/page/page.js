@@ -40,7 +40,7 @@ function findingArticle(report, finding, index) {
 /** @param {Object} report @param {Object[]} maps @returns {HTMLElement} */
 function mapChooser(report, maps) {
   const fixed = (map) => Object.entries(report.settings.find((setting) => setting.index === map.setting)?.fixed ?? {});
-  const differs = ([name, value]) => report.settings.some((setting) => setting.fixed[name] !== value);
+  const differs = ([name, value]) => 2 * report.settings.filter((setting) => (setting.fixed[name] ?? value) === value).length <= report.settings.length;
   const title = (map) => `${map.architecture ?? ""} setting ${map.setting + 1} ${pointText(Object.fromEntries(fixed(map).filter(differs)))}`;
   const holder = element("div", {}, new PointMap(maps[0]).root);
   const choice = element("select", { name: "map", onchange: () => holder.replaceChildren(new PointMap(maps[choice.selectedIndex]).root) },
