@@ -30,5 +30,7 @@ void sp_host_note_node(const char * op, const void * node) {
 
 void sp_host_report(const struct sp_violation * violation, void * node) {
     (void) node;
-    fprintf(stderr, SP_VIOLATION_PREFIX "%s]\n", sp_violation_id(violation));
+    if (sp_violation_effect(violation) != SP_EFFECT_FALLS_BACK) {
+        fprintf(stderr, SP_VIOLATION_PREFIX "%s]\n", sp_violation_id(violation));
+    }
 }

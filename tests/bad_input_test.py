@@ -19,7 +19,7 @@ class BadInput(ProgramTest):
             ("NAME=V", "--set", "n"),
             ("twice", "--set", "n=1", "--set", "n=2"),
             ("unknown parameter 'arch'", "--arch", "llama"),
-            ("cpu and cuda", "--backend", "metal"),
+            ("cpu or cuda", "--backend", "metal"),
             ("YYYY-MM-DD", "--as-of", "2026-02-30"),
             ("positive", "--timeout", "0"),
             ("compute capability", "--cuda-arch", "9"),

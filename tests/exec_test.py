@@ -132,7 +132,7 @@ class Executing(ProgramTest):
     def test_bad_requests_name_their_cause(self):
         graph = self.capture(self.graph_of(PRODUCT))
         for cause, words in [("name a capture", []), ("cannot read", ["absent"]), ("there is no graph 2", [graph, "--graph", "2"]), ("whole number", [graph, "--seed", "-1"]),
-                             ("the only backend", [graph, "--against", "metal"]), ("does not go with", [graph, "--dry-run", "--time"]),
+                             ("give ggml-cuda", [graph, "--against", "metal"]), ("does not go with", [graph, "--dry-run", "--time"]),
                              ("no libggml-base", [graph, "--ggml", "."]), ("has no libggml-cuda.so", [graph, "--against", "ggml-cuda"]),
                              ("more than 64 TiB", [self.graph_of("ggml_relu(ctx, T(F32, 1 << 24, 1 << 24))"), "--dry-run"])]:
             with self.subTest(cause):

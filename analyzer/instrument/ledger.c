@@ -81,31 +81,42 @@ static void define(struct listing * listing, const char * token, struct definiti
     SP_PUSH(&listing->all, kept);
 }
 
-// A static function is named with its file. Nothing stores the name of a static variable, so its unit will do.
+// A static function is named with its file. Returns the end of its text.
+static const char * define_function(struct listing * listing, const char * line, LLVMValueRef function) {
+    unsigned size = 0;
+    const char * file = sp_starts_with(line, "define internal ") ? LLVMGetDebugLocFilename(function, &size) : NULL;
+    const char *token = strchr(line, '@'), *end = strstr(line, "\n}\n");
+    uint64_t name = digest_of(token, token_length(token), size ? digest_of(file, size, 0) : 0);
+    define(listing, token, (struct definition) {FUNCTION, line, end, name, function});
+    return end;
+}
+
+// Nothing stores the name of a static variable, so its unit will do.
+static void define_other(struct listing * listing, const char * line, const char * end, uint64_t unit) {
+    const char * token = sp_starts_with(line, "attributes ") ? strchr(line, '#') : line;
+    const char * rest = token + (*token == '\n' ? 0 : token_length(token));
+    if (*token == '%' || *token == '#') {
+        define(listing, token, (struct definition) {SHORTHAND, rest, end, 0, NULL});
+    } else if (sp_starts_with(line, "@sp.constructor") || sp_starts_with(line, "module asm")) {
+        define(listing, token, (struct definition) {VARIABLE, line, end, SP_LEDGER_STARTUP, NULL});
+    } else if (*token == '@' && !sp_starts_with(rest, " = external ") && !sp_starts_with(rest, " = extern_weak ")) {
+        bool is_constant = sp_starts_with(rest, " = private unnamed_addr constant ");
+        bool is_local = sp_starts_with(rest, " = private ") || sp_starts_with(rest, " = internal ");
+        uint64_t name = digest_of(token, token_length(token), is_local ? unit : 0);
+        define(listing, token, (struct definition) {is_constant ? CONSTANT : VARIABLE, rest, end, name, NULL});
+    }
+}
+
 static void list_definitions(struct listing * listing, const char * text, LLVMModuleRef module, uint64_t unit) {
     LLVMValueRef function = NULL;
     for (const char *line = text, *end; (end = strchr(line, '\n')); line = end + 1) {
-        const char * token = sp_starts_with(line, "attributes ") ? strchr(line, '#') : line;
-        const char * rest = token + (*token == '\n' ? 0 : token_length(token));
         if (sp_starts_with(line, "define ")) {
             do {
                 function = function ? LLVMGetNextFunction(function) : LLVMGetFirstFunction(module);
             } while (LLVMIsDeclaration(function));
-            unsigned size = 0;
-            const char * file = sp_starts_with(rest, " internal ") ? LLVMGetDebugLocFilename(function, &size) : NULL;
-            token = strchr(line, '@');
-            end = strstr(line, "\n}\n");
-            uint64_t name = digest_of(token, token_length(token), size ? digest_of(file, size, 0) : 0);
-            define(listing, token, (struct definition) {FUNCTION, line, end, name, function});
-        } else if (*token == '%' || *token == '#') {
-            define(listing, token, (struct definition) {SHORTHAND, rest, end, 0, NULL});
-        } else if (sp_starts_with(line, "@sp.constructor") || sp_starts_with(line, "module asm")) {
-            define(listing, token, (struct definition) {VARIABLE, line, end, SP_LEDGER_STARTUP, NULL});
-        } else if (*token == '@' && !sp_starts_with(rest, " = external ") && !sp_starts_with(rest, " = extern_weak ")) {
-            bool is_constant = sp_starts_with(rest, " = private unnamed_addr constant ");
-            bool is_local = sp_starts_with(rest, " = private ") || sp_starts_with(rest, " = internal ");
-            uint64_t name = digest_of(token, token_length(token), is_local ? unit : 0);
-            define(listing, token, (struct definition) {is_constant ? CONSTANT : VARIABLE, rest, end, name, NULL});
+            end = define_function(listing, line, function);
+        } else {
+            define_other(listing, line, end, unit);
         }
     }
 }

@@ -32,19 +32,24 @@ static enum unit unit_of_operation(const struct sp_view_call * view, const struc
     const struct sp_expression * const * operands = expression->operands.items + (expression->form == SP_FORM_CHOICE);
     enum unit a = unit_of(view, operands[0]), b = unit_of(view, operands[1]), larger = a > b ? a : b;
     if (sp_equal(expression->name, "*")) {
-        return larger == ELEMENTS && ((a == PLAIN && may_be_element_size(operands[0])) ||
-                                      (b == PLAIN && may_be_element_size(operands[1])))
-                   ? UNKNOWN
-               : larger == MIXED && (a == BYTES || b == BYTES) ? UNKNOWN
-                                                               : larger;
+        bool may_be_scaled =
+            (a == PLAIN && may_be_element_size(operands[0])) || (b == PLAIN && may_be_element_size(operands[1]));
+        if ((larger == ELEMENTS && may_be_scaled) || (larger == MIXED && (a == BYTES || b == BYTES))) {
+            return UNKNOWN;
+        }
+        return larger;
     }
-    if (sp_equal(expression->name, "/")) {
-        return b <= ELEMENTS ? a : UNKNOWN;
+    if (sp_equal(expression->name, "/") && b <= ELEMENTS) {
+        return a;
     }
-    if (sp_equal(expression->name, "+") || sp_equal(expression->name, "-")) {
-        return larger == BYTES && (a == ELEMENTS || b == ELEMENTS) ? MIXED : larger;
+    bool is_sum = sp_equal(expression->name, "+") || sp_equal(expression->name, "-");
+    if (is_sum && larger == BYTES && (a == ELEMENTS || b == ELEMENTS)) {
+        return MIXED;
     }
-    return expression->form == SP_FORM_CHOICE && (a == b || a == PLAIN || b == PLAIN) ? larger : UNKNOWN;
+    if (is_sum || (expression->form == SP_FORM_CHOICE && (a == b || a == PLAIN || b == PLAIN))) {
+        return larger;
+    }
+    return UNKNOWN;
 }
 
 static enum unit unit_of(const struct sp_view_call * view, const struct sp_expression * expression) {
@@ -54,9 +59,12 @@ static enum unit unit_of(const struct sp_view_call * view, const struct sp_expre
         sp_strings_match(SP_STRINGS("ggml_*_size", "ggml_nbytes*", "view_offs"), value->name)) {
         return sp_equal(value->name, "ggml_blck_size") ? ELEMENTS : BYTES;
     }
-    enum unit unit = value->form == SP_FORM_BINARY || value->form == SP_FORM_CHOICE ? unit_of_operation(view, value)
-                     : value->is_constant || value->is_counter                      ? PLAIN
-                                                                                    : UNKNOWN;
+    enum unit unit = UNKNOWN;
+    if (value->form == SP_FORM_BINARY || value->form == SP_FORM_CHOICE) {
+        unit = unit_of_operation(view, value);
+    } else if (value->is_constant || value->is_counter) {
+        unit = PLAIN;
+    }
     bool counts = sp_expression_owner(value, "ne", &axis) ||
                   sp_strings_match(SP_STRINGS("ggml_nelements", "ggml_nrows"), value->name) ||
                   is_named_like_count(expression) ||

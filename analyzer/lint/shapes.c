@@ -110,7 +110,7 @@ void sp_review_shapes(const struct sp_review * review) {
     struct attempt first = {.guess = 448}, second = {.guess = 2112};
     tensor_of(&first, review->call);
     // An optimiser step asks for ggml_set_param, which is no part of a shape.
-    if (first.refused != review->call || sp_starts_with(review->call->name, "ggml_opt_step")) {
+    if (!first.refused || first.refused != review->call || sp_starts_with(review->call->name, "ggml_opt_step")) {
         return;
     }
     tensor_of(&second, review->call);

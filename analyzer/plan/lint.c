@@ -79,10 +79,10 @@ bool sp_lint_request(const struct sp_request * request, struct sp_result * resul
     SP_PUSH(&config.compile_flags, sp_format("-idirafter%s", header));
     for (size_t i = 0; i < (request->harness.count ? request->harness.count : database.units.count); i++) {
         const char * name = request->harness.count ? request->harness.items[i] : database.units.items[i].file;
+        const char * file = sp_path_resolve(".", name);
         bool is_wanted = request->harness.count || (sp_file_exists(name) && !sp_strings_match(&config.exclude, name));
-        if (is_wanted && !sp_strings_contain(&result->files, sp_path_resolve(".", name)) &&
-            add_job(name, &config, &database, &jobs, error)) {
-            SP_PUSH(&result->files, jobs.items[jobs.count - 1].unit.file);
+        if (is_wanted && !sp_strings_contain(&result->files, file) && add_job(name, &config, &database, &jobs, error)) {
+            SP_PUSH(&result->files, file);
         }
     }
     if (error->message || !jobs.count) {

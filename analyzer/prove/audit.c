@@ -154,7 +154,8 @@ bool sp_audit(struct sp_covering * covering, const struct sp_task * task, const 
             add_gap(&audit, sample->region, sample->region->constraints,
                     sp_format("the audit disagrees, so an assumption or shapeproof is wrong: a native run %s at %s, "
                               "whose region %s",
-                              endings[sample->ending], sample->point, endings[expected]));
+                              endings[sample->ending], *sample->point ? sample->point : "the only point",
+                              endings[expected]));
         }
     }
     free(audit.samples.items);

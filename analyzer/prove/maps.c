@@ -47,8 +47,10 @@ void sp_map_add(struct sp_covering * covering, const struct sp_task * task, cons
     bool is_whole = true;
     for (size_t i = 0; i < covering->regions.count; i++) {
         const struct sp_region * other = covering->regions.items[i];
-        if (other == region ||
-            (share_map(covering, task, region, other) && (is_whole &= json_array_size(points) < MAX_PIECES))) {
+        bool belongs = other == region || share_map(covering, task, region, other);
+        bool fits = other == region || json_array_size(points) < MAX_PIECES;
+        is_whole &= !belongs || fits;
+        if (belongs && fits) {
             json_t * piece = sp_piece_of_region(covering, other);
             json_object_set_new(piece, "status", json_string(status_of(other)));
             json_array_append_new(points, piece);

@@ -71,12 +71,11 @@ static struct sp_key checksum_of(const char * path) {
     struct sp_key key = {0};
     struct stat status;
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    void * bytes = file >= 0 && fstat(file, &status) == 0
-                       ? mmap(NULL, (size_t) status.st_size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0)
-                       : MAP_FAILED;
+    size_t room = file >= 0 && fstat(file, &status) == 0 ? (size_t) status.st_size + 1 : 0; // no mapping is empty
+    void * bytes = room ? mmap(NULL, room, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0) : MAP_FAILED;
     if (bytes != MAP_FAILED) {
-        key = sp_key_of(bytes, (size_t) status.st_size);
-        munmap(bytes, (size_t) status.st_size);
+        key = sp_key_of(bytes, room - 1);
+        munmap(bytes, room);
     }
     if (file >= 0) {
         close(file);
@@ -93,7 +92,7 @@ bool sp_cache_publish(const char * draft, const char * path, struct sp_error * e
 bool sp_cache_holds(const char * path) {
     struct sp_key sum = checksum_of(path);
     bool holds = *sum.text && sp_file_exists(sp_format("%s.%s", path, sum.text));
-    if (!holds && (*sum.text || errno == EINVAL)) { // an empty file cannot be mapped
+    if (!holds && *sum.text) {
         unlink(path);
     }
     return holds;

@@ -112,9 +112,9 @@ static uint64_t summarise(const struct sp_ledger * ledger, uint64_t name) {
     struct sp_map seen = {0};
     uint64_t summary = 0;
     for (const struct sp_definition * next = first; next; next = next->namesake) {
-        uint64_t key = summarise_entry(ledger, next->entry) | 1;
-        summary = sp_map_get(&seen, key) ? summary : mix(summary, key);
-        sp_map_put(&seen, key, first);
+        uint64_t word = summarise_entry(ledger, next->entry) | 1;
+        summary = sp_map_get(&seen, word) ? summary : mix(summary, word);
+        sp_map_put(&seen, word, first);
     }
     sp_map_clear(&seen);
     return first->summary = summary | 2;

@@ -7,7 +7,7 @@ struct layer {
     int n_embd, n_head;
 };
 
-void bytes(ggml_context * ctx, ggml_tensor * t, const layer & l, size_t given, int width) {
+static void bytes(ggml_context * ctx, ggml_tensor * t, const layer & l, size_t given, int width) {
     ggml_view_1d(ctx, t, 8, t->ne[0] / 2);                     // lint-bytes
     ggml_view_2d(ctx, t, width, t->ne[1], width, 0);           // lint-bytes
     ggml_view_1d(ctx, t, 8, t->nb[1] + l.n_embd);              // lint-bytes
@@ -26,7 +26,7 @@ void bytes(ggml_context * ctx, ggml_tensor * t, const layer & l, size_t given, i
     ggml_view_1d(ctx, ggml_new_tensor_1d(ctx, GGML_TYPE_I8, 99), 8, l.n_embd);
 }
 
-void strides(ggml_context * ctx, ggml_tensor * t, ggml_tensor * u) {
+static void strides(ggml_context * ctx, ggml_tensor * t, ggml_tensor * u) {
     ggml_view_2d(ctx, t, 8, t->ne[1], t->nb[2], 0); // lint-stride-axis
     ggml_view_2d(ctx, t, 8, 4, t->nb[0], 0);        // lint-stride-axis
     ggml_view_2d(ctx, t, 8, t->ne[2], t->nb[2], 0);
@@ -41,7 +41,7 @@ void strides(ggml_context * ctx, ggml_tensor * t, ggml_tensor * u) {
     ggml_view_2d(ctx, t, 8, 4, stale, 0); // lint-stride-tensor
 }
 
-void products(ggml_context * ctx, ggml_tensor * t, const layer & l, int rows) {
+static void products(ggml_context * ctx, ggml_tensor * t, const layer & l, int rows) {
     ggml_view_1d(ctx, t, 8, rows * l.n_embd * sizeof(float)); // lint-narrow-product
     ggml_view_1d(ctx, t, 8, sizeof(float) * rows * l.n_embd);
     ggml_view_1d(ctx, l.cache, 32, ggml_type_size(l.type) * l.n_embd);         // lint-type-size
@@ -52,7 +52,7 @@ void products(ggml_context * ctx, ggml_tensor * t, const layer & l, int rows) {
 
 void replace(ggml_tensor *& tensor);
 
-void shapes(ggml_context * ctx, int64_t n, int64_t m, bool wide) {
+static void shapes(ggml_context * ctx, int64_t n, int64_t m, bool wide) {
     constexpr int width = 512;
     ggml_tensor * a = ggml_new_tensor_2d(ctx, GGML_TYPE_F32, width, n);
     ggml_tensor * b = ggml_new_tensor_2d(ctx, GGML_TYPE_F32, width + 3, m);

@@ -54,11 +54,12 @@ static bool may_read[N_SLOTS]; // by address, so that other calls need no search
 
 void sp_inputs_init(struct sp_record * shared) {
     inputs = &shared->inputs;
-    if (marks_end - marks_start > SP_MAX_MARKS) {
+    size_t n_marks = (uintptr_t) marks_end - (uintptr_t) marks_start;
+    if (n_marks > SP_MAX_MARKS) {
         inputs->is_incomplete = true;
     } else {
         sp_hook_marks_shift = (ptrdiff_t) ((uintptr_t) inputs->marks - (uintptr_t) marks_start);
-        for (ptrdiff_t i = 0; i < marks_end - marks_start; i++) {
+        for (size_t i = 0; i < n_marks; i++) {
             if (marks_start[i]) { // a constructor that came before the tracer's
                 inputs->marks[i] = 1;
             }

@@ -114,7 +114,7 @@ static bool write_argument(char * text, const char * signature, uint32_t index, 
     }
     if (signature[index] == 'f') {
         write_float(text, (uint32_t) value);
-    } else if (strchr("na", signature[index]) && value) {
+    } else if (strchr("na", signature[index]) && index && value) {
         write_extents(text, (const int64_t *) value, signature[index] == 'a' ? SP_DIMS : sp_ggml_arguments[index - 1]);
     } else if (strchr("ilby", signature[index])) {
         snprintf(text, ARGUMENT_SIZE, "%" PRId64, value);

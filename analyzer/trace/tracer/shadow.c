@@ -32,7 +32,8 @@ static inline sp_shadow_byte * find(uintptr_t address) {
 }
 
 static sp_shadow_byte * find_or_make(uintptr_t address) {
-    if (!find(address)) {
+    sp_shadow_byte * byte = find(address);
+    if (!byte) {
         sp_shadow_byte *** table = table_of(address);
         if (!*table) {
             *table = (sp_shadow_byte **) sp_reserve(1 << TABLE_BITS, sizeof **table);
@@ -41,12 +42,13 @@ static sp_shadow_byte * find_or_make(uintptr_t address) {
             unused_pages = sp_reserve(MAX_PAGES, PAGE * sizeof *unused_pages);
         }
         (*table)[(address >> PAGE_BITS) % (1 << TABLE_BITS)] = unused_pages;
+        byte = unused_pages + address % PAGE;
         unused_pages += PAGE;
     }
     if (address < lowest_on_stack && sp_shadow_is_stack(address)) {
         lowest_on_stack = address;
     }
-    return find(address);
+    return byte;
 }
 
 static inline size_t part_in_page(uintptr_t address, size_t size) {
