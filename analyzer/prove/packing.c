@@ -3,12 +3,12 @@
 #include "base/json.h"
 
 // The position of an equal value in `list`, to which it is added if there is none.
-static json_t * intern(json_t * positions, json_t * list, json_t * value) {
+static json_t * intern(json_t * index, json_t * list, json_t * value) {
     char * key = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
-    json_t * position = json_object_get(positions, key);
+    json_t * position = json_object_get(index, key);
     if (!position) {
         position = json_integer((json_int_t) json_array_size(list));
-        json_object_set_new(positions, key, position);
+        json_object_set_new(index, key, position);
         json_array_append(list, value);
     }
     free(key);
@@ -24,26 +24,26 @@ static void add_labels(json_t * choices, const char * subject, const json_t * la
 }
 
 json_t * sp_points_pack(const json_t * points, const char * subject) {
-    json_t *conditions = json_array(), *pieces = json_array(), *condition_positions = json_object(),
-           *piece_positions = json_object();
+    json_t *conditions = json_array(), *pieces = json_array(), *index_of_condition = json_object(),
+           *index_of_piece = json_object();
     for (size_t i = 0; i < json_array_size(points); i++) {
         json_t *piece = json_copy(json_array_get(points, i)), *choices = json_copy(json_object_get(piece, "choices"));
         json_t *where = json_object_get(piece, "where"), *numbers = json_array(),
                *labels = json_incref(json_object_get(choices, subject));
         for (size_t j = 0; j < json_array_size(where); j++) {
-            json_array_append(numbers, intern(condition_positions, conditions, json_array_get(where, j)));
+            json_array_append(numbers, intern(index_of_condition, conditions, json_array_get(where, j)));
         }
         if (labels) {
             json_object_set_new(choices, subject, json_array());
         }
         json_object_update_new(piece, json_pack("{s:o, s:o}", "choices", choices, "where", numbers));
-        json_t * kept = json_array_get(pieces, (size_t) json_integer_value(intern(piece_positions, pieces, piece)));
+        json_t * kept = json_array_get(pieces, (size_t) json_integer_value(intern(index_of_piece, pieces, piece)));
         add_labels(json_object_get(kept, "choices"), subject, labels);
         json_decref(labels);
         json_decref(piece);
     }
-    json_decref(condition_positions);
-    json_decref(piece_positions);
+    json_decref(index_of_condition);
+    json_decref(index_of_piece);
     return points ? json_pack("{s:o, s:o}", "conditions", conditions, "pieces", pieces) : json_null();
 }
 
