@@ -10,3 +10,16 @@ cc_binary(
         "//runtime/exec:gpu_cuda",
     ],
 )
+
+[cc_binary(
+    name = name,
+    srcs = [
+        name + ".c",
+        "planned.c",
+        "planned.h",
+    ],
+    deps = ["//cli:options"],
+) for name in [
+    "sample",
+    "trace_time",
+]]

@@ -1,14 +1,36 @@
 load("//bazel:embed.bzl", "embedded_files")
 
+_OPTIONS = [
+    "grammar.c",
+    "grammar.h",
+    "options.c",
+    "options.h",
+]
+
+cc_library(
+    name = "options",
+    srcs = [file for file in _OPTIONS if file.endswith(".c")],
+    hdrs = [file for file in _OPTIONS if file.endswith(".h")],
+    visibility = ["//bench:__pkg__"],
+    deps = [
+        "//analyzer/plan",
+        "//runtime/exec:usage",
+    ],
+)
+
 cc_binary(
     name = "shapeproof",
-    srcs = glob([
-        "*.c",
-        "*.h",
-    ]),
+    srcs = glob(
+        [
+            "*.c",
+            "*.h",
+        ],
+        exclude = _OPTIONS,
+    ),
     visibility = ["//visibility:public"],
     deps = [
         ":demo_files",
+        ":options",
         ":runtime_files",
         ":starter_files",
         "//analyzer/config",

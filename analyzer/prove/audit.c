@@ -11,7 +11,7 @@ enum { DRAWS_PER_POINT = 200 }; // most may be left out by sp_assume
 struct sample {
     const struct sp_region * region;
     const char * point;
-    enum sp_ending ending;
+    struct sp_replayed run;
     struct sp_error error;
 };
 
@@ -126,7 +126,7 @@ static void * run_samples(void * context) {
     for (size_t i; (i = audit->next++) < audit->samples.count;) {
         struct sample * sample = &audit->samples.items[i];
         sp_progress("auditing %zu of %zu", i + 1, audit->samples.count);
-        sp_replay_ending(&audit->native, sample->point, SP_TRACE_SECONDS, &sample->ending, &sample->error);
+        sample->run = sp_replay_ending(&audit->native, sample->point, SP_TRACE_SECONDS, &sample->error);
     }
     return NULL;
 }
@@ -147,15 +147,15 @@ bool sp_audit(struct sp_covering * covering, const struct sp_task * task, const 
     for (const struct sample * sample = audit.samples.items;
          !error->message && sample < audit.samples.items + audit.samples.count; sample++) {
         enum sp_ending expected = sample->region->outcome == SP_OUTCOME_REFUSED ? SP_ENDING_REFUSES : SP_ENDING_PASSES;
-        *n_audited += sample->ending != SP_ENDING_UNSEEN;
+        *n_audited += sample->run.ending != SP_ENDING_UNSEEN;
         if (sample->error.message) {
             sp_fail(error, "%s", sample->error.message);
-        } else if (sample->ending != SP_ENDING_UNSEEN && sample->ending != expected) {
+        } else if (sample->run.ending != SP_ENDING_UNSEEN && sample->run.ending != expected) {
             add_gap(&audit, sample->region, sample->region->constraints,
                     sp_format("the audit disagrees, so an assumption or shapeproof is wrong: a native run %s at %s, "
-                              "whose region %s",
-                              endings[sample->ending], *sample->point ? sample->point : "the only point",
-                              endings[expected]));
+                              "whose region %s%s%s",
+                              endings[sample->run.ending], *sample->point ? sample->point : "the only point",
+                              endings[expected], *sample->run.last_words ? ": " : "", sample->run.last_words));
         }
     }
     free(audit.samples.items);

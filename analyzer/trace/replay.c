@@ -32,16 +32,16 @@ bool sp_replay(const struct sp_program * native, const char * point, const char 
     return ran;
 }
 
-bool sp_replay_ending(const struct sp_program * native, const char * point, double seconds, enum sp_ending * ending,
-                      struct sp_error * error) {
+struct sp_replayed sp_replay_ending(const struct sp_program * native, const char * point, double seconds,
+                                    struct sp_error * error) {
     struct sp_child child = {.awaited = SP_VIOLATION_PREFIX};
     int status = 0;
-    bool ran = run(&child, native, point, seconds, &status, error);
-    *ending = child.saw_awaited || crashed(status) ? SP_ENDING_FAILS
-              : WIFSIGNALED(status)                ? SP_ENDING_UNSEEN
-              : status                             ? SP_ENDING_REFUSES
-                                                   : SP_ENDING_PASSES;
-    return ran;
+    run(&child, native, point, seconds, &status, error);
+    return (struct sp_replayed) {child.saw_awaited || crashed(status) ? SP_ENDING_FAILS
+                                 : WIFSIGNALED(status)                ? SP_ENDING_UNSEEN
+                                 : status                             ? SP_ENDING_REFUSES
+                                                                      : SP_ENDING_PASSES,
+                                 sp_child_last_words(&child)};
 }
 
 bool sp_replay_into(const char * capture, const struct sp_program * native, const char * point, const char * rule,

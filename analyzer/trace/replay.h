@@ -8,8 +8,13 @@ bool sp_replay(const struct sp_program * native, const char * point, const char 
                struct sp_error * error);
 enum sp_ending { SP_ENDING_PASSES, SP_ENDING_REFUSES, SP_ENDING_FAILS, SP_ENDING_UNSEEN }; // the last: it was too slow
 
-bool sp_replay_ending(const struct sp_program * native, const char * point, double seconds, enum sp_ending * ending,
-                      struct sp_error * error);
+struct sp_replayed {
+    enum sp_ending ending;
+    const char * last_words;
+};
+
+struct sp_replayed sp_replay_ending(const struct sp_program * native, const char * point, double seconds,
+                                    struct sp_error * error);
 // Appends the graph that breaks the rule to a capture, or with no rule, each graph. The program must be one that
 // captures.
 bool sp_replay_into(const char * capture, const struct sp_program * native, const char * point, const char * rule,
