@@ -87,9 +87,13 @@ void sp_strings_sort(struct sp_strings * list) {
 }
 
 char * sp_strings_join(const struct sp_strings * list, const char * separator) {
-    char * text = sp_allocate(1, 1);
+    size_t size = 1;
     for (size_t i = 0; i < list->count; i++) {
-        sp_append(&text, "%s%s", i ? separator : "", list->items[i]);
+        size += strlen(separator) + strlen(list->items[i]);
+    }
+    char *text = sp_allocate(size, 1), *end = text;
+    for (size_t i = 0; i < list->count; i++) {
+        end = stpcpy(stpcpy(end, i ? separator : ""), list->items[i]);
     }
     return text;
 }

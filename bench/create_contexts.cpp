@@ -3,14 +3,15 @@
 
 #include <ggml-backend.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
-#include <cstring>
+#include <cstdlib>
 
 int main(int argc, char ** argv) {
-    constexpr uint32_t n_sequences = 5, largest_ubatch = 512;
+    constexpr uint32_t n_sequences = 5, largest_ubatch = 512, n_contexts = 512;
     if (argc != 4) {
-        std::fputs("usage: create_contexts LIBRARY_FOLDER allocating|no_alloc MODEL\n", stderr);
+        std::fputs("usage: create_contexts LIBRARY_FOLDER MODEL FIRST_N_UBATCH\n", stderr);
         return 2;
     }
     llama_log_set([](ggml_log_level, const char *, void *) {}, nullptr);
@@ -18,16 +19,17 @@ int main(int argc, char ** argv) {
         ggml_backend_load_all_from_path(argv[1]);
     }
     llama_model_params loading = llama_model_default_params();
-    loading.no_alloc = std::strcmp(argv[2], "no_alloc") == 0;
     IF_PRESENT(loading, it.use_mmap = false);
     IF_PRESENT(loading, it.load_mode = decltype(it.load_mode)::LLAMA_LOAD_MODE_NONE);
-    llama_model * model = llama_model_load_from_file(argv[3], loading);
+    llama_model * model = llama_model_load_from_file(argv[2], loading);
     llama_context_params params = llama_context_default_params();
     params.n_ctx = 2560;
     params.n_seq_max = n_sequences;
     params.kv_unified = true;
+    const auto first_ubatch = static_cast<uint32_t>(std::strtoul(argv[3], nullptr, 10));
     const auto start = std::chrono::steady_clock::now();
-    for (params.n_ubatch = 1; params.n_ubatch <= largest_ubatch; params.n_ubatch++) {
+    for (uint32_t i = 0; i < n_contexts; i++) {
+        params.n_ubatch = std::min(first_ubatch + i, largest_ubatch);
         llama_context * context = llama_init_from_model(model, params);
         if (!context) {
             std::fputs("llama.cpp refused to create a context\n", stderr);
@@ -36,6 +38,6 @@ int main(int argc, char ** argv) {
         llama_free(context);
     }
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    std::printf("%.9f\n", elapsed.count() / largest_ubatch);
+    std::printf("%.9f\n", elapsed.count() / n_contexts);
     return 0;
 }

@@ -5,7 +5,6 @@ It works in the given tree, which must be a clean git checkout with a baseline, 
 import argparse
 import json
 import re
-import shlex
 import statistics
 import subprocess
 import sys
@@ -14,6 +13,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import database
 
 
 @dataclass
@@ -31,12 +32,10 @@ class Tree:
         return time.perf_counter() - start, json.loads(done.stdout)
 
     def compile(self, file: Path) -> float:
-        entry = next(e for e in json.loads((self.build / "compile_commands.json").read_text()) if Path(e["directory"], e["file"]).resolve() == file)
-        words = entry.get("arguments") or shlex.split(entry["command"])
+        entry = next(entry for entry in database.read(self.build) if entry.file == file)
         with tempfile.TemporaryDirectory() as folder:
-            words[words.index("-o") + 1] = f"{folder}/unit.o"
             start = time.perf_counter()
-            subprocess.run(words, cwd=entry["directory"], check=True)
+            entry.compile(Path(folder, "unit.o"))
             return time.perf_counter() - start
 
 
@@ -99,14 +98,14 @@ def replay(tree: Tree, commits: list[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shapeproof", type=Path, required=True)
+    parser.add_argument("--programs", type=Path, required=True, help="Bazel's output folder")
     parser.add_argument("build", type=Path, help="the folder of a compile_commands.json, inside the tree")
     parser.add_argument("files", type=Path, nargs="*", help="model files to edit")
     parser.add_argument("--other", default="LICENSE", help="a tracked file that the check does not read, from the tree's top")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--replay", metavar="FIRST..LAST", help="check out each of these commits, and time the hook on its changes")
     options = parser.parse_args()
-    tree = Tree(options.shapeproof.resolve(), options.build.resolve(), options.build.resolve().parent)
+    tree = Tree(options.programs.resolve() / "cli/shapeproof", options.build.resolve(), options.build.resolve().parent)
     tree.root = Path(tree.git("rev-parse", "--show-toplevel"))
     if tree.git("status", "--porcelain", "--untracked-files=no"):
         sys.exit(f"{tree.root} has changes that are not committed")

@@ -1,5 +1,5 @@
 filegroup(
     name = "testdata",
     srcs = glob(["**"]),
-    visibility = ["//tests:__pkg__"],
+    visibility = ["//tests:__subpackages__"],
 )

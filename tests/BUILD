@@ -76,6 +76,8 @@ cc_binary(
     ],
     data = ["//testdata"],
     linkstatic = True,
+    # It forks for each layout, which takes minutes under ASan.
+    tags = ["no_sanitizers"] if name == "cpu_kernels_test" else [],
     deps = deps + [
         "//base",
         "@deps//:cmocka",
@@ -131,6 +133,8 @@ cc_binary(
         "//testdata",
     ],
     env = {"TOOLCHAIN": PREFIX},
+    # They link the runtime's archive with other compilers, and count frames, of which ASan adds one.
+    tags = ["no_sanitizers"] if file in ("integration_test.py", "run_test.py") else [],
 ) for file in glob(["*_test.py"])]
 
 filegroup(

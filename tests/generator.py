@@ -73,7 +73,7 @@ def statement(rng: random.Random, is_cpp: bool) -> str:
         f"if ({x} < {y}) {to} += {y};",
         f"if ({x} > 3 {rng.choice(['&&', '||'])} {y} % 2) u = v; else v = {x};",
         f"switch ({x} % 5) {{ case 0: u++; case 1: v--; break; case -2: case 3: {to} = {y}; break; default: {to} *= 2; }}",
-        f"{to} = ({kind}) {x} {rng.choice('/%')} ({kind}) {y};",
+        f"kept = {y}; {to} = ({kind}) {x} {rng.choice('/%')} ({kind}) kept;",  # clang folds two constants to no value
         f"for (int i = 0; i < (int) {small}; i++) {to} += i * {y};",
         f"{{ uint8_t n = {x}; int steps = 0; while (n > b) {{ n /= 2; steps++; }} {to} = steps; }}",
         f"{{ {kind} t[8] = {{1, 2, 3, 4, 5, 6, 7, 8}}; t[{small}] = {y}; {to} = t[{other}]; }}",

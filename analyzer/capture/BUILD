@@ -2,7 +2,10 @@ cc_library(
     name = "capture",
     srcs = glob(["*.c"]),
     hdrs = glob(["*.h"]),
-    visibility = ["//analyzer/plan:__pkg__"],
+    visibility = [
+        "//analyzer/plan:__pkg__",
+        "//tests:__subpackages__",
+    ],
     deps = [
         "//analyzer/prove",
         "//rules",

@@ -244,8 +244,11 @@ bool sp_config_parse(const char * text, size_t size, const char * name, const ch
 }
 
 bool sp_config_read(const char * path, struct sp_config * config, struct sp_error * error) {
-    struct stat status;
-    if (stat(path, &status) == 0 && status.st_size > SP_MAX_CONFIG_BYTES) {
+    struct stat status = {0};
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        return sp_fail(error, "%s is no plain file; a check reads its configuration more than once", path);
+    }
+    if (status.st_size > SP_MAX_CONFIG_BYTES) {
         return sp_fail(error, "%s is larger than %d bytes", path, SP_MAX_CONFIG_BYTES);
     }
     size_t size = 0;

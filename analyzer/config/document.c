@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { MAX_EXPANDED_BYTES = 4 << 20 };
+
 static bool fail_to_parse(struct sp_document * document, const yaml_parser_t * parser) {
     if (parser->error == YAML_READER_ERROR) {
         return sp_fail(document->error, "%s: %s at byte %zu; save the file as UTF-8", document->name, parser->problem,
@@ -79,6 +81,11 @@ const char * sp_document_text(struct sp_document * document, const yaml_node_t *
         sp_document_fail(document, node, "expected one value");
         return "";
     }
+    document->n_bytes_read += node->data.scalar.length;
+    if (document->n_bytes_read > MAX_EXPANDED_BYTES) {
+        sp_document_fail(document, node, "with its aliases written out, it has more than %d bytes", MAX_EXPANDED_BYTES);
+        return "";
+    }
     return (const char *) node->data.scalar.value;
 }
 
@@ -97,7 +104,7 @@ struct sp_yaml_nodes sp_document_list(struct sp_document * document, yaml_node_t
 struct sp_strings sp_document_texts(struct sp_document * document, yaml_node_t * node) {
     struct sp_yaml_nodes items = sp_document_list(document, node);
     struct sp_strings texts = {0};
-    for (size_t i = 0; i < items.count; i++) {
+    for (size_t i = 0; i < items.count && (!i || !document->error->message); i++) {
         SP_PUSH(&texts, sp_document_text(document, items.items[i]));
     }
     return texts;

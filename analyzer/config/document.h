@@ -11,6 +11,7 @@ struct sp_document {
     yaml_document_t yaml;
     const char *name, *text;
     struct sp_error * error;
+    size_t n_bytes_read; // an alias counts each time
 };
 
 struct sp_entry {

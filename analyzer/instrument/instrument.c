@@ -79,6 +79,7 @@ static bool rewrite(struct sp_rewriter * rewriter, const char * unit, LLVMTarget
     if (!rewriter->options->traced) {
         return run_passes(rewriter->module, promote_variables, machine, error);
     }
+    each_function(rewriter, sp_refuse_poison);
     each_function(rewriter, sp_replace_std_extremes);
     if (!run_passes(rewriter->module, promote_variables, machine, error)) {
         return false;

@@ -9,6 +9,9 @@ void sp_share_variables(struct sp_rewriter * rewriter);
 void sp_cut_function(struct sp_rewriter * rewriter, LLVMValueRef function);
 // Code generation would drop a division whose result is unused, and its trap with it.
 void sp_keep_divisions(struct sp_rewriter * rewriter, LLVMValueRef function);
+// clang folds a constant division by zero, or a shift past the width, to no value at all. A run that uses it is
+// undecided.
+void sp_refuse_poison(struct sp_rewriter * rewriter, LLVMValueRef function);
 void sp_replace_std_extremes(struct sp_rewriter * rewriter, LLVMValueRef function);
 // Marks the functions that are to be inlined.
 void sp_choose_accessors(struct sp_rewriter * rewriter);

@@ -24,6 +24,28 @@ void sp_keep_divisions(struct sp_rewriter * rewriter, LLVMValueRef function) {
     free(instructions.items);
 }
 
+void sp_refuse_poison(struct sp_rewriter * rewriter, LLVMValueRef function) {
+    static const char reason[] = "it uses a constant with no value: a division by zero, or a shift past the width";
+    struct sp_values instructions = sp_instructions_of(function);
+    for (size_t i = 0; i < instructions.count; i++) {
+        LLVMValueRef user = instructions.items[i];
+        for (unsigned j = 0; j < (unsigned) LLVMGetNumOperands(user); j++) {
+            LLVMValueRef operand = LLVMGetOperand(user, j);
+            LLVMValueRef place =
+                LLVMIsAPHINode(user) ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, j)) : user;
+            // At a join, clang also gives poison to the way on which a value is not needed.
+            bool is_used = place == user || LLVMGetNumSuccessors(place) == 1;
+            if (operand && LLVMIsPoison(operand) && LLVMGetTypeKind(LLVMTypeOf(operand)) == LLVMIntegerTypeKind &&
+                is_used) {
+                sp_insert_before(rewriter, place);
+                SP_CALL(rewriter, nothing, "sp_undecided",
+                        LLVMBuildGlobalString(rewriter->builder, reason, "sp.reason"));
+            }
+        }
+    }
+    free(instructions.items);
+}
+
 static bool is_only_loaded_next(LLVMValueRef call) {
     LLVMValueRef next =
         LLVMIsAInvokeInst(call) ? LLVMGetFirstInstruction(LLVMGetNormalDest(call)) : LLVMGetNextInstruction(call);

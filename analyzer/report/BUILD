@@ -1,6 +1,6 @@
 load("//bazel:embed.bzl", "embedded_files")
 
-package(default_visibility = ["//analyzer/plan:__pkg__", "//analyzer/repro:__pkg__", "//cli:__pkg__"])
+package(default_visibility = ["//analyzer/plan:__pkg__", "//analyzer/repro:__pkg__", "//cli:__pkg__", "//tests:__subpackages__"])
 
 cc_library(
     name = "report",

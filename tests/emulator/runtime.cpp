@@ -46,7 +46,9 @@ cudaError_t cudaFree(void * address) {
 }
 
 cudaError_t cudaMemcpy(void * to, const void * from, size_t bytes, cudaMemcpyKind /*kind*/) {
-    memcpy(to, from, bytes);
+    if (bytes) { // CUDA takes a null pointer then
+        memcpy(to, from, bytes);
+    }
     return cudaSuccess;
 }
 
