@@ -39,7 +39,7 @@ static void list_names(char (*list)[NAME_BYTES], bool of_ops) {
         for (int i = 0; i < MAX_NAMES; i++) {
             const char * name = of_ops ? ggml_op_name((enum ggml_op) i) : ggml_type_name((enum ggml_type) i);
             if (of_ops ? !name || name[strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")]
-                       : name && sp_equal(name, "NONE")) {
+                       : sp_equal(name, "NONE")) {
                 break;
             }
             snprintf(list[i], NAME_BYTES, "%s", name ? name : "");
