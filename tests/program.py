@@ -92,7 +92,7 @@ class ProgramTest(unittest.TestCase):
     def build(self, source: str | Path, *flags: str, output: str = "program", compiler: str = "") -> Path:
         """With the toolchain's ggml; by clang, unless another compiler is named."""
         driver = compiler or TOOLCHAIN / ("bin/clang++" if str(source).endswith(".cpp") else "bin/clang")
-        run = self.execute(driver, "-w", "-g", f"-I{ROOT}/runtime/include", f"-idirafter{TOOLCHAIN}/include", source, *flags, f"-L{TOOLCHAIN}/lib",
+        run = self.execute(driver, *([] if "-Werror" in flags else ["-w"]), "-g", f"-I{ROOT}/runtime/include", f"-idirafter{TOOLCHAIN}/include", source, *flags, f"-L{TOOLCHAIN}/lib",
                            f"-Wl,-rpath,{TOOLCHAIN}/lib", "-lggml-base", "-lggml-cpu", "-pthread", "-o", output)
         self.assertEqual(run.status, 0, run.errors)
         return self.folder / output

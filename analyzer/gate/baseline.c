@@ -90,7 +90,7 @@ bool sp_baseline_read(const char * path, bool may_be_absent, const struct sp_res
                        json_integer_value(version), SP_BASELINE_VERSION);
     }
     if (!json_is_integer(version) || !json_is_object(checks)) {
-        return sp_fail(error, "%s is no baseline: it lacks 'version' or 'checks'", path);
+        return sp_fail(error, "%s is no baseline: it lacks 'checks', or a whole number under 'version'", path);
     }
     const json_t * check = json_object_get(checks, baseline->name);
     return !check || read_check(baseline, check, error);
