@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 char * sp_file_read(const char * path, size_t * size) {
@@ -29,7 +30,9 @@ char * sp_file_read(const char * path, size_t * size) {
 }
 
 char * sp_file_draft(const char * path) {
-    return sp_format("%s.%d.draft", path, gettid());
+    struct timespec now = {0}; // two containers that share a cache have the same process ids
+    clock_gettime(CLOCK_REALTIME, &now);
+    return sp_format("%s.%d.%ld.draft", path, gettid(), now.tv_nsec);
 }
 
 bool sp_file_publish(const char * draft, const char * path, struct sp_error * error) {

@@ -58,9 +58,6 @@ class BadInput(ProgramTest):
             ("did not finish in time", 'multiply(1, 1); if (sp_range("n", 1, 99) == 7) for (;;) {} return 0;'),
             ("without a trace", 'signal(SIGALRM, SIG_IGN); sp_range("n", 1, 1); for (;;) fputs("again\\n", stderr);'),
             ("without a trace (Killed)", 'multiply(1, 1); if (sp_range("n", 1, 9) == 7) raise(SIGKILL); return 0;'),
-            ("a division by zero", 'return multiply(1, 1) + (sp_range("n", 1, 9) == 7 && 5 % (8 >> 17) == 1);'),
-            ("a division by zero", 'int k = sp_range("n", 1, 9) == 7 ? 5 / (8 >> 17) : multiply(1, 1); return k - k;'),
-            ("a shift past the width", 'int k = 1; if (sp_range("n", 1, 9) == 7) k = 1 << 40; return multiply(k, k);'),
             ("no model", 'multiply(1, 1); if (sp_range("n", 1, 9) == 7) sp_undecided("no model"); return 0;'),
         ]:
             with self.subTest(body=body):

@@ -7,7 +7,8 @@ void sp_use_init_arrays(struct sp_rewriter * rewriter);
 // ggml is built as several shared libraries, which may each define the same variable and then share it.
 void sp_share_variables(struct sp_rewriter * rewriter);
 void sp_cut_function(struct sp_rewriter * rewriter, LLVMValueRef function);
-// Code generation would drop a division whose result is unused, and its trap with it.
+// Code generation would drop a division whose result is unused or follows from its form, as that of x / x does, and its
+// trap with it.
 void sp_keep_divisions(struct sp_rewriter * rewriter, LLVMValueRef function);
 // clang folds a constant division by zero, or a shift past the width, to no value at all. A run that uses it is
 // undecided.

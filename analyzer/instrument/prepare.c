@@ -17,6 +17,10 @@ void sp_keep_divisions(struct sp_rewriter * rewriter, LLVMValueRef function) {
         if (!LLVMIsAConstantInt(divisor) || LLVMIsNull(divisor)) {
             sp_insert_at_start(rewriter, LLVMGetEntryBasicBlock(function));
             LLVMValueRef sink = LLVMBuildAlloca(rewriter->builder, LLVMTypeOf(instruction), "");
+            sp_insert_before(rewriter, instruction);
+            LLVMSetVolatile(LLVMBuildStore(rewriter->builder, divisor, sink), true);
+            LLVMSetOperand(instruction, 1, LLVMBuildLoad2(rewriter->builder, LLVMTypeOf(divisor), sink, ""));
+            LLVMSetVolatile(LLVMGetOperand(instruction, 1), true);
             sp_insert_after(rewriter, instruction);
             LLVMSetVolatile(LLVMBuildStore(rewriter->builder, instruction, sink), true);
         }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // A term shares its parts, and written out it could be exponentially long. A condition past this is left out.
-enum { MAX_TERM_BYTES = 1 << 14 };
+enum { MAX_TERM_BYTES = 1 << 18 };
 
 static const char * const operations[] = {
     [SP_TERM_SUM] = "sum", [SP_TERM_PRODUCT] = "times", [SP_TERM_QUOTIENT] = "over", [SP_TERM_MIN] = "min",

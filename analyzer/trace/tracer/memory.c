@@ -133,7 +133,8 @@ __attribute__((noinline)) static void store(void * address, sp_term where, uint6
     if (where) {
         sp_hook_pin(where);
     }
-    if (!term || sp_tracer.paused) {
+    // A settled pointer needs no term, and libstdc++ rewrites the links of its trees and lists unseen.
+    if (!term || sp_tracer.paused || (access == SP_ACCESS_POINTER && sp_path_is_settled(term))) {
         sp_memory_overwrite((uintptr_t) address, size);
     } else {
         term = access == SP_ACCESS_POINTER ? sp_hook_exact(term, value) : term;
