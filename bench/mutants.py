@@ -50,7 +50,7 @@ class Tree:
     def require_proof(self, arch: str, *words: str) -> dict[str, Any]:
         report = self.check(arch, -1, *words)
         if report["verdict"] != "proved":
-            sys.exit(f"{arch} is not proved even with no mutation")
+            sys.exit(f"{arch} is not proved even with no mutation: {json.dumps(report['findings'] or report['undecided'])[:2000]}")
         return report
 
 
@@ -112,7 +112,8 @@ def main() -> None:
         for file, text in originals.items():
             own = {number: mutant.mutation for number, mutant in enumerate(mutants) if mutant.file == file}
             file.write_text(with_switches(text.decode("latin-1"), own), "latin-1")
-        tree.require_proof(options.arch)
+        for arch in options.arch.split(","):
+            tree.require_proof(arch)
         outcomes = judge(tree, mutants, options.count, options.sample)
     finally:
         for file, text in originals.items():

@@ -3,7 +3,7 @@ import random
 import re
 from dataclasses import dataclass
 
-VARIABLE = "SHAPEPROOF_MUTANT"
+VARIABLE = "CHOSEN_MUTANT"
 PRELUDE = f"""#include <cstdlib>
 #ifndef IS_MUTANT
 static const int chosen_mutant = std::atoi(std::getenv("{VARIABLE}"));

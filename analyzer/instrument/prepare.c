@@ -18,9 +18,11 @@ void sp_keep_divisions(struct sp_rewriter * rewriter, LLVMValueRef function) {
             sp_insert_at_start(rewriter, LLVMGetEntryBasicBlock(function));
             LLVMValueRef sink = LLVMBuildAlloca(rewriter->builder, LLVMTypeOf(instruction), "");
             sp_insert_before(rewriter, instruction);
-            LLVMSetVolatile(LLVMBuildStore(rewriter->builder, divisor, sink), true);
-            LLVMSetOperand(instruction, 1, LLVMBuildLoad2(rewriter->builder, LLVMTypeOf(divisor), sink, ""));
-            LLVMSetVolatile(LLVMGetOperand(instruction, 1), true);
+            for (unsigned j = 0; j < 2; j++) {
+                LLVMSetVolatile(LLVMBuildStore(rewriter->builder, LLVMGetOperand(instruction, j), sink), true);
+                LLVMSetOperand(instruction, j, LLVMBuildLoad2(rewriter->builder, LLVMTypeOf(divisor), sink, ""));
+                LLVMSetVolatile(LLVMGetOperand(instruction, j), true);
+            }
             sp_insert_after(rewriter, instruction);
             LLVMSetVolatile(LLVMBuildStore(rewriter->builder, instruction, sink), true);
         }
