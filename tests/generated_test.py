@@ -8,7 +8,7 @@ import random
 import unittest
 
 from generator import HELPERS, function
-from program import ProgramTest
+from program import ProgramTest, failing_pieces
 
 A, B = range(-5, 19), range(1, 9)
 POINTS = list(itertools.product(A, B))
@@ -38,28 +38,11 @@ int main(void) {{
     ggml_build_forward_expand(ggml_new_graph(ctx), matrix(1, 1));
 }}"""
 
-OPERATIONS = {"times": lambda x, y: x * y, "over": lambda x, y: x // y if y > 0 else 0, "min": min, "max": max,
-              "if": lambda x, y, z: y if x else z, "and": lambda x, y: int(bool(x and y))}
-
-
-def value(term, point):
-    if isinstance(term, str):
-        return point[term]
-    kind, *rest = term
-    if kind == "sum":
-        return int(rest[0]) + sum(int(factor) * value(part, point) for factor, part in zip(rest[1::2], rest[2::2]))
-    if kind in OPERATIONS:
-        return OPERATIONS[kind](*(value(part, point) for part in rest))
-    x = value(rest[0], point)
-    return int(((rest[1] is None or int(rest[1]) <= x) and (rest[2] is None or x <= int(rest[2]))) == (kind == "within"))
-
 
 def failing_sets(report, count):
     sets = [set() for _ in range(count)]
-    for finding in report["findings"] + report["accepted"]:
-        holding = [{(a, b) for a, b in POINTS if value(condition, {"a": a, "b": b})} for condition in finding["points"]["conditions"]]
-        for piece in finding["points"]["pieces"]:
-            sets[int(piece["choices"]["f"][0])] |= set(POINTS).intersection(*(holding[i] for i in piece["where"]))
+    for choices, found in failing_pieces(report, [{"a": a, "b": b} for a, b in POINTS]):
+        sets[int(choices["f"][0])] |= {POINTS[i] for i in found}
     return sets
 
 

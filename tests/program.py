@@ -4,6 +4,7 @@ import os
 import subprocess
 import tempfile
 import unittest
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -114,3 +115,27 @@ def holds(expression: str, point: dict[str, Any]) -> bool:
     python = expression.replace("&&", " and ").replace("||", " or ").replace("/", "//")
     functions = {"min": min, "max": max, "round_up": lambda x, y: (x + y - 1) // y * y, "always": True}
     return bool(eval(python, {"__builtins__": {}, **functions}, point))
+
+
+OPERATIONS: dict[str, Any] = {"times": lambda x, y: x * y, "over": lambda x, y: x // y if y > 0 else 0, "min": min, "max": max,
+              "if": lambda x, y, z: y if x else z, "and": lambda x, y: int(bool(x and y))}
+
+
+def value(term: Any, point: dict[str, int]) -> int:
+    if isinstance(term, str):
+        return point[term]
+    kind, *rest = term
+    if kind == "sum":
+        return int(rest[0]) + sum(int(factor) * value(part, point) for factor, part in zip(rest[1::2], rest[2::2]))
+    if kind in OPERATIONS:
+        return int(OPERATIONS[kind](*(value(part, point) for part in rest)))
+    x = value(rest[0], point)
+    return int(((rest[1] is None or int(rest[1]) <= x) and (rest[2] is None or x <= int(rest[2]))) == (kind == "within"))
+
+
+def failing_pieces(report: dict[str, Any], points: list[dict[str, int]]) -> Iterator[tuple[dict[str, Any], set[int]]]:
+    """The choices of each piece of each finding, and the indices of the points in it. It takes a shard's report."""
+    for finding in report["findings"] + report["accepted"]:
+        holding = [{i for i, point in enumerate(points) if value(condition, point)} for condition in finding["points"]["conditions"]]
+        for piece in finding["points"]["pieces"]:
+            yield piece["choices"], set(range(len(points))).intersection(*(holding[i] for i in piece["where"]))

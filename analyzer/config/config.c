@@ -75,7 +75,7 @@ static void read_assumption(struct reader * reader, const yaml_node_t * node) {
         } else if (sp_equal(entry.key, "reason")) {
             assumption.reason = sp_document_text(&reader->document, entry.value);
         } else if (sp_equal(entry.key, "scope")) {
-            assumption.scope = read_word(reader, entry.value, SP_STRINGS("call", "loops", "fill"), &word)
+            assumption.scope = read_word(reader, entry.value, SP_STRINGS("call", "loops", "fill", "turns"), &word)
                                    ? (enum sp_scope) word
                                    : SP_SCOPE_CALL;
         } else {

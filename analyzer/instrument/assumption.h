@@ -1,4 +1,4 @@
-// Code that is run but not traced, on the word of whoever wrote the assumption.
+// Code that is run but not traced in full, on the word of whoever wrote the assumption.
 #pragma once
 
 #include "base/text.h"
@@ -7,6 +7,7 @@ enum sp_scope {
     SP_SCOPE_CALL,  // the whole call
     SP_SCOPE_LOOPS, // the function's loops that have one way out
     SP_SCOPE_FILL,  // the whole call, where an argument depends on a parameter; a returned end keeps its formula
+    SP_SCOPE_TURNS, // nothing is covered, but in a counting loop the second turn stands for all later ones
 };
 
 struct sp_assumption {

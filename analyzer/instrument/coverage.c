@@ -21,7 +21,7 @@ struct sp_coverage sp_cover_function(struct sp_rewriter * rewriter, LLVMValueRef
                                      const struct sp_blocks * blocks) {
     size_t length;
     int index = sp_assumption_find(rewriter->options->assumptions, LLVMGetValueName2(function, &length));
-    if (index < 0) {
+    if (index < 0 || rewriter->options->assumptions->items[index].scope == SP_SCOPE_TURNS) {
         return (struct sp_coverage) {0};
     }
     struct sp_coverage coverage = {.assumption = &rewriter->options->assumptions->items[index], .function = function};

@@ -41,6 +41,16 @@ struct sp_blocks sp_blocks_in_order(LLVMValueRef function) {
     return order;
 }
 
+struct sp_map sp_blocks_reached(LLVMBasicBlockRef from, LLVMBasicBlockRef barrier) {
+    struct sp_map reached = {0};
+    struct sp_blocks order = {0};
+    sp_map_put(&reached, (uintptr_t) barrier, barrier);
+    sp_map_put(&reached, (uintptr_t) from, from);
+    visit_successors(from, &reached, &order);
+    free(order.items);
+    return reached;
+}
+
 // The blocks that lie on a cycle through `header`.
 static struct sp_map cycle_through(LLVMBasicBlockRef header) {
     struct sp_map reached = {0}, members = {0};

@@ -18,5 +18,7 @@ struct sp_loops SP_LIST(struct sp_loop);
 
 // The reachable blocks, each after those that dominate it.
 struct sp_blocks sp_blocks_in_order(LLVMValueRef function);
+// Those two blocks, and all that `from` leads to without passing `barrier`.
+struct sp_map sp_blocks_reached(LLVMBasicBlockRef from, LLVMBasicBlockRef barrier);
 // Critical edges must be split.
 struct sp_loops sp_find_simple_loops(const struct sp_blocks * blocks);

@@ -90,6 +90,7 @@ static bool rewrite(struct sp_rewriter * rewriter, const char * unit, LLVMTarget
     }
     sp_keep_ledger(rewriter, unit);
     each_function(rewriter, sp_remove_trivial_phis);
+    each_function(rewriter, sp_mark_turns);
     if (rewriter->options->calls_ggml) {
         each_function(rewriter, sp_mark_ggml_calls);
     }

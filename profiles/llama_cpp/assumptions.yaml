@@ -5,12 +5,27 @@ assume:
   - functions: [llama_log_internal, ggml_log_internal, format, "std::*to_string"]
     results: independent
     reason: logging and formatting write only text, which decides nothing, and do not abort
+  - functions: ["_ZSt27__uninitialized_default_n_aIP*llama_kv_cells*"]
+    scope: fill
+    results: independent
+    reason: each stream's list of cells starts the same, and making it does not abort
   - functions: [std::__uninitialized_default_n_a, std::__uninitialized_fill_n_a, std::__fill_a1]
     scope: fill
     reason: filling a container writes only its elements, and does not abort
   - functions: ["llama_kv_cells*::reset"]
     results: independent
     reason: llama_kv_cells::reset writes only the cells' contents, the same in each, and does not abort
+  - functions: [llama_kv_cache::llama_kv_cache, llama_kv_cache_unified::llama_kv_cache_unified]
+    scope: turns
+    reason: >-
+      the KV cache sets up each stream alike, and no graph depends on how many views of single streams it keeps
+  - functions: [llama_kv_cache_context::llama_kv_cache_context,
+                llama_kv_cache_unified_context::llama_kv_cache_unified_context]
+    scope: loops
+    reason: the loop that sets up the dummy slot writes only its lists of streams and cells, and does not abort
+  - functions: ["llama_kv_cache*::slot_info::~slot_info"]
+    results: independent
+    reason: freeing a slot's lists writes nothing else, and does not abort
   - functions: [llama_batch_allocr::ubatch_reserve, llama_context::graph_reserve]
     scope: loops
     reason: the loops that set up the dummy micro-batch write only its sequence ids and outputs, and do not abort

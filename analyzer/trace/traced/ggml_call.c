@@ -2,6 +2,7 @@
 // and explains an abort. Where ggml is prebuilt, it keeps the terms alive across the call.
 #include "analyzer/trace/api.h"
 #include "analyzer/trace/traced/prediction.h"
+#include "analyzer/trace/traced/unseen.h"
 #include "runtime/host.h"
 
 #include <shapeproof.h>
@@ -177,6 +178,12 @@ void sp_ggml_call_begin(const char * function, const void * callee, uint32_t cou
     current.used_before = current.pool ? ggml_used_mem(current.pool->context) : 0;
     if (current.function.role == POOL_QUERY) {
         pin_pool();
+        sp_unseen_pin((const void *) sp_ggml_arguments[0]);
+    } else if (current.function.role == FREE) {
+        sp_unseen_forget((const void *) sp_ggml_arguments[0]);
+    } else if (count && is_pointer(0) && is_pointer(count)) {
+        const struct sp_contract * contract = current.function.contract;
+        sp_unseen_begin_call((void *) sp_ggml_arguments[0], contract && contract->signature[0] == 'c');
     }
     pin_sizes_without_formulas(current.function.contract);
     current.handling = IDLE; // a crash in the contract is not one in ggml
@@ -252,7 +259,9 @@ int64_t sp_ggml_call_end(int64_t result) {
     if (handling == PINNED && current.pool && used + current.pool->slack > current.pool->size) {
         give_up("overfilled its memory pool");
     }
-    return handling == PREDICTED ? end_predicted(result, used) : result;
+    result = handling == PREDICTED ? end_predicted(result, used) : result;
+    sp_unseen_end_call();
+    return result;
 }
 
 // Without a contract, a function that makes a tensor is taken to start with its context.

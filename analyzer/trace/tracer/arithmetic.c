@@ -170,7 +170,7 @@ __attribute__((noinline)) static sp_term operate_once(uint32_t code, sp_term a, 
     const uint64_t odd = 0x9E3779B97F4A7C15U;
     struct memo * memo = &memos[((((code * odd + a) * odd + b) * odd + x) * odd + y) * odd >> (64 - MEMO_BITS)];
     if (memo->code != code || memo->a != a || memo->b != b || memo->x != x || memo->y != y || sp_is_opaque(a) ||
-        sp_is_opaque(b)) {
+        sp_is_opaque(b) || sp_tracer.is_turn_for_all) {
         *memo = (struct memo) {x, y, code, a, b, operate_on_terms(code, a, b, x, y)};
     }
     return memo->result;
@@ -204,6 +204,10 @@ sp_term sp_hook_select(uint32_t code, sp_term condition, sp_term a, sp_term b, u
 sp_term sp_hook_index(sp_term pointer, sp_term index, uint64_t value, uint32_t width, uint64_t stride) {
     if (!index || sp_tracer.paused) {
         return pointer;
+    }
+    // No report shows an address's formula, and a loop up to it would make new terms on each turn.
+    if (!((terms->nodes[pointer].parameters | terms->nodes[index].parameters) & sp_tracer.unpinned)) {
+        return 0;
     }
     if (sp_is_opaque(pointer) || sp_is_opaque(index)) {
         return sp_hook_join(pointer, index);

@@ -3,6 +3,7 @@
 #include "analyzer/trace/tracer/path.h"
 #include "analyzer/trace/tracer/pause.h"
 #include "analyzer/trace/tracer/shadow.h"
+#include "analyzer/trace/tracer/turns.h"
 #include "analyzer/trace/tracer/word.h"
 
 #include <string.h>
@@ -103,7 +104,7 @@ static sp_term assemble(uintptr_t address, unsigned size, uint64_t value) {
 // This and `store` are not inlined, so that the hooks' usual case saves no registers.
 __attribute__((noinline)) static sp_term load(const void * address, sp_term where, uint64_t size, uint32_t access) {
     if (where) {
-        sp_hook_pin(where);
+        sp_hook_pin(sp_turns_in_second(where));
     }
     if (sp_tracer.paused) {
         read_while_paused(address, size);
@@ -117,6 +118,7 @@ __attribute__((noinline)) static sp_term load(const void * address, sp_term wher
     if (access != SP_ACCESS_OTHER) {
         memcpy(&value, address, size);
         word = assemble((uintptr_t) address, (unsigned) size, value);
+        word = sp_tracer.is_turn_for_all ? word : sp_turns_in_second(word);
     }
     if (sp_value_of(word) == SP_INFINITY) {
         return load_opaque((uintptr_t) address, size);
@@ -131,7 +133,7 @@ sp_term sp_hook_load(const void * address, sp_term where, uint64_t size, uint32_
 __attribute__((noinline)) static void store(void * address, sp_term where, uint64_t size, uint32_t access, sp_term term,
                                             uint64_t value) {
     if (where) {
-        sp_hook_pin(where);
+        sp_hook_pin(sp_turns_in_second(where));
     }
     // A settled pointer needs no term, and libstdc++ rewrites the links of its trees and lists unseen.
     if (!term || sp_tracer.paused || (access == SP_ACCESS_POINTER && sp_path_is_settled(term))) {

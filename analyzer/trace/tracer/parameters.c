@@ -42,6 +42,9 @@ static int find_parameter(const char * name, bool is_choice) {
     if (record->n_parameters == SP_MAX_PARAMETERS) {
         sp_record_error("a harness has at most %d parameters", SP_MAX_PARAMETERS);
     }
+    if (sp_tracer.index >> record->n_parameters & 1) {
+        sp_record_finish(SP_OUTCOME_UNDECIDED, 0, "the index of a summarised loop leaves no room for this parameter");
+    }
     return -1;
 }
 
@@ -56,19 +59,10 @@ static int64_t within_64_bits(sp_int value) {
     return (int64_t) sp_int_max(INT64_MIN, sp_int_min(value, INT64_MAX));
 }
 
-static bool can_vary(sp_term term) {
-    bool varies = false;
-    for (uint64_t left = terms->nodes[term].parameters; left; left &= left - 1) {
-        const struct sp_recorded_parameter * parameter = &sp_tracer.record->parameters[__builtin_ctzll(left)];
-        varies |= parameter->lo != parameter->hi;
-    }
-    return varies;
-}
-
 static struct sp_span widest_span(const struct declaration * declared) {
-    return (struct sp_span) {can_vary(declared->lo) ? within_64_bits(sp_bounds_of(declared->lo).lo) : declared->span.lo,
-                             can_vary(declared->hi) ? within_64_bits(sp_bounds_of(declared->hi).hi)
-                                                    : declared->span.hi};
+    return (struct sp_span) {
+        sp_path_can_vary(declared->lo) ? within_64_bits(sp_bounds_of(declared->lo).lo) : declared->span.lo,
+        sp_path_can_vary(declared->hi) ? within_64_bits(sp_bounds_of(declared->hi).hi) : declared->span.hi};
 }
 
 static void constrain(unsigned index, const struct declaration * declared, const struct sp_domain * domain,

@@ -2,6 +2,7 @@
 
 #include "analyzer/trace/tracer/record.h"
 #include "analyzer/trace/tracer/stack.h"
+#include "analyzer/trace/tracer/turns.h"
 
 // Steps kept free for pinning every parameter and declaring ranges.
 enum { SPARE_STEPS = 1024, MERGE_WINDOW = 8, MAX_PIN_DEPTH = 12 };
@@ -45,6 +46,18 @@ static void note_settled(uint64_t parameters) {
     }
 }
 
+static void pin_parameters(uint64_t parameters, const char * reason) {
+    if (sp_tracer.paused || sp_tracer.doomed) {
+        return;
+    }
+    if (parameters & sp_tracer.index) {
+        sp_turns_give_up();
+    }
+    for (parameters &= ~sp_tracer.index; parameters & sp_tracer.unpinned;) {
+        sp_path_pin_parameter((unsigned) __builtin_ctzll(parameters & sp_tracer.unpinned), reason);
+    }
+}
+
 static void add(struct sp_literal literal, bool assumed, const char * pin) {
     struct sp_terms * terms = &sp_tracer.terms;
     const struct sp_node * node = &terms->nodes[literal.term];
@@ -57,6 +70,14 @@ static void add(struct sp_literal literal, bool assumed, const char * pin) {
     } else if (node->kind == SP_TERM_AND && literal.range.lo == 1) {
         add(sp_literal_of_condition(terms, node->operands[0], true), assumed, pin);
         add(sp_literal_of_condition(terms, node->operands[1], true), assumed, pin);
+    } else if (node->parameters & sp_tracer.index) {
+        struct sp_literal ends[2];
+        if (sp_turns_eliminate(literal, ends)) {
+            add(ends[0], assumed, pin);
+            add(ends[1], assumed, pin);
+        } else {
+            pin_parameters(node->parameters, "it is mixed with the index of a loop");
+        }
     } else if (!sp_facts_imply(&sp_tracer.facts, literal)) {
         literal = sp_facts_sharpen(&sp_tracer.facts, literal);
         append(literal, assumed, pin);
@@ -91,12 +112,6 @@ void sp_path_pin_parameter(unsigned index, const char * reason) {
     sp_facts_learn(&sp_tracer.facts, literal);
 }
 
-static void pin_parameters(uint64_t parameters, const char * reason) {
-    while (parameters & sp_tracer.unpinned && !sp_tracer.paused && !sp_tracer.doomed) {
-        sp_path_pin_parameter((unsigned) __builtin_ctzll(parameters & sp_tracer.unpinned), reason);
-    }
-}
-
 void sp_path_pin(sp_term term, const char * reason) {
     if (!term || sp_tracer.paused) {
         return;
@@ -128,6 +143,15 @@ bool sp_path_is_settled(sp_term term) {
     }
     return term != SP_DEPENDENT && node->depth <= MAX_PIN_DEPTH && sp_path_is_settled(node->operands[0]) &&
            sp_path_is_settled(node->operands[1]);
+}
+
+bool sp_path_can_vary(sp_term term) {
+    bool varies = false;
+    for (uint64_t left = sp_tracer.terms.nodes[term].parameters; left; left &= left - 1) {
+        const struct sp_recorded_parameter * parameter = &sp_tracer.record->parameters[__builtin_ctzll(left)];
+        varies |= parameter->lo != parameter->hi;
+    }
+    return varies;
 }
 
 void sp_path_pin_all(const char * reason) {

@@ -1,6 +1,7 @@
 #include "analyzer/trace/tracer/pause.h"
 
 #include "analyzer/trace/tracer/path.h"
+#include "analyzer/trace/tracer/turns.h"
 #include "analyzer/trace/tracer/word.h"
 
 #include <dlfcn.h>
@@ -52,6 +53,7 @@ sp_term sp_hook_fill_result(uint64_t end, sp_term first, uint64_t start, sp_term
 }
 
 bool sp_pause_break_assumption(void) {
+    sp_turns_give_up();
     if (!sp_tracer.assumed.active) {
         return false;
     }

@@ -90,6 +90,7 @@ void sp_record_call(uint32_t address) {
 }
 
 static void export_term(sp_term * term) {
+    *term = sp_tracer.terms.nodes[*term].parameters & sp_tracer.index ? 0 : *term; // only in descriptions
     if (!*term || exported[*term]) {
         *term = exported[*term];
         return;

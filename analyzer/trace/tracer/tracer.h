@@ -19,6 +19,9 @@ struct sp_tracer {
     bool has_ranges;           // a numeric parameter was asked for
     bool has_open_ranges;      // with more than one value
 
+    uint64_t index;       // the bit of a summarised loop's index among the parameters, or 0; see turns.h
+    bool is_turn_for_all; // the turn in hand stands for the later ones
+
     bool paused;   // nothing is traced: see `threaded` and `assumed`
     bool threaded; // a second thread exists, and every parameter is pinned
     bool doomed;   // an abort is under way, so the region is complete
