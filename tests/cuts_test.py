@@ -21,7 +21,8 @@ HOOKS = """int64_t decode(void);
 static int64_t n, seen_padding;
 int64_t stretch(int64_t real) { return real + n; }
 void note_padding(const void * input, int64_t to) { seen_padding = to; }
-void skip(void) {}"""
+void skip(void) {}
+int64_t count_when_large(void) { return n > 5000 ? 2000 : 0; }"""
 BODY = 'n = sp_range("n", 0, 9999); int64_t padded = decode(); return multiply(seen_padding, padded > 1024 ? 1 : 256);'
 CUTS = """  - {functions: [count_used], after: stretch}
   - {functions: [pad], before: note_padding}
@@ -48,9 +49,14 @@ class Cuts(ProgramTest):
         self.configure(CUTS)
         self.assertEqual(self.check("--set", "n=5", verdict="failed")["findings"][0]["function"], "compute")
 
+    def test_a_shortcut_that_returns_zero_lets_the_function_run(self):
+        self.configure("  - {functions: [count_used], shortcut: count_when_large, reason: r}\n" + CUTS.splitlines(True)[1] + SKIP)
+        self.assertEqual([f["condition"] for f in self.check(verdict="failed")["findings"]], ["n >= 5001"])
+
     def test_mistakes(self):
         for cause, cut in [(":5: a cut needs 'functions'", "{functions: [pad]}"), ("a cut needs", "{functions: [pad], before: a, after: b}"),
                            ("a cut needs", "{functions: [pad], before: 'f(); g'}"), ("needs a 'reason'", "{functions: [pad], instead: skip}"),
+                           ("needs a 'reason'", "{functions: [pad], shortcut: skip}"),
                            ("undefined symbol: absent", "{functions: [pad], before: absent}")]:
             self.configure(f"  - {cut}\n")
             self.assert_error(cause)

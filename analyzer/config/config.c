@@ -95,8 +95,8 @@ static void read_assumption(struct reader * reader, const yaml_node_t * node) {
 
 static void read_cut(struct reader * reader, const yaml_node_t * node) {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    struct sp_entries entries =
-        sp_document_map(&reader->document, node, SP_STRINGS("functions", "before", "after", "instead", "reason"));
+    struct sp_entries entries = sp_document_map(
+        &reader->document, node, SP_STRINGS("functions", "before", "after", "instead", "shortcut", "reason"));
     struct sp_cut cut = {0};
     size_t n_callees = 0;
     for (size_t i = 0; i < entries.count; i++) {
@@ -106,20 +106,21 @@ static void read_cut(struct reader * reader, const yaml_node_t * node) {
         } else if (sp_equal(entry.key, "reason")) {
             cut.reason = sp_document_text(&reader->document, entry.value);
         } else {
-            cut.moment = sp_equal(entry.key, "before")  ? SP_CUT_BEFORE
-                         : sp_equal(entry.key, "after") ? SP_CUT_AFTER
-                                                        : SP_CUT_INSTEAD;
+            cut.moment = sp_equal(entry.key, "before")    ? SP_CUT_BEFORE
+                         : sp_equal(entry.key, "after")   ? SP_CUT_AFTER
+                         : sp_equal(entry.key, "instead") ? SP_CUT_INSTEAD
+                                                          : SP_CUT_SHORTCUT;
             cut.callee = sp_document_text(&reader->document, entry.value);
             n_callees++;
         }
     }
     if (n_callees != 1 || !cut.functions.count || !*cut.callee || cut.callee[strspn(cut.callee, letters)]) {
-        sp_document_fail(
-            &reader->document, node,
-            "a cut needs 'functions', and a C function's name under one of 'before', 'after' and 'instead'");
-    } else if (cut.moment == SP_CUT_INSTEAD && !cut.reason) {
         sp_document_fail(&reader->document, node,
-                         "a cut with 'instead' needs a 'reason' that says why the code may be left out");
+                         "a cut needs 'functions', and a C function's name under one of 'before', 'after', 'instead' "
+                         "and 'shortcut'");
+    } else if (cut.moment >= SP_CUT_INSTEAD && !cut.reason) {
+        sp_document_fail(&reader->document, node,
+                         "a cut with 'instead' or 'shortcut' needs a 'reason' that says why the code may be left out");
     }
     SP_PUSH(&reader->config->cuts, cut);
 }

@@ -32,17 +32,28 @@ static void cut_after(struct sp_rewriter * rewriter, const struct sp_cut * cut, 
     }
 }
 
-// The old body stays, behind a branch that is never taken.
-static void cut_instead(struct sp_rewriter * rewriter, const struct sp_cut * cut, LLVMValueRef function) {
+// Only variables in the entry block are promoted to registers.
+static void move_variables(struct sp_rewriter * rewriter, LLVMBasicBlockRef from) {
+    for (LLVMValueRef next; LLVMIsAAllocaInst(next = LLVMGetFirstInstruction(from));) {
+        LLVMInstructionRemoveFromParent(next);
+        LLVMInsertIntoBuilder(rewriter->builder, next);
+    }
+}
+
+// With `instead`, the old body stays behind a branch that is never taken.
+static void cut_around(struct sp_rewriter * rewriter, const struct sp_cut * cut, LLVMValueRef function) {
     LLVMContextRef context = LLVMGetModuleContext(rewriter->module);
     LLVMBasicBlockRef body = LLVMGetEntryBasicBlock(function), entry = LLVMInsertBasicBlockInContext(context, body, ""),
                       detour = LLVMAppendBasicBlockInContext(context, function, "");
     LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
     LLVMSetCurrentDebugLocation2(rewriter->builder, NULL);
     LLVMPositionBuilderAtEnd(rewriter->builder, entry);
-    LLVMBuildCondBr(rewriter->builder, LLVMConstNull(LLVMInt1TypeInContext(context)), body, detour);
-    LLVMPositionBuilderAtEnd(rewriter->builder, detour);
+    move_variables(rewriter, body);
     LLVMValueRef result = emit_cut(rewriter, cut, function, type, NULL);
+    LLVMValueRef runs_body = cut->moment == SP_CUT_SHORTCUT ? LLVMBuildIsNull(rewriter->builder, result, "")
+                                                            : LLVMConstNull(LLVMInt1TypeInContext(context));
+    LLVMBuildCondBr(rewriter->builder, runs_body, body, detour);
+    LLVMPositionBuilderAtEnd(rewriter->builder, detour);
     type == rewriter->nothing ? LLVMBuildRetVoid(rewriter->builder) : LLVMBuildRet(rewriter->builder, result);
 }
 
@@ -59,8 +70,11 @@ void sp_cut_function(struct sp_rewriter * rewriter, LLVMValueRef function) {
         if (cut->moment == SP_CUT_BEFORE) {
             sp_insert_at_start(rewriter, LLVMGetEntryBasicBlock(function));
             emit_cut(rewriter, cut, function, rewriter->nothing, NULL);
-        } else {
-            (cut->moment == SP_CUT_AFTER ? cut_after : cut_instead)(rewriter, cut, function);
+        } else if (cut->moment == SP_CUT_AFTER) {
+            cut_after(rewriter, cut, function);
+        } else if (cut->moment == SP_CUT_INSTEAD ||
+                   sp_word_width(LLVMGetReturnType(LLVMGlobalGetValueType(function)))) {
+            cut_around(rewriter, cut, function);
         }
     }
     free(name);

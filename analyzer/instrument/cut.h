@@ -4,9 +4,10 @@
 #include "base/text.h"
 
 enum sp_moment {
-    SP_CUT_BEFORE,  // with the function's arguments
-    SP_CUT_AFTER,   // with its result, if that is a number or a pointer, which it replaces; then the arguments
-    SP_CUT_INSTEAD, // with its arguments, for its result
+    SP_CUT_BEFORE,   // with the function's arguments
+    SP_CUT_AFTER,    // with its result, if that is a number or a pointer, which it replaces; then the arguments
+    SP_CUT_INSTEAD,  // with its arguments, for its result
+    SP_CUT_SHORTCUT, // the same, but the function runs after all if that is 0
 };
 
 struct sp_cut {

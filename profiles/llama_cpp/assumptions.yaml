@@ -65,6 +65,14 @@ cuts:
     reason: *no_data
   - {functions: [ggml_backend_sched_get_tensor_backend], after: sp_llama_answer_probe}
 
+  # probes.cpp
+  - {functions: [llama_context::resolve_fused_ops], before: sp_llama_begin_probes}
+  - {functions: [llama_context::resolve_fused_ops], after: sp_llama_end_probes}
+  - {functions: [llama_context::graph_reserve], after: sp_llama_keep_probe}
+  - functions: [llama_context::graph_reserve]
+    shortcut: sp_llama_repeat_probe
+    reason: a probe for a fused operation with the sizes and settings of the one before builds the same graph
+
   # pooling.cpp
   - functions: [ggml_calc_pool_output_size]
     instead: sp_llama_size_pooled

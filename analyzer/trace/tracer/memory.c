@@ -20,8 +20,12 @@ static void make_dependent(sp_shadow_byte * byte, void * context) {
     *byte = SP_DEPENDENT << SP_BYTE_BITS;
 }
 
+static bool taints(void) {
+    return sp_tracer.assumed.active && !sp_tracer.assumed.independent;
+}
+
 void sp_memory_overwrite(uintptr_t address, size_t size) {
-    if (sp_tracer.threaded) {
+    if (sp_tracer.threaded || (!taints() && sp_shadow_is_plain_block(address, size))) {
         return;
     }
     if (!sp_tracer.assumed.active || (address < sp_tracer.assumed.frame && sp_shadow_is_stack(address))) {
@@ -145,8 +149,7 @@ __attribute__((noinline)) static void store(void * address, sp_term where, uint6
 }
 
 void sp_hook_store(void * address, sp_term where, uint64_t size, uint32_t access, sp_term term, uint64_t value) {
-    bool taints = sp_tracer.assumed.active && !sp_tracer.assumed.independent;
-    if (where | term || taints || !sp_shadow_is_plain_word((uintptr_t) address, size)) {
+    if (where | term || taints() || !sp_shadow_is_plain_word((uintptr_t) address, size)) {
         store(address, where, size, access, term, value);
     }
 }
@@ -155,7 +158,7 @@ void sp_hook_copy(void * to, const void * from, uint64_t size) {
     if (sp_tracer.paused) {
         read_while_paused(from, size);
         sp_memory_overwrite((uintptr_t) to, size);
-    } else {
+    } else if (!sp_shadow_is_plain_block((uintptr_t) from, size) || !sp_shadow_is_plain_block((uintptr_t) to, size)) {
         sp_shadow_copy((uintptr_t) to, (uintptr_t) from, clipped(size));
     }
 }

@@ -20,6 +20,17 @@ static inline bool sp_shadow_is_plain_word(uintptr_t address, size_t size) {
     return size - 1 < 1 << SP_GRAIN_BITS && !(*sp_grain_of(address) | *sp_grain_of(address + size - 1));
 }
 
+// The same for a small struct.
+static inline bool sp_shadow_is_plain_block(uintptr_t address, size_t size) {
+    enum { MAX_BLOCK = 64 };
+    uint8_t any = size - 1 >= MAX_BLOCK;
+    for (const uint8_t *grain = sp_grain_of(address), *last = sp_grain_of(address + size - 1); !any && grain <= last;
+         grain++) {
+        any = *grain;
+    }
+    return !any;
+}
+
 void sp_shadow_init(void);
 bool sp_shadow_any(uintptr_t address, size_t size);
 sp_shadow_byte sp_shadow_get(uintptr_t address);
