@@ -2,6 +2,7 @@
 #include "analyzer/instrument/flow.h"
 #include "analyzer/instrument/passes.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 
 enum { MAX_WEIGHT = 48, TOO_HEAVY = MAX_WEIGHT + 1 };
@@ -18,6 +19,25 @@ static bool may_dissolve(const struct sp_rewriter * rewriter, LLVMValueRef funct
            sp_strings_match(SP_STRINGS("_ZSt*", "_ZNSt*", "_ZNKSt*", "_ZN9__gnu_cxx*", "_ZNK9__gnu_cxx*"), symbol) &&
            LLVMCountBasicBlocks(function) <= MAX_WEIGHT / 4 &&
            sp_assumption_find(rewriter->options->assumptions, symbol) < 0;
+}
+
+void sp_drop_size_hints(struct sp_rewriter * rewriter, LLVMValueRef function) {
+    (void) rewriter;
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+        if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) ||
+            !LLVMIsAUnreachableInst(LLVMGetFirstInstruction(LLVMGetSuccessor(branch, 0)))) {
+            continue;
+        }
+        LLVMValueRef test = LLVMGetCondition(branch),
+                     limit = LLVMGetICmpPredicate(test) == LLVMIntUGT ? LLVMGetOperand(test, 1) : NULL;
+        if (limit && LLVMIsACallInst(limit) && fnmatch("_ZNKSt*8max_sizeEv", sp_callee_name(limit), 0) == 0 &&
+            sp_has_one_use(test) && sp_has_one_use(limit)) {
+            LLVMSetCondition(branch, LLVMConstNull(LLVMTypeOf(test)));
+            LLVMInstructionEraseFromParent(test);
+            LLVMInstructionEraseFromParent(limit);
+        }
+    }
 }
 
 static bool has_loop(LLVMValueRef function) {

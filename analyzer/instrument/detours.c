@@ -83,7 +83,7 @@ static bool is_detour(LLVMBasicBlockRef block, LLVMValueRef branch) {
         next = LLVMGetNextInstruction(next);
     }
     // With no other way in, nothing beyond it uses its values but through a phi.
-    return LLVMIsABranchInst(next) && !LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(block)));
+    return LLVMIsABranchInst(next) && sp_has_one_use(LLVMBasicBlockAsValue(block));
 }
 
 static LLVMValueRef incoming(LLVMValueRef phi, LLVMBasicBlockRef from) {

@@ -81,6 +81,7 @@ static bool rewrite(struct sp_rewriter * rewriter, const char * unit, LLVMTarget
     }
     each_function(rewriter, sp_refuse_poison);
     each_function(rewriter, sp_replace_std_extremes);
+    each_function(rewriter, sp_drop_size_hints);
     if (!run_passes(rewriter->module, promote_variables, machine, error)) {
         return false;
     }

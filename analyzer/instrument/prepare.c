@@ -55,8 +55,7 @@ void sp_refuse_poison(struct sp_rewriter * rewriter, LLVMValueRef function) {
 static bool is_only_loaded_next(LLVMValueRef call) {
     LLVMValueRef next =
         LLVMIsAInvokeInst(call) ? LLVMGetFirstInstruction(LLVMGetNormalDest(call)) : LLVMGetNextInstruction(call);
-    LLVMUseRef use = LLVMGetFirstUse(call);
-    return use && !LLVMGetNextUse(use) && LLVMGetUser(use) == next && LLVMIsALoadInst(next);
+    return sp_has_one_use(call) && LLVMGetUser(LLVMGetFirstUse(call)) == next && LLVMIsALoadInst(next);
 }
 
 void sp_replace_std_extremes(struct sp_rewriter * rewriter, LLVMValueRef function) {

@@ -35,6 +35,10 @@ bool sp_is_call(LLVMValueRef instruction) {
     return LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
 }
 
+bool sp_has_one_use(LLVMValueRef value) {
+    return LLVMGetFirstUse(value) && !LLVMGetNextUse(LLVMGetFirstUse(value));
+}
+
 const char * sp_callee_name(LLVMValueRef call) {
     size_t length;
     return sp_is_call(call) && LLVMIsAFunction(LLVMGetCalledValue(call))

@@ -26,6 +26,7 @@ struct sp_rewriter sp_rewriter_make(LLVMModuleRef module, const struct sp_instru
 
 bool sp_is_defined_here(LLVMValueRef value);
 bool sp_is_call(LLVMValueRef instruction);
+bool sp_has_one_use(LLVMValueRef value);
 // The name of the function that a call names directly, else "".
 const char * sp_callee_name(LLVMValueRef call);
 unsigned sp_attribute_kind(const char * name);

@@ -9,10 +9,6 @@ struct counting {
     LLVMValueRef compared; // the index, or its extension
 };
 
-static bool has_one_use(LLVMValueRef value) {
-    return LLVMGetFirstUse(value) && !LLVMGetNextUse(LLVMGetFirstUse(value));
-}
-
 static bool is_number(LLVMValueRef value, uint64_t number) {
     return LLVMIsAConstantInt(value) && LLVMConstIntGetZExtValue(value) == number;
 }
@@ -21,7 +17,7 @@ static bool find_step(struct counting * loop) {
     for (unsigned i = 0; LLVMCountIncoming(loop->index) == 2 && i < 2; i++) {
         LLVMValueRef step = LLVMGetIncomingValue(loop->index, i);
         if (is_number(LLVMGetIncomingValue(loop->index, 1 - i), 0) && LLVMGetInstructionOpcode(step) == LLVMAdd &&
-            LLVMGetOperand(step, 0) == loop->index && is_number(LLVMGetOperand(step, 1), 1) && has_one_use(step)) {
+            LLVMGetOperand(step, 0) == loop->index && is_number(LLVMGetOperand(step, 1), 1) && sp_has_one_use(step)) {
             loop->step = step;
         }
     }
@@ -36,12 +32,12 @@ static bool find_counting(LLVMBasicBlockRef header, struct counting * loop) {
     }
     loop->test = LLVMGetCondition(loop->branch);
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(loop->test);
-    if ((predicate != LLVMIntULT && predicate != LLVMIntSLT) || !has_one_use(loop->test)) {
+    if ((predicate != LLVMIntULT && predicate != LLVMIntSLT) || !sp_has_one_use(loop->test)) {
         return false;
     }
     loop->compared = LLVMGetOperand(loop->test, 0);
     bool is_extended = (LLVMIsAZExtInst(loop->compared) || LLVMIsASExtInst(loop->compared)) &&
-                       LLVMGetOperand(loop->compared, 0) == loop->index && has_one_use(loop->compared);
+                       LLVMGetOperand(loop->compared, 0) == loop->index && sp_has_one_use(loop->compared);
     return (is_extended || loop->compared == loop->index) && sp_word_width(LLVMTypeOf(loop->compared)) &&
            find_step(loop);
 }

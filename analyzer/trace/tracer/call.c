@@ -226,15 +226,16 @@ static void pin_for_unknown(const void * callee) {
     }
 }
 
-uint32_t sp_hook_call(const void * callee, uint32_t n_slots, uint32_t n_fixed) {
-    if (sp_is_traced(callee)) {
-        variadic_arguments = 0;
-        for (uint32_t i = n_fixed; i < n_slots; i++) {
-            variadic_arguments = sp_hook_join(variadic_arguments, sp_hook_arguments[i]);
-            sp_hook_arguments[i] = 0;
-        }
-        return 0;
+// This and the next are not inlined, so that the hook's usual case saves no registers.
+__attribute__((noinline)) static uint32_t call_variadic(uint32_t n_slots, uint32_t n_fixed) {
+    for (uint32_t i = n_fixed; i < n_slots; i++) {
+        variadic_arguments = sp_hook_join(variadic_arguments, sp_hook_arguments[i]);
+        sp_hook_arguments[i] = 0;
     }
+    return 0;
+}
+
+__attribute__((noinline)) static uint32_t call_library(const void * callee, uint32_t n_slots) {
     struct library_call call = {.n_slots = n_slots, .token = TOKEN_LIBRARY, .understood = true};
     const char * effects = sp_library_effects(callee);
     int saved_errno = errno;
@@ -259,6 +260,14 @@ uint32_t sp_hook_call(const void * callee, uint32_t n_slots, uint32_t n_fixed) {
     errno = saved_errno;
     sp_slots_clear(n_slots);
     return call.token | (sp_tracer.has_ranges ? call.result << TOKEN_BITS : 0);
+}
+
+uint32_t sp_hook_call(const void * callee, uint32_t n_slots, uint32_t n_fixed) {
+    if (!sp_is_traced(callee)) {
+        return call_library(callee, n_slots);
+    }
+    variadic_arguments = 0;
+    return n_fixed < n_slots ? call_variadic(n_slots, n_fixed) : 0;
 }
 
 static void finish_allocation(uint64_t returned) {

@@ -1,11 +1,7 @@
 #include "analyzer/trace/tracer/stack.h"
 
-#include "analyzer/instrument/hooks.h"
-
 #include <execinfo.h>
 
-extern const char traced_start[] __asm__("__start_" SP_TRACED_SECTION);
-extern const char traced_end[] __asm__("__stop_" SP_TRACED_SECTION);
 extern const char image_start[] __asm__("__executable_start");
 extern const char image_end[] __asm__("_end");
 
@@ -13,10 +9,6 @@ struct frame {
     const struct frame * caller;
     const char * return_address;
 };
-
-bool sp_is_traced(const void * code) {
-    return (const char *) code >= traced_start && (const char *) code < traced_end;
-}
 
 uint32_t sp_stack_caller_of(const void * frame) {
     return (uint32_t) (((const struct frame *) frame)->return_address - image_start - 1);
