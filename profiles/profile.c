@@ -27,10 +27,10 @@ const struct sp_profile * sp_profile_detect(const struct sp_database * database,
 }
 
 // In the order of their names.
-static bool parse(const struct sp_profile * profile, const char * root, struct sp_config * config,
+static bool parse(const struct sp_profile * profile, const char * ending, const char * root, struct sp_config * config,
                   struct sp_error * error) {
     for (const struct sp_embedded * file = sp_profile_files; file->path && !error->message; file++) {
-        if (sp_starts_with(file->path, profile->folder) && sp_ends_with(file->path, ".yaml")) {
+        if (sp_starts_with(file->path, profile->folder) && sp_ends_with(file->path, ending)) {
             sp_config_parse(file->data, file->size, file->path, root, config, error);
         }
     }
@@ -52,11 +52,11 @@ bool sp_profile_load(const struct sp_profile * profile, const char * root, const
             SP_PUSH(&config->harness, sp_format("%s/%s", folder, file->path));
         }
     }
-    return folder && parse(profile, root, config, error);
+    return folder && parse(profile, ".yaml", root, config, error);
 }
 
 struct sp_bindings sp_profiles_customary_values(void) {
     struct sp_config config = {0};
-    parse(profiles, "/", &config, &(struct sp_error) {0});
+    parse(profiles, "/profile.yaml", "/", &config, &(struct sp_error) {0});
     return config.defaults;
 }

@@ -1,8 +1,8 @@
 #include "analyzer/config/config.h"
 
+#include "analyzer/config/assumptions.h"
 #include "analyzer/config/models.h"
 #include "analyzer/source/unit.h"
-#include "analyzer/trace/protocol.h"
 #include "base/file.h"
 
 #include <errno.h>
@@ -11,7 +11,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MAX_SETTINGS = 1024, MAX_ASSUMPTIONS = SP_MAX_ASSUMPTIONS - 1 }; // one is built in
+enum { MAX_SETTINGS = 1024 };
 
 struct reader {
     struct sp_document document;
@@ -50,79 +50,6 @@ static struct sp_bindings read_bindings(struct reader * reader, const yaml_node_
                                sp_format("%s:%zu: ", reader->document.name, entry.key_node->start_mark.line + 1)});
     }
     return bindings;
-}
-
-static bool read_word(struct reader * reader, const yaml_node_t * node, const struct sp_strings * words,
-                      size_t * index) {
-    const char * text = sp_document_text(&reader->document, node);
-    for (*index = 0; *index < words->count; ++*index) {
-        if (sp_equal(words->items[*index], text)) {
-            return true;
-        }
-    }
-    return sp_document_fail(&reader->document, node, "'%.80s' is not one of %s%s", text, sp_strings_join(words, ", "),
-                            sp_strings_suggest(words, text));
-}
-
-static void read_assumption(struct reader * reader, const yaml_node_t * node) {
-    struct sp_entries entries =
-        sp_document_map(&reader->document, node, SP_STRINGS("functions", "scope", "results", "reason"));
-    struct sp_assumption assumption = {0};
-    for (size_t i = 0, word; i < entries.count; i++) {
-        struct sp_entry entry = entries.items[i];
-        if (sp_equal(entry.key, "functions")) {
-            assumption.functions = sp_document_texts(&reader->document, entry.value);
-        } else if (sp_equal(entry.key, "reason")) {
-            assumption.reason = sp_document_text(&reader->document, entry.value);
-        } else if (sp_equal(entry.key, "scope")) {
-            assumption.scope = read_word(reader, entry.value, SP_STRINGS("call", "loops", "fill", "turns"), &word)
-                                   ? (enum sp_scope) word
-                                   : SP_SCOPE_CALL;
-        } else {
-            assumption.independent =
-                read_word(reader, entry.value, SP_STRINGS("dependent", "independent"), &word) && word;
-        }
-    }
-    if (!assumption.functions.count || !assumption.reason) {
-        sp_document_fail(&reader->document, node,
-                         "an assumption needs 'functions', and a 'reason' that says what they may write");
-    }
-    if (reader->config->assumptions.count == MAX_ASSUMPTIONS) {
-        sp_document_fail(&reader->document, node, "more than %d assumptions", MAX_ASSUMPTIONS);
-    }
-    SP_PUSH(&reader->config->assumptions, assumption);
-}
-
-static void read_cut(struct reader * reader, const yaml_node_t * node) {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    struct sp_entries entries = sp_document_map(
-        &reader->document, node, SP_STRINGS("functions", "before", "after", "instead", "shortcut", "reason"));
-    struct sp_cut cut = {0};
-    size_t n_callees = 0;
-    for (size_t i = 0; i < entries.count; i++) {
-        struct sp_entry entry = entries.items[i];
-        if (sp_equal(entry.key, "functions")) {
-            cut.functions = sp_document_texts(&reader->document, entry.value);
-        } else if (sp_equal(entry.key, "reason")) {
-            cut.reason = sp_document_text(&reader->document, entry.value);
-        } else {
-            cut.moment = sp_equal(entry.key, "before")    ? SP_CUT_BEFORE
-                         : sp_equal(entry.key, "after")   ? SP_CUT_AFTER
-                         : sp_equal(entry.key, "instead") ? SP_CUT_INSTEAD
-                                                          : SP_CUT_SHORTCUT;
-            cut.callee = sp_document_text(&reader->document, entry.value);
-            n_callees++;
-        }
-    }
-    if (n_callees != 1 || !cut.functions.count || !*cut.callee || cut.callee[strspn(cut.callee, letters)]) {
-        sp_document_fail(&reader->document, node,
-                         "a cut needs 'functions', and a C function's name under one of 'before', 'after', 'instead' "
-                         "and 'shortcut'");
-    } else if (cut.moment >= SP_CUT_INSTEAD && !cut.reason) {
-        sp_document_fail(&reader->document, node,
-                         "a cut with 'instead' or 'shortcut' needs a 'reason' that says why the code may be left out");
-    }
-    SP_PUSH(&reader->config->cuts, cut);
 }
 
 static void read_paths(struct reader * reader, yaml_node_t * node, struct sp_strings * paths) {
@@ -164,8 +91,10 @@ static void read_list_entry(struct reader * reader, struct sp_entry entry) {
             SP_PUSH(&config->settings, read_bindings(reader, items.items[i]));
         } else if (sp_equal(entry.key, "models")) {
             SP_PUSH(&config->models, sp_model_entry_read(&reader->document, items.items[i], reader->folder));
+        } else if (sp_equal(entry.key, "cuts")) {
+            sp_cut_read(&reader->document, items.items[i], &config->cuts);
         } else {
-            (sp_equal(entry.key, "cuts") ? read_cut : read_assumption)(reader, items.items[i]);
+            sp_assumption_read(&reader->document, items.items[i], &config->assumptions);
         }
     }
 }

@@ -5,22 +5,25 @@ assume:
   - functions: [llama_log_internal, ggml_log_internal, format, "std::*to_string"]
     results: independent
     reason: logging and formatting write only text, which decides nothing, and do not abort
-  - functions: ["_ZSt27__uninitialized_default_n_aIP*llama_kv_cells*"]
+  - functions: ["_ZSt27__uninitialized_default_n_aIP*llama_kv_cells*", "_ZSt27__uninitialized_default_n_aIPSt6vectorIj*"]
     scope: fill
     results: independent
     reason: each stream's list of cells starts the same, and making it does not abort
-  - functions: [std::__uninitialized_default_n_a, std::__uninitialized_fill_n_a, std::__fill_a1]
+  - functions: [std::__uninitialized_default_n_a, std::__uninitialized_fill_n_a, std::__fill_a1,
+                std::__uninitialized_copy_a]
     scope: fill
     reason: filling a container writes only its elements, and does not abort
   - functions: ["llama_kv_cells*::reset"]
     results: independent
     reason: llama_kv_cells::reset writes only the cells' contents, the same in each, and does not abort
-  - functions: [llama_kv_cache::llama_kv_cache, llama_kv_cache_unified::llama_kv_cache_unified]
+  - functions: [llama_kv_cache::llama_kv_cache, llama_kv_cache_unified::llama_kv_cache_unified, llama_kv_cache::clear,
+                llama_dsv4_comp_state::llama_dsv4_comp_state, dsv4_build_full_sinfo]
     scope: turns
     reason: >-
       the KV cache sets up each stream alike, and no graph depends on how many views of single streams it keeps
   - functions: [llama_kv_cache_context::llama_kv_cache_context,
-                llama_kv_cache_unified_context::llama_kv_cache_unified_context]
+                llama_kv_cache_unified_context::llama_kv_cache_unified_context,
+                llama_kv_cache_dsv4_comp_context::llama_kv_cache_dsv4_comp_context]
     scope: loops
     reason: the loop that sets up the dummy slot writes only its lists of streams and cells, and does not abort
   - functions: ["llama_kv_cache*::slot_info::~slot_info"]
