@@ -6,7 +6,7 @@
 #include "analyzer/plan/lint.h"
 #include "analyzer/report/report.h"
 #include "analyzer/source/cache.h"
-#include "analyzer/trace/program.h"
+#include "analyzer/trace/support.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/process.h"

@@ -3,6 +3,7 @@
 #include "analyzer/lint/lint.h"
 #include "analyzer/plan/recipe.h"
 #include "analyzer/source/cache.h"
+#include "analyzer/trace/support.h"
 #include "base/file.h"
 
 #include <errno.h>

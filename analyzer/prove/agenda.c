@@ -1,5 +1,6 @@
 #include "analyzer/prove/agenda.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 // In one group, before the others get their turn. Coming back costs a start of the harness.
@@ -40,8 +41,8 @@ static bool move(const struct sp_agenda * agenda, struct sp_post * post) {
 
 bool sp_agenda_take(struct sp_agenda * agenda, struct sp_post * post, struct sp_cell * cell) {
     struct sp_group * group = &agenda->groups.items[post->group];
-    bool stays = has_work(agenda, post->group) &&
-                 group->seconds < post->seconds + (waiting(&group->branches) ? TURN_SECONDS : PINS_TURN_SECONDS);
+    double turn = fmin(waiting(&group->branches) ? TURN_SECONDS : PINS_TURN_SECONDS, agenda->longest_turn);
+    bool stays = has_work(agenda, post->group) && group->seconds < post->seconds + turn;
     if (!stays && !move(agenda, post)) {
         return false;
     }

@@ -18,6 +18,7 @@ struct sp_group {
 struct sp_agenda {
     struct SP_LIST(struct sp_group) groups;
     double seconds_each; // after which a group's cells are left
+    double longest_turn; // so that a check with little time gets to every setting
 };
 
 // Where a worker is.

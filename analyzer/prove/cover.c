@@ -168,6 +168,7 @@ bool sp_cover(const struct sp_program * program, const struct sp_task * task, st
                                 .changed = PTHREAD_COND_INITIALIZER};
     sp_facts_init(&campaign.facts, &covering->space.terms);
     campaign.agenda.seconds_each = task->timeout_each;
+    campaign.agenda.longest_turn = task->timeout / (double) (2 * task->settings.count);
     sp_agenda_open_group(&campaign.agenda);
     for (size_t i = 0; i < task->settings.count; i++) {
         sp_agenda_add(&campaign.agenda, &(struct sp_cell) {.setting = i});

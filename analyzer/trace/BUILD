@@ -25,7 +25,7 @@ cc_library(
     visibility = ["//analyzer/prove:__pkg__"],
     deps = [
         ":protocol",
-        ":support",
+        ":support_files",
         "//analyzer/instrument",
         "//analyzer/source",
         "//base",
@@ -37,7 +37,7 @@ cc_library(
 
 # What is linked into a checked program. It travels as source, since much of it is compiled against the user's ggml.
 embedded_files(
-    name = "support",
+    name = "support_files",
     srcs = _PROTOCOL + glob(["*/*"]) + [
         "//analyzer/instrument:sources",
         "//analyzer/term:sources",

@@ -16,6 +16,12 @@ struct shift {
     atomic_bool failed;
 };
 
+void sp_jobs_add(struct sp_jobs * jobs, struct sp_unit unit, enum sp_treatment treatment) {
+    struct sp_job job = {.treatment = treatment};
+    SP_PUSH(&job.units, unit);
+    SP_PUSH(jobs, job);
+}
+
 static struct sp_key object_key(const struct sp_workshop * workshop, struct sp_key bitcode,
                                 const struct sp_instrumentation * options) {
     struct sp_digest digest;

@@ -31,4 +31,5 @@ struct sp_workshop {
     bool verifies;                       // the objects that are in the cache
 };
 
+void sp_jobs_add(struct sp_jobs * jobs, struct sp_unit unit, enum sp_treatment treatment);
 bool sp_objects_make(const struct sp_workshop * workshop, struct sp_jobs * jobs, struct sp_error * error);

@@ -1,7 +1,7 @@
 #include "analyzer/trace/program.h"
 
 #include "analyzer/source/bitcode.h"
-#include "analyzer/trace/objects.h"
+#include "analyzer/trace/support.h"
 #include "base/file.h"
 #include "base/process.h"
 #include "runtime/graph_hooks.h"
@@ -11,52 +11,6 @@
 #include <unistd.h>
 
 enum { USUAL_GROUP = 4, LARGEST_GROUP = 4 };
-
-extern const struct sp_embedded sp_support_files[];
-
-static void add_job(struct sp_jobs * jobs, struct sp_unit unit, enum sp_treatment treatment) {
-    struct sp_job job = {.treatment = treatment};
-    SP_PUSH(&job.units, unit);
-    SP_PUSH(jobs, job);
-}
-
-// A link error if the project's file lacks the function.
-static const char require_rules[] = "-Wl,--defsym=sp_required_rules=sp_project_rules";
-
-static struct sp_unit support_unit(const char * folder, const char * file) {
-    struct sp_unit unit = {.file = file, .directory = folder, .origin = SP_ORIGIN_SUPPORT};
-    sp_strings_extend(&unit.flags, SP_STRINGS("-std=c11", "-D_GNU_SOURCE", sp_format("-I%s", folder),
-                                              sp_format("-I%s/runtime/include", folder)));
-    return unit;
-}
-
-static void add_support(struct sp_jobs * jobs, const struct sp_recipe * recipe, const char * folder, bool traced) {
-    const struct sp_strings * plain = SP_STRINGS("runtime/domain.c", "runtime/target.c", "rules/history.c");
-    const struct sp_strings * own = traced             ? SP_STRINGS("analyzer/trace/tracer/*", "analyzer/term/*")
-                                    : recipe->captures ? SP_STRINGS("runtime/point.c", "base/file.c", "base/json.c",
-                                                                    "base/list.c", "base/map.c", "base/text.c")
-                                                       : SP_STRINGS("runtime/point.c", "runtime/replay.c");
-    const struct sp_strings * on_ggml =
-        SP_STRINGS("runtime/adapter.c", "runtime/call.c", "runtime/graph*", "analyzer/trace/traced/*");
-    const struct sp_strings * only_traced =
-        SP_STRINGS("analyzer/trace/traced/*", "rules/contracts/*", "runtime/call.c");
-    for (const struct sp_embedded * file = sp_support_files; file->path; file++) {
-        if (!sp_is_c_source(file->path) || (!traced && sp_strings_match(only_traced, file->path))) {
-            continue;
-        }
-        struct sp_unit unit = support_unit(folder, sp_format("%s/%s", folder, file->path));
-        if (sp_strings_match(plain, file->path) || sp_strings_match(own, file->path)) {
-            add_job(jobs, unit, SP_TREATMENT_OPTIMISED);
-        } else if (sp_strings_match(on_ggml, file->path) || sp_starts_with(file->path, "rules/") ||
-                   (recipe->captures && sp_starts_with(file->path, "runtime/capture/"))) {
-            if (!sp_starts_with(file->path, "rules/")) {
-                sp_strings_extend(&unit.flags, &recipe->ggml_flags);
-                SP_PUSH(&unit.flags, recipe->ggml.folder ? "-DSP_WRAP_GGML" : "-USP_WRAP_GGML");
-            }
-            add_job(jobs, unit, traced ? SP_TREATMENT_TRACED : SP_TREATMENT_NATIVE);
-        }
-    }
-}
 
 // By its name alone, so that a new file changes one group and not all that follow.
 static bool starts_group(const char * file) {
@@ -84,18 +38,9 @@ static void add_units(struct sp_jobs * jobs, const struct sp_recipe * recipe, co
         if (i && can_join(recipe, &jobs->items[jobs->count - 1], &unit)) {
             SP_PUSH(&jobs->items[jobs->count - 1].units, unit);
         } else {
-            add_job(jobs, unit, traced ? SP_TREATMENT_TRACED : SP_TREATMENT_NATIVE);
+            sp_jobs_add(jobs, unit, traced ? SP_TREATMENT_TRACED : SP_TREATMENT_NATIVE);
         }
     }
-}
-
-// A folder of its own, so that the keys of users' units do not change with the rest of shapeproof.
-char * sp_public_header_unpack(const char * cache, struct sp_error * error) {
-    const struct sp_embedded * header = sp_support_files;
-    while (!sp_ends_with(header->path, "/shapeproof.h")) {
-        header++;
-    }
-    return sp_cache_unpack(cache, (struct sp_embedded[]) {{"shapeproof.h", header->data, header->size}, {0}}, error);
 }
 
 static struct sp_strings link_command(const struct sp_recipe * recipe, const struct sp_jobs * jobs) {
@@ -117,7 +62,7 @@ static struct sp_strings link_command(const struct sp_recipe * recipe, const str
     sp_strings_extend(
         &command, SP_STRINGS("-Wl,--export-dynamic-symbol=pthread_create", "-Wl,--export-dynamic-symbol=thrd_create"));
     if (recipe->rules.count) {
-        SP_PUSH(&command, require_rules);
+        SP_PUSH(&command, SP_REQUIRE_RULES);
     }
     if (recipe->captures) {
         SP_PUSH(&command, "-ljansson");
@@ -163,11 +108,11 @@ static bool make_objects(const struct sp_recipe * recipe, bool traced, enum purp
     add_units(jobs, recipe, &recipe->harness, header, traced);
     add_units(jobs, recipe, &recipe->project, header, traced);
     if (purpose != LISTING) {
-        add_support(jobs, recipe, support, traced);
+        sp_support_add_jobs(jobs, recipe, support, traced);
     }
     for (size_t i = 0; i < recipe->rules.count; i++) {
-        add_job(jobs, support_unit(support, recipe->rules.items[i]),
-                traced ? SP_TREATMENT_TRACED : SP_TREATMENT_NATIVE);
+        sp_jobs_add(jobs, sp_support_unit(support, recipe->rules.items[i]),
+                    traced ? SP_TREATMENT_TRACED : SP_TREATMENT_NATIVE);
     }
     struct sp_workshop workshop = {recipe->cache,
                                    &recipe->assumptions,
@@ -229,26 +174,4 @@ bool sp_program_list_sources(const struct sp_recipe * recipe, struct sp_strings 
     bool listed = make_objects(recipe, true, LISTING, &jobs, error);
     *sources = sources_of(recipe, &jobs);
     return listed;
-}
-
-char * sp_rules_library_build(const char * cache, const struct sp_strings * files, struct sp_error * error) {
-    const char * support = sp_cache_unpack(cache, sp_support_files, error);
-    if (!support) {
-        return NULL;
-    }
-    char *draft = sp_file_draft(sp_format("%s/rules", cache)), *output = NULL;
-    struct sp_strings command = {0}, flags = support_unit(support, NULL).flags;
-    sp_strings_extend(&command, SP_STRINGS(sp_tool("clang"), "-fuse-ld=lld", "-O2", "-shared", "-fPIC", "-Wl,-z,defs",
-                                           require_rules, "-o", draft, sp_format("%s/rules/rule.c", support),
-                                           sp_format("%s/rules/tensor.c", support)));
-    sp_strings_extend(&command, &flags);
-    sp_strings_extend(&command, files);
-    if (!sp_process_run(&command, NULL, &output)) {
-        sp_fail(error, "the project's rules do not build:\n%.4000s", output);
-        return NULL;
-    }
-    size_t size = 0;
-    const char * bytes = sp_file_read(draft, &size);
-    char * path = sp_cache_path(cache, sp_key_of(bytes ? bytes : "", size), ".so");
-    return sp_file_publish(draft, path, error) ? path : NULL;
 }

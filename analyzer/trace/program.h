@@ -32,7 +32,3 @@ bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_pr
                       struct sp_error * error);
 // The user's own files that the compiler reads, sorted. It compiles nothing.
 bool sp_program_list_sources(const struct sp_recipe * recipe, struct sp_strings * sources, struct sp_error * error);
-// A folder with shapeproof.h, or NULL.
-char * sp_public_header_unpack(const char * cache, struct sp_error * error);
-// A shared library of a project's own rules, or NULL.
-char * sp_rules_library_build(const char * cache, const struct sp_strings * files, struct sp_error * error);

@@ -12,7 +12,7 @@ assume:
   - functions: [std::__uninitialized_default_n_a, std::__uninitialized_fill_n_a, std::__fill_a1,
                 std::__uninitialized_copy_a]
     scope: fill
-    reason: filling a container writes only its elements, and does not abort
+    reason: filling or copying a container writes only its elements, and does not abort
   - functions: ["llama_kv_cells*::reset"]
     results: independent
     reason: llama_kv_cells::reset writes only the cells' contents, the same in each, and does not abort
