@@ -74,7 +74,6 @@ class Config(ProgramTest):
             (":4: a second YAML document", START + "---\nranges: {n: 1}\n"),
             (":4: an assumption needs", START + "assume:\n  - functions: fill\n"),
             (":3: 'all' is not one of call, loops, fill, turns", START + "assume: [{functions: f, reason: r, scope: all}]\n"),
-            ("has no 'results'", START + "assume: [{functions: f, reason: r, scope: turns, results: independent}]\n"),
             ("with its aliases written out", START + f"ranges: &many {{n: [{'1, ' * 100000}]}}\nsettings: [{'*many, ' * 1000}]\n"),
             ("larger than", START + "#" * 2**20),
             ("unknown parameter 'm'", START + "ranges: {m: 1}\n"),

@@ -103,14 +103,6 @@ class Changed(Project):
         self.check("--changed", "HEAD~", verdict="failed")
         self.assert_error("nowhere must be a commit", "--changed=nowhere")
 
-    def test_a_quick_range_narrows_only_this_check_and_says_so(self):
-        self.edit(".shapeproof.yaml", "sources", "settings: [{n: quick 1..9}]\nsources")
-        self.commit()
-        self.edit("src/limit.h", "200", "50")
-        self.assertIn("beyond n=1..9, which is left to CI", self.check("--changed", verdict="passed")["unchecked"]["other"][0])
-        self.check("--changed", "--set=n=60", verdict="failed")
-        self.assertEqual(self.check(verdict="failed")["settings"][0]["ranges"]["n"], "1..99")
-
     def test_a_source_that_the_database_lacks_is_an_error(self):
         self.commit()
         self.write("src/new é.c", "int more;")

@@ -6,6 +6,7 @@ from program import ProgramTest, failing_pieces, holds
 
 REASON = "its turns are alike"
 BEFORE = """#include <assert.h>
+#include <string.h>
 static struct ggml_context * ctx;
 static struct ggml_tensor * all;
 static int64_t table[1024], total;
@@ -19,9 +20,9 @@ LOOP = "for (uint32_t i = 0; i < n; i++)"
 
 
 class Turns(ProgramTest):
-    def summarise(self, loop, *words, verdict=None, most=300):
+    def summarise(self, loop, *words, verdict=None, most=300, results="dependent"):
         body = f'int64_t n = sp_range("n", 0, {most}), m = sp_range("m", 1, 4); repeat(n, m); return multiply(1, 1);'
-        self.write(".shapeproof.yaml", f"version: 1\nharness: {self.harness(body, BEFORE % loop)}\nassume: [{{functions: repeat, scope: turns, reason: {REASON}}}]\n")
+        self.write(".shapeproof.yaml", f"version: 1\nharness: {self.harness(body, BEFORE % loop)}\nassume: [{{functions: repeat, scope: turns, results: {results}, reason: {REASON}}}]\n")
         return self.check(*words, verdict=verdict)
 
     def assert_fails_when(self, loop, truth, most=300):
@@ -60,6 +61,9 @@ class Turns(ProgramTest):
     def test_a_loop_that_tells_its_length_is_followed_turn_by_turn(self):
         for loop, truth in [
             ("uint32_t i; for (i = 0; i < n; i++) {} assert(i != 17)", lambda n, m: n == 17),
+            (f"{LOOP} total += 2; assert(total != 34)", lambda n, m: n == 17),
+            (f"int64_t own[1] = {{0}}, *p = table[0] ? table : own; {LOOP} ++*p; assert(*p != 17)", lambda n, m: n == 17),
+            (f"struct {{ int64_t a, b, c; }} next; {LOOP} next.a = i, memcpy(table, &next, sizeof next); assert(table[0] != 16)", lambda n, m: n == 17),
             (f"int sum = 0; {LOOP} sum += 2; assert(sum != 34)", lambda n, m: n == 17),
             (f"{LOOP} for (uint32_t j = 0; j < n; j++) assert(i != 5 || j != 17)", lambda n, m: n > 17),
             (f"{LOOP} for (uint32_t j = 0; j < n; j++) assert(j < i + 17)", lambda n, m: n > 17),
@@ -75,6 +79,11 @@ class Turns(ProgramTest):
             with self.subTest(condition=condition):
                 self.assert_fails_when(f"for (int64_t i = 0; i < n; i++) assert({condition})",
                                        lambda n, m: not all(holds(condition, {"i": i, "n": n, "m": m}) for i in range(n)), most=30)
+
+    def test_what_the_turns_add_up_may_be_vouched_for(self):
+        loop = f"{LOOP} total++; assert(total >= 0)"
+        self.assertGreater(self.summarise(loop, verdict="proved", most=30)["stats"]["regions"], 30)
+        self.assertLessEqual(self.summarise(loop, verdict="proved", most=30, results="independent")["stats"]["regions"], 4)
 
     def test_it_is_not_listed_where_the_end_has_one_value(self):
         self.summarise(f"{LOOP} table[i] = m")

@@ -40,9 +40,6 @@ void sp_assumption_read(struct sp_document * document, const yaml_node_t * node,
         sp_document_fail(document, node,
                          "an assumption needs 'functions', and a 'reason' that says what they may write");
     }
-    if (assumption.scope == SP_SCOPE_TURNS && assumption.independent) {
-        sp_document_fail(document, node, "'scope: turns' covers no code, so it has no 'results'");
-    }
     if (assumptions->count == MAX_ASSUMPTIONS) {
         sp_document_fail(document, node, "more than %d assumptions", MAX_ASSUMPTIONS);
     }

@@ -67,7 +67,8 @@ static void mark(struct sp_rewriter * rewriter, const struct counting * loop, co
                  end = LLVMBuildIntCast2(builder, LLVMGetOperand(loop->test, 1), rewriter->i64,
                                          LLVMGetICmpPredicate(loop->test) == LLVMIntSLT, "");
     LLVMValueRef turn = SP_CALL(rewriter, i32, "sp_trace_turn", sp_emit_word(rewriter, loop->test), index, end,
-                                sp_u32(rewriter, sp_word_width(type)), sp_u32(rewriter, assumption));
+                                sp_u32(rewriter, sp_word_width(type)), sp_u32(rewriter, assumption),
+                                sp_u32(rewriter, rewriter->options->assumptions->items[assumption].independent));
     LLVMSetCondition(loop->branch, LLVMBuildIsNotNull(builder, turn, ""));
     index = LLVMBuildTrunc(builder, SP_CALL(rewriter, i64, "sp_trace_index", turn, index), type, "");
     for (size_t i = 0; i < readers->count; i++) {

@@ -39,9 +39,9 @@ static struct sp_strings files_fully_checked(const struct sp_plan * plan, const 
         struct sp_strings subjects = {0};
         bool is_models = plan->model.profile && plan->model.profile->architectures_of &&
                          plan->model.profile->architectures_of(plan->root, file, &subjects);
-        bool is_checked = plan->request->changed ? sp_strings_contain(&selection->files, file) &&
-                                                       (is_models || !result->left.count) && !plan->narrowed.count
-                                                 : true;
+        bool is_checked = plan->request->changed
+                              ? sp_strings_contain(&selection->files, file) && (is_models || !result->left.count)
+                              : true;
         for (size_t j = 0; !plan->request->shard.count && j < subjects.count; j++) {
             is_checked &= sp_strings_contain(&checked, subjects.items[j]);
         }
@@ -62,10 +62,6 @@ static bool prove(struct sp_plan * plan, const struct sp_selection * selection, 
         SP_PUSH(&result->limits,
                 "anything: the budget was spent on compiling, which the next run goes on with; all is left to CI");
         return !error->message;
-    }
-    if (plan->narrowed.count) {
-        SP_PUSH(&result->limits, sp_format("in some settings, what lies beyond %s, which is left to CI",
-                                           sp_strings_join(&plan->narrowed, " and ")));
     }
     result->build_seconds = sp_seconds() - start;
     plan->task.wants_points = sp_gate_wants_points(gate) || request->shard.count;

@@ -74,10 +74,8 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
     const struct sp_request * request = plan->request;
     struct sp_config * config = &plan->config;
     struct sp_task * task = &plan->task;
-    struct sp_overrides overrides = {{0},
-                                     plan->model.source.file ? plan->model.profile->model_parameters : NULL,
-                                     request->full,
-                                     request->changed ? &plan->narrowed : NULL};
+    struct sp_overrides overrides = {
+        {0}, plan->model.source.file ? plan->model.profile->model_parameters : NULL, request->full};
     sp_bindings_overlay(&overrides.ranges, &plan->own_ranges);
     if (request->arguments) {
         config->settings = plan->model.invocation.settings;

@@ -17,7 +17,6 @@ struct sp_plan {
     struct sp_database database;
     struct sp_bindings own_ranges; // of the user's file, which outrank a profile's settings
     struct sp_strings profile_parameters;
-    struct sp_strings narrowed; // the ranges that --changed covers in place of wider ones
     struct sp_model_plan model;
     struct sp_recipe recipe;
     struct sp_task task;

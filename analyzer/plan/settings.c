@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const char near[] = "near ", quick[] = "quick ";
+static const char near[] = "near ";
 
 static bool is_same_setting(const struct sp_bindings * a, const struct sp_bindings * b) {
     bool same = a->count == b->count;
@@ -45,18 +45,7 @@ static struct sp_bindings resolve(const struct sp_config * config, const struct 
                                   const struct sp_bindings * setting) {
     struct sp_bindings all = {0}, resolved = {0};
     sp_bindings_overlay(&all, &config->ranges);
-    for (size_t i = 0; i < setting->count; i++) {
-        struct sp_binding binding = setting->items[i];
-        bool is_quick = sp_starts_with(binding.text, quick);
-        if (is_quick && (!overrides->narrowed || sp_bindings_get(&overrides->ranges, binding.name))) {
-            continue;
-        }
-        if (is_quick) {
-            binding.text += strlen(quick);
-            sp_strings_add_once(overrides->narrowed, sp_format("%s=%s", binding.name, binding.text));
-        }
-        sp_bindings_overlay(&all, &(struct sp_bindings) {&binding, 1, 0});
-    }
+    sp_bindings_overlay(&all, setting);
     sp_bindings_overlay(&all, &overrides->ranges);
     for (size_t i = 0; i < all.count; i++) {
         struct sp_binding binding = all.items[i];

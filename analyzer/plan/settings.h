@@ -7,7 +7,6 @@ struct sp_overrides {
     struct sp_bindings ranges;   // that outrank each setting's own
     const char * const * unused; // parameters to leave out, up to a NULL; may be NULL
     bool full;
-    struct sp_strings * narrowed; // gets each "quick" range as NAME=RANGE; NULL if they do not apply
 };
 
 // Each once. False if one has a name that is not in `known`, unless that is empty.

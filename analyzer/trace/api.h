@@ -32,11 +32,13 @@ void sp_trace_note_crash(const char * function, const char * signature, const st
 
 // For the loops of tracer/turns.h. The instrumenter passes the test through the first, and the index through the
 // second.
-uint32_t sp_trace_turn(uint64_t goes_on, uint64_t index, uint64_t end_value, uint32_t width, uint32_t assumption);
+uint32_t sp_trace_turn(uint64_t goes_on, uint64_t index, uint64_t end_value, uint32_t width, uint32_t assumption,
+                       uint32_t independent);
 uint64_t sp_trace_index(uint32_t turn, uint64_t index);
 bool sp_trace_is_turn_for_all(void);
 uint64_t sp_trace_unseen_turns(void); // 0 at this point, but a term
 void sp_trace_follow_each_turn(void);
+void sp_trace_set_in_ggml(bool is_inside); // what a turn adds up there is counted in traced/unseen.c
 
 // In traced/. The instrumenter stores the arguments of each call of a ggml function, as integers, and calls these
 // around it. Bit i of `pointers` says that argument i is a pointer, and bit `count` that the result is.

@@ -16,16 +16,16 @@ assume:
   - functions: ["llama_kv_cells*::reset"]
     results: independent
     reason: llama_kv_cells::reset writes only the cells' contents, the same in each, and does not abort
-  - functions: [llama_kv_cache::llama_kv_cache, llama_kv_cache_unified::llama_kv_cache_unified, llama_kv_cache::clear,
-                llama_dsv4_comp_state::llama_dsv4_comp_state, dsv4_build_full_sinfo]
+  - functions: [llama_kv_cache::llama_kv_cache, llama_kv_cache_unified::llama_kv_cache_unified,
+                llama_dsv4_comp_state::llama_dsv4_comp_state]
     scope: turns
-    reason: >-
-      the KV cache sets up each stream alike, and no graph depends on how many views of single streams it keeps
-  - functions: [llama_kv_cache_context::llama_kv_cache_context,
+    results: independent
+    reason: the KV cache sets up each stream alike, and no graph depends on how many views of single streams it keeps
+  - functions: [llama_kv_cache_context::llama_kv_cache_context, llama_kv_cache::clear, dsv4_build_full_sinfo,
                 llama_kv_cache_unified_context::llama_kv_cache_unified_context,
                 llama_kv_cache_dsv4_comp_context::llama_kv_cache_dsv4_comp_context]
-    scope: loops
-    reason: the loop that sets up the dummy slot writes only its lists of streams and cells, and does not abort
+    scope: turns
+    reason: the dummy slot, and clearing the cache, treat each stream alike
   - functions: ["llama_kv_cache*::slot_info::~slot_info"]
     results: independent
     reason: freeing a slot's lists writes nothing else, and does not abort

@@ -72,11 +72,9 @@ settings:
   - {kv_unified: true, embeddings: true, pooling: last, flash_attn: on, type_k: q8_0, type_v: q8_0,
      weights: q8_0, optional: unfused, n_rs_seq: 2}
   - {kv_unified: false, embeddings: false, pooling: none, flash_attn: off, type_k: f16, type_v: f16,
-     weights: q4_0, experts: true, n_seq_max: quick 1..3}
-  - {kv_unified: false, embeddings: true, pooling: mean, flash_attn: auto, type_k: f16, type_v: f16,
-     n_seq_max: quick 1..3}
-  - {kv_unified: false, embeddings: true, pooling: cls, flash_attn: on, type_k: q8_0, type_v: q4_0,
-     n_seq_max: quick 1..3}
+     weights: q4_0, experts: true}
+  - {kv_unified: false, embeddings: true, pooling: mean, flash_attn: auto, type_k: f16, type_v: f16}
+  - {kv_unified: false, embeddings: true, pooling: cls, flash_attn: on, type_k: q8_0, type_v: q4_0}
   - {kv_unified: true, embeddings: true, pooling: rank, flash_attn: auto, type_k: f16, type_v: f16,
      optional: all, swa_full: false, n_seq_max: near 1}
   - {kv_unified: true, embeddings: false, pooling: none, flash_attn: off, type_k: f16, type_v: f16,

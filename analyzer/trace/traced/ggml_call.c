@@ -169,6 +169,7 @@ void sp_ggml_call_begin(const char * function, const void * callee, uint32_t cou
         return;
     }
     sp_trace_note_call();
+    sp_trace_set_in_ggml(true);
     current.function = *look_up(function, count);
     current.count = count;
     current.pointers = pointers;
@@ -261,6 +262,7 @@ int64_t sp_ggml_call_end(int64_t result) {
     }
     result = handling == PREDICTED ? end_predicted(result, used) : result;
     sp_unseen_end_call();
+    sp_trace_set_in_ggml(false);
     return result;
 }
 

@@ -24,7 +24,7 @@ static bool taints(void) {
     return sp_tracer.assumed.active && !sp_tracer.assumed.independent;
 }
 
-void sp_memory_overwrite(uintptr_t address, size_t size) {
+static void overwrite(uintptr_t address, size_t size) {
     if (sp_tracer.threaded || (!taints() && sp_shadow_is_plain_block(address, size))) {
         return;
     }
@@ -35,6 +35,11 @@ void sp_memory_overwrite(uintptr_t address, size_t size) {
     } else {
         sp_shadow_set(address, clipped(size), sp_tracer.assumed.source);
     }
+}
+
+void sp_memory_overwrite(uintptr_t address, size_t size) {
+    sp_turns_note_write(address, clipped(size));
+    overwrite(address, size);
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the type of sp_shadow_each's visitor
@@ -139,9 +144,12 @@ __attribute__((noinline)) static void store(void * address, sp_term where, uint6
     if (where) {
         sp_hook_pin(sp_turns_in_second(where));
     }
+    if (sp_tracer.is_turn_for_all && !(sp_tracer.terms.nodes[where].parameters & sp_tracer.index)) {
+        sp_turns_note_write((uintptr_t) address, size);
+    }
     // A settled pointer needs no term, and libstdc++ rewrites the links of its trees and lists unseen.
     if (!term || sp_tracer.paused || (access == SP_ACCESS_POINTER && sp_path_is_settled(term))) {
-        sp_memory_overwrite((uintptr_t) address, size);
+        overwrite((uintptr_t) address, size);
     } else {
         term = access == SP_ACCESS_POINTER ? sp_hook_exact(term, value) : term;
         sp_shadow_set_word((uintptr_t) address, size, access == SP_ACCESS_OTHER ? sp_hook_join(term, 0) : term);
@@ -149,23 +157,25 @@ __attribute__((noinline)) static void store(void * address, sp_term where, uint6
 }
 
 void sp_hook_store(void * address, sp_term where, uint64_t size, uint32_t access, sp_term term, uint64_t value) {
-    if (where | term || taints() || !sp_shadow_is_plain_word((uintptr_t) address, size)) {
+    if (where | term | sp_tracer.is_turn_for_all || taints() || !sp_shadow_is_plain_word((uintptr_t) address, size)) {
         store(address, where, size, access, term, value);
     }
 }
 
 void sp_hook_copy(void * to, const void * from, uint64_t size) {
+    sp_turns_note_write((uintptr_t) to, clipped(size));
     if (sp_tracer.paused) {
         read_while_paused(from, size);
-        sp_memory_overwrite((uintptr_t) to, size);
+        overwrite((uintptr_t) to, size);
     } else if (!sp_shadow_is_plain_block((uintptr_t) from, size) || !sp_shadow_is_plain_block((uintptr_t) to, size)) {
         sp_shadow_copy((uintptr_t) to, (uintptr_t) from, clipped(size));
     }
 }
 
 void sp_hook_fill(void * to, sp_term byte, uint64_t size) {
+    sp_turns_note_write((uintptr_t) to, clipped(size));
     if (!byte || sp_tracer.paused) {
-        sp_memory_overwrite((uintptr_t) to, size);
+        overwrite((uintptr_t) to, size);
     } else {
         sp_shadow_set((uintptr_t) to, clipped(size), byte);
     }

@@ -3,9 +3,11 @@
 #include "analyzer/term/algebra.h"
 #include "analyzer/trace/api.h"
 #include "analyzer/trace/tracer/path.h"
+#include "analyzer/trace/tracer/shadow.h"
 #include "analyzer/trace/tracer/word.h"
 
 enum { INDEX = SP_MAX_PARAMETERS - 1 }; // takes the place of the last parameter
+enum { MAX_CARRIED = 256 };
 enum turn { TURN_NONE, TURN_PLAIN, TURN_FOR_ALL };
 
 static struct sp_terms * const terms = &sp_tracer.terms;
@@ -14,6 +16,12 @@ static sp_term end; // there is one index, so all the summarised loops of a run 
 static struct {
     const void *site, *frame; // NULL outside a summarised loop
     sp_term end;
+    bool is_independent, is_in_ggml;
+    size_t n_carried;
+    struct place {
+        uintptr_t address;
+        size_t size;
+    } carried[MAX_CARRIED]; // what the turn for all wrote, other than its own elements
 } loop;
 
 void sp_turns_give_up(void) {
@@ -64,6 +72,29 @@ sp_term sp_turns_in_second(sp_term term) {
     return own ? own : term;
 }
 
+void sp_turns_note_write(uintptr_t address, size_t size) {
+    if (!sp_tracer.is_turn_for_all || sp_tracer.paused || loop.is_independent || loop.is_in_ggml ||
+        (sp_shadow_is_stack(address) && address < (uintptr_t) loop.frame)) {
+        return;
+    }
+    if (loop.n_carried == MAX_CARRIED) {
+        sp_turns_give_up();
+    } else {
+        loop.carried[loop.n_carried++] = (struct place) {address, size};
+    }
+}
+
+// After more turns, those places would hold something else.
+static void make_carried_dependent(void) {
+    for (const struct place * place = loop.carried; place < loop.carried + loop.n_carried; place++) {
+        sp_term all = sp_hook_join(end, 0);
+        for (size_t i = 0; i < place->size; i++) {
+            all = sp_hook_join(all, sp_shadow_get(place->address + i) >> SP_BYTE_BITS);
+        }
+        sp_shadow_set(place->address, place->size, all);
+    }
+}
+
 // 0 unless the loop can be summarised. An end that the index cannot reach would make it endless.
 static sp_term end_of(sp_term shadow, uint64_t value, uint32_t width) {
     if (sp_is_opaque(shadow) || sp_path_is_settled(shadow) || !sp_path_can_vary(shadow) ||
@@ -85,17 +116,20 @@ static void make_index(void) {
 }
 
 SP_TAKES_SHADOWS uint32_t sp_trace_turn(uint64_t goes_on, uint64_t index, uint64_t end_value, uint32_t width,
-                                        uint32_t assumption) {
+                                        uint32_t assumption, uint32_t independent) {
     sp_term test = sp_hook_arguments[0], end_shadow = sp_hook_arguments[2];
-    sp_slots_clear(5);
+    sp_slots_clear(6);
     if (sp_tracer.paused) {
         return (uint32_t) goes_on;
     }
-    const void *site = __builtin_return_address(0), *frame = *(void * const *) __builtin_frame_address(0);
+    const void *site = __builtin_return_address(0), *frame = __builtin_frame_address(0); // just below the loop's own
     if (!loop.site && !index) {
         loop.end = end_of(end_shadow, end_value, width);
         loop.site = loop.end ? site : NULL;
         loop.frame = frame;
+        loop.is_independent = independent;
+        loop.is_in_ggml = false;
+        loop.n_carried = 0;
     }
     bool is_in_hand = loop.site == site && loop.frame == frame;
     if (is_in_hand && end_of(end_shadow, end_value, width) != loop.end) {
@@ -108,6 +142,7 @@ SP_TAKES_SHADOWS uint32_t sp_trace_turn(uint64_t goes_on, uint64_t index, uint64
     }
     if (is_summarised && !goes_on && index > 1) {
         sp_tracer.record->assumptions_used |= 1ULL << assumption;
+        make_carried_dependent();
     } else {
         sp_hook_branch(test, goes_on); // NOLINT(readability-suspicious-call-argument)
     }
@@ -136,4 +171,9 @@ SP_TAKES_SHADOWS uint64_t sp_trace_unseen_turns(void) {
 
 SP_TAKES_SHADOWS void sp_trace_follow_each_turn(void) {
     sp_turns_give_up();
+}
+
+SP_TAKES_SHADOWS void sp_trace_set_in_ggml(bool is_inside) {
+    sp_slots_clear(1);
+    loop.is_in_ggml = is_inside;
 }

@@ -11,5 +11,7 @@ bool sp_turns_eliminate(struct sp_literal literal, struct sp_literal ends[2]);
 // The term with the index at 1, where that can be written. An address needs no more, since each turn has its own
 // elements, and nor does a value that is read after the turn.
 sp_term sp_turns_in_second(sp_term term);
+// Of memory that is not the turn's own element.
+void sp_turns_note_write(uintptr_t address, size_t size);
 // The loop in hand is followed turn by turn after all.
 void sp_turns_give_up(void);

@@ -38,7 +38,7 @@ void ask_numbers(opened_context & opened, const loaded_model & loaded) {
     params.n_ubatch = ask_count("n_ubatch", 1, 8192);
     params.n_ctx =
         ask_count("n_ctx", 256, std::max(131072, loaded.is_real ? llama_model_n_ctx_train(loaded.model) : 0));
-    // Without a unified cache there is a loop over the streams, so each value takes traces of its own.
+    // Without a unified cache, a fork's own loop over the streams may give each value traces of its own.
     params.n_seq_max = ask_count("n_seq_max", 1, params.kv_unified ? 256 : 8);
     // A tree that lacks one of these fields has no such limit, and no snapshots.
     const uint32_t n_outputs_max = ask_count("n_outputs_max", 0, 8192), n_rs_seq = ask_count("n_rs_seq", 0, 16);
