@@ -110,7 +110,7 @@ def main() -> None:
         print_row("cold compile and instrumentation", lambda: first["stats"]["build_seconds"], lambda: release)
         print_row("the whole first check, with audit", lambda: cold, lambda: release)
         print_row("one setting, unified", lambda: bench.prove({}), lambda: bench.create(1), options.rounds)
-        print_row("one setting, not unified", lambda: bench.prove({"kv_unified": "false"}), lambda: bench.create(1))
+        print_row("one setting, not unified", lambda: bench.prove({"kv_unified": "false"}), lambda: bench.create(1), options.rounds)
         print_row("one trace", bench.trace, lambda: bench.create(POINT["n_ubatch"]), options.rounds)
         print_row("ten times wider ranges", lambda: bench.prove(WIDER), lambda: bench.prove({}), options.rounds)
         print_row("ten times the layers", lambda: bench.prove({}, 10 * LAYERS), lambda: bench.prove({}), options.rounds)
