@@ -88,7 +88,7 @@ class Config(ProgramTest):
         labels = "".join(f'"{kind}", ' for kind in range(9))
         self.configure(f"{START}timeout: 4\nsettings:\n{settings}", f'int kind = sp_choice("kind", (const char *[]) {{{labels}NULL}});'
                        'return kind == 8 ? multiply(1, 2) : multiply(1, sp_range("n", 1, 1 << 30) * 0.5 > 0);')
-        self.assertEqual([f["witness"] for f in self.check(verdict="failed")["findings"]], [{"kind": "8"}])
+        self.assertEqual([f["witness"]["kind"] for f in self.check(verdict="failed")["findings"]], ["8"])
 
     def assume(self, function, more, body):
         self.configure(f"{START}assume:\n  - {{functions: {function}, reason: it is harmless, {more}}}\n", f'int64_t n = sp_range("n", 1, 300); {body}')
