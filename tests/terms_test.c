@@ -130,6 +130,35 @@ static void bounds_hold_at_every_point_of_the_region(void ** state) {
     }
 }
 
+// The rows of an encoder's attention, after the tokens were shared out between the sequences.
+static void a_rounded_number_keeps_its_bounds_in_a_product(void ** state) {
+    (void) state;
+    seed = 4;
+    struct sp_facts facts;
+    sp_facts_init(&facts, terms);
+    for (unsigned i = 0; i < N_PARAMETERS; i++) {
+        sp_facts_learn(&facts,
+                       (struct sp_literal) {{lowest[i], lowest[i] + SIDE - 1}, sp_term_parameter(terms, i), false});
+    }
+    sp_term rounded[N_PARAMETERS], divisor = sp_term_parameter(terms, 2);
+    for (unsigned i = 0; i < N_PARAMETERS; i++) {
+        sp_term dividend = sp_term_scale(terms, sp_term_parameter(terms, i), 1, 3);
+        rounded[i] = sp_term_multiply(terms, divisor, sp_term_floor(terms, dividend, divisor));
+    }
+    assert_int_equal(sp_facts_bounds(&facts, sp_term_multiply(terms, rounded[1], rounded[1])).hi, 11 * 11);
+    for (int trial = 0; trial < N_TRIALS; trial++) {
+        struct sample sample;
+        draw_term(2, &sample);
+        sp_term product = sp_term_multiply(terms, rounded[trial % N_PARAMETERS], sample.term);
+        struct sp_interval bounds = sp_facts_bounds(&facts, product);
+        for (size_t i = 0; i < N_POINTS; i++) {
+            const int64_t * at = points[i].values;
+            sp_int value = sp_int_floor(at[trial % N_PARAMETERS] + 3, at[2]) * at[2] * sample.values[i];
+            assert_true(sp_interval_has(bounds, value));
+        }
+    }
+}
+
 static void search_finds_a_point_exactly_if_there_is_one(void ** state) {
     (void) state;
     seed = 3;
@@ -160,6 +189,7 @@ int main(void) {
     }
     const struct CMUnitTest tests[] = {cmocka_unit_test(normal_forms_keep_every_value),
                                        cmocka_unit_test(bounds_hold_at_every_point_of_the_region),
+                                       cmocka_unit_test(a_rounded_number_keeps_its_bounds_in_a_product),
                                        cmocka_unit_test(search_finds_a_point_exactly_if_there_is_one)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

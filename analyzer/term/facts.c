@@ -122,6 +122,19 @@ static struct sp_interval bounds_by_cases(struct sp_facts * facts, sp_term term,
     return result;
 }
 
+// n * (x / n) is at most x, which the bounds of its two factors do not show. Z3 stalls on the square of one.
+static void narrow_by_multiple(struct sp_facts * facts, sp_term term, sp_term quotient, struct sp_fact * fact) {
+    sp_term divisor = facts->terms->nodes[quotient].operands[1];
+    if (sp_term_is_constant(facts->terms, divisor)) {
+        return;
+    }
+    sp_term multiple = sp_term_multiply(facts->terms, quotient, divisor);
+    sp_term cofactor = multiple && multiple != term ? sp_term_divide_exactly(facts->terms, term, multiple) : 0;
+    if (cofactor) {
+        narrow(facts, fact, sp_interval_multiply(bounds(facts, multiple), bounds(facts, cofactor)));
+    }
+}
+
 // Summing the addends' bounds forgets that they share parameters. Other forms of the polynomial remember it.
 static void narrow_by_rewriting(struct sp_facts * facts, sp_term term, struct sp_fact * fact) {
     struct sp_terms * terms = facts->terms;
@@ -141,6 +154,11 @@ static void narrow_by_rewriting(struct sp_facts * facts, sp_term term, struct sp
         if (divisor.lo > 0 && sp_int_is_finite(divisor.hi)) {
             struct sp_interval part = sp_interval_scale((struct sp_interval) {0, divisor.hi - 1}, remainder.factor, 0);
             narrow(facts, fact, sp_interval_add(part, bounds(facts, remainder.rest)));
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (terms->nodes[atoms[i]].kind == SP_TERM_QUOTIENT) {
+            narrow_by_multiple(facts, term, atoms[i], fact);
         }
     }
     if (terms->nodes[term].kind != SP_TERM_SUM) {
