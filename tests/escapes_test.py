@@ -180,6 +180,10 @@ CPP_WAYS = {
     "sort": "std::vector<long> v{99, n, 0}; std::sort(v.begin(), v.end()); return v[1];",
     "extremes": "return std::max(std::min(n, 40L), 30L) + std::clamp(n, 37L, 37L) - 37;",
     "extreme_by_reference": "long a = n, b = 37; return &std::min(a, b) == &a && &std::max(a, b) == &a ? 37 : 0;",
+    "extreme_of_two_extremes": "return std::min(std::max(n, 0L), std::max(n + 50, 99L));",
+    "extreme_written_before_it_is_read": "long a = 999; return std::max(std::min(a, 9999L), (a = n, 0L));",
+    "extreme_written_by_a_call": "long a = 999; auto set = [&] { a = n; return 0L; }; return std::max(std::min(a, 9999L), set());",
+    "address_of_nested_extremes": "long a = n, b = 37; return &std::max(std::min(a, b), b) == &a ? 37 : 0;",
     "gcd": "return std::gcd(n, 37L);",
     "optional": "auto wrap = [](long m) { return std::optional<long>(m); }; return *wrap(n);",
     "variant": "std::variant<char, long> v = n; return std::visit([](auto m) -> long { return m; }, v);",
@@ -204,6 +208,11 @@ class Escapes(ProgramTest):
         found = sorted((finding["witness"]["way"], finding["witness"]["n"]) for finding in report["findings"])
         self.assertEqual(found, sorted((way, 37) for way in ways))
         self.check(name, "--set", "n=1..36, 38..64", verdict="proved")
+
+    def test_nested_extremes_do_not_split_a_region(self):
+        body = """long n = sp_range("n", 1, 9999), m = sp_range("m", 1, 9999);
+            return multiply(1, 1 + (std::max(std::min(m, std::max(256L, n + 7)), 3L) > 9999));"""
+        self.assertEqual(self.check(self.harness(body, CPP_HELPERS, "h.cpp"), verdict="proved")["stats"]["regions"], 1)
 
     def test_c(self):
         self.check_ways(C_WAYS, C_HELPERS + GGML_HELPERS, "ways.c")

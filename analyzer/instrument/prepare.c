@@ -52,19 +52,44 @@ void sp_refuse_poison(struct sp_rewriter * rewriter, LLVMValueRef function) {
     free(instructions.items);
 }
 
-static bool is_only_loaded_next(LLVMValueRef call) {
-    LLVMValueRef next =
-        LLVMIsAInvokeInst(call) ? LLVMGetFirstInstruction(LLVMGetNormalDest(call)) : LLVMGetNextInstruction(call);
-    return sp_has_one_use(call) && LLVMGetUser(LLVMGetFirstUse(call)) == next && LLVMIsALoadInst(next);
+static bool is_extreme(LLVMValueRef call) {
+    const char * name = sp_callee_name(call);
+    return sp_starts_with(name, "_ZSt3m") && (fnmatch("_ZSt3minI[ijlmxy]ERKT_S2_S2_", name, 0) == 0 ||
+                                              fnmatch("_ZSt3maxI[ijlmxy]ERKT_S2_S2_", name, 0) == 0);
+}
+
+// An argument of `reader` that is a temporary, such as the 1 in max(min(a, b), 1).
+static bool fills_temporary(LLVMValueRef store, LLVMValueRef reader) {
+    LLVMValueRef place = LLVMGetOperand(store, 1);
+    bool is_private = LLVMIsAAllocaInst(place);
+    for (LLVMUseRef use = LLVMGetFirstUse(place); is_private && use; use = LLVMGetNextUse(use)) {
+        is_private = LLVMGetUser(use) == store || LLVMGetUser(use) == reader;
+    }
+    return is_private;
+}
+
+// Whether a copy of what the call refers to would do: nothing sees its address, or can write it before it is read.
+static bool is_only_read_next(LLVMValueRef call) {
+    if (!sp_has_one_use(call)) {
+        return false;
+    }
+    LLVMValueRef reader = LLVMGetUser(LLVMGetFirstUse(call)),
+                 next = LLVMIsAInvokeInst(call) ? LLVMGetFirstInstruction(LLVMGetNormalDest(call))
+                                                : LLVMGetNextInstruction(call);
+    while (next != reader &&
+           (LLVMIsALoadInst(next) || LLVMIsABinaryOperator(next) || LLVMIsACastInst(next) ||
+            LLVMIsAGetElementPtrInst(next) || (LLVMIsAStoreInst(next) && fills_temporary(next, reader)))) {
+        next = LLVMGetNextInstruction(next);
+    }
+    return next == reader && (LLVMIsALoadInst(reader) || (is_extreme(reader) && is_only_read_next(reader)));
 }
 
 void sp_replace_std_extremes(struct sp_rewriter * rewriter, LLVMValueRef function) {
     struct sp_values instructions = sp_instructions_of(function);
     for (size_t i = 0; i < instructions.count; i++) {
         LLVMValueRef call = instructions.items[i];
-        const char * name = sp_callee_name(call);
-        bool is_extreme = sp_starts_with(name, "_ZSt3minI") || sp_starts_with(name, "_ZSt3maxI");
-        if (is_extreme && fnmatch("_ZSt3m??I[ijlmxy]ERKT_S2_S2_", name, 0) == 0 && is_only_loaded_next(call)) {
+        if (is_extreme(call) && is_only_read_next(call)) {
+            const char * name = sp_callee_name(call);
             char * selection = sp_format("sp_select_%.3s_%c", name + strlen("_ZSt3"), name[strlen("_ZSt3minI")]);
             LLVMValueRef callee = LLVMGetNamedFunction(rewriter->module, selection);
             callee = callee ? callee : LLVMAddFunction(rewriter->module, selection, LLVMGetCalledFunctionType(call));

@@ -1,5 +1,5 @@
-// std::min and std::max return a reference, so they branch. Where the result is loaded at once, the instrumenter calls
-// these instead, and one region serves both orders.
+// std::min and std::max return a reference, so they branch. Where the result is only read at once, the instrumenter
+// calls these instead, and one region serves both orders.
 
 #define SELECTION(name, type, pick)                                                                                    \
     const type * name(const type * a, const type * b) {                                                                \
