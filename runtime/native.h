@@ -4,6 +4,8 @@
 #define SP_POINT_VARIABLE "SHAPEPROOF_POINT"
 // A broken rule prints this, its id and "]" on standard error.
 #define SP_VIOLATION_PREFIX "shapeproof: broken rule ["
+// A run that ends badly prints this last, if it had just been refused memory.
+#define SP_LACKS_MEMORY "shapeproof: this machine has too little memory\n"
 // Whose witness is to be captured.
 #define SP_WANTED_RULE_VARIABLE "SHAPEPROOF_WANTED_RULE"
 

@@ -28,6 +28,19 @@ class Audit(ProgramTest):
         self.lie("n > 50", "width(n) || multiply(1, 1)")
         self.assertIn("is refused", self.check(verdict="unknown")["undecided"][0]["reason"])
 
+    def test_a_run_that_the_machine_has_no_memory_for_is_not_counted(self):
+        reserve = """#include <stdlib.h>
+            #include <sys/resource.h>
+            static char * reserve(int64_t n) {
+                if (n > 50) setrlimit(RLIMIT_AS, &(struct rlimit){1 << 30, 1 << 30});
+                return malloc(n > 50 ? 1L << 31 : 1);
+            }"""
+        self.write(".shapeproof.yaml", LIE.replace("width", "reserve").replace("it is always 8", "it succeeds"))
+        for use in ["if (!reserve(n)) abort();", "if (!reserve(n)) return 1;", "*reserve(n) = 0;"]:
+            with self.subTest(use=use):
+                self.harness(f'int64_t n = sp_range("n", 1, 53); {use} return multiply(1, 1);', reserve)
+                self.assertEqual(self.check("--audit=53", verdict="proved")["stats"]["audited"], 50)
+
     def test_a_true_proof_stands_and_no_point_is_outside_its_ranges(self):
         name = self.harness("""int64_t a = sp_range("a", 1, 999), b = sp_range("b", a, 500);
             sp_assume(a % 3);

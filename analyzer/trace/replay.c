@@ -37,10 +37,13 @@ struct sp_replayed sp_replay_ending(const struct sp_program * native, const char
     struct sp_child child = {.awaited = SP_VIOLATION_PREFIX};
     int status = 0;
     run(&child, native, point, seconds, &status, error);
-    return (struct sp_replayed) {child.saw_awaited || crashed(status) ? SP_ENDING_FAILS
-                                 : WIFSIGNALED(status)                ? SP_ENDING_UNSEEN
-                                 : status                             ? SP_ENDING_REFUSES
-                                                                      : SP_ENDING_PASSES,
+    bool lacks_memory = status && sp_ends_with(child.tail, SP_LACKS_MEMORY);
+    return (struct sp_replayed) {child.saw_awaited     ? SP_ENDING_FAILS
+                                 : lacks_memory        ? SP_ENDING_UNSEEN
+                                 : crashed(status)     ? SP_ENDING_FAILS
+                                 : WIFSIGNALED(status) ? SP_ENDING_UNSEEN
+                                 : status              ? SP_ENDING_REFUSES
+                                                       : SP_ENDING_PASSES,
                                  sp_child_last_words(&child)};
 }
 

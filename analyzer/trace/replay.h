@@ -6,7 +6,9 @@
 // `rule` is the one that must be reported as broken, or NULL if the program must die of a signal.
 bool sp_replay(const struct sp_program * native, const char * point, const char * rule, double seconds, bool * happened,
                struct sp_error * error);
-enum sp_ending { SP_ENDING_PASSES, SP_ENDING_REFUSES, SP_ENDING_FAILS, SP_ENDING_UNSEEN }; // the last: it was too slow
+
+// The last: it ran out of time or memory.
+enum sp_ending { SP_ENDING_PASSES, SP_ENDING_REFUSES, SP_ENDING_FAILS, SP_ENDING_UNSEEN };
 
 struct sp_replayed {
     enum sp_ending ending;
