@@ -103,6 +103,7 @@ def statement(rng: random.Random, is_cpp: bool) -> str:
         f"{{ std::map<int64_t, int> m = {{{{1, 2}}, {{5, 7}}}}; m[{x}] += 3; {to} = m.size() + m.begin()->second; }}",
         f"{{ std::string s = std::to_string((int16_t) {x}) + std::string({small}, 'x'); {to} = s.size() + s[0]; }}",
         f"{to} = std::{rng.choice(['min', 'max'])}<int64_t>({x}, {y});",
+        f"{to} = std::max<int64_t>(std::min<int64_t>({x}, std::max<int64_t>({y}, 3)), {rng.choice(['-2', to, y])});",
         f"{{ std::function<int64_t(int64_t)> f = [=](int64_t z) {{ return z - {x}; }}; {to} = f({y}); }}",
         f"{{ base one; heir another; {to} = ({x} > 2 ? &one : &another)->of({y}); }}",
         f"try {{ if ({x} & 1) throw {y}; {to} = std::vector<int>(3, 9).at({small}); }} catch (int64_t z) {{ {to} = z; }} catch (...) {{ {to} = -1; }}",
