@@ -14,7 +14,7 @@ static struct sp_target target;
 
 __attribute__((destructor)) static void note_lack_of_memory(void) {
     if (errno == ENOMEM) {
-        write(STDERR_FILENO, SP_LACKS_MEMORY, sizeof SP_LACKS_MEMORY - 1);
+        (void) write(STDERR_FILENO, SP_LACKS_MEMORY, sizeof SP_LACKS_MEMORY - 1);
     }
 }
 
