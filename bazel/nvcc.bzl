@@ -10,6 +10,12 @@ _FLAGS = [
     "-Xcompiler -Wall,-Wextra,-Wconversion,-Werror",
 ]
 
+def _built_once(ctx):
+    return DefaultInfo(files = depset(ctx.files.srcs))
+
+# nvcc ignores a configuration's flags, so the sanitized build can share the release build's objects.
+built_once = rule(_built_once, attrs = {"srcs": attr.label_list(allow_files = True, cfg = "exec")})
+
 def cuda_library(name, srcs, hdrs):
     """Defines a cc_library `name`, which is skipped where there is no toolkit."""
     for src in srcs:
@@ -19,10 +25,15 @@ def cuda_library(name, srcs, hdrs):
             outs = [src + ".pic.o"],
             cmd = "'%s' %s -c $(location %s) -o $@" % (NVCC, " ".join(_FLAGS), src),
             target_compatible_with = COMPATIBLE,
+            tags = ["manual"],
         )
+    built_once(
+        name = name + "_objects",
+        srcs = [src + ".pic.o" for src in srcs],
+    )
     native.cc_library(
         name = name,
-        srcs = [src + ".pic.o" for src in srcs],
+        srcs = [name + "_objects"],
         linkstatic = True,
         deps = ["@cuda//:libraries"],
     )

@@ -133,8 +133,12 @@ cc_binary(
         "//testdata",
     ],
     env = {"TOOLCHAIN": PREFIX},
-    # They link the runtime's archive with other compilers, and count frames, of which ASan adds one.
-    tags = ["no_sanitizers"] if file in ("integration_test.py", "run_test.py") else [],
+    tags = {
+        "cases_test.py": ["also_release"],
+        # They link the runtime's archive with other compilers, and count frames, of which ASan adds one.
+        "integration_test.py": ["no_sanitizers"],
+        "run_test.py": ["no_sanitizers"],
+    }.get(file, []),
 ) for file in glob(["*_test.py"])]
 
 filegroup(
