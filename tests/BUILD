@@ -133,12 +133,8 @@ cc_binary(
         "//testdata",
     ],
     env = {"TOOLCHAIN": PREFIX},
-    tags = {
-        "cases_test.py": ["also_release"],
-        # They link the runtime's archive with other compilers, and count frames, of which ASan adds one.
-        "integration_test.py": ["no_sanitizers"],
-        "run_test.py": ["no_sanitizers"],
-    }.get(file, []),
+    # They link the runtime's archive with other compilers, and count frames, of which ASan adds one.
+    tags = ["no_sanitizers"] if file in ("integration_test.py", "run_test.py") else [],
 ) for file in glob(["*_test.py"])]
 
 filegroup(
