@@ -21,6 +21,8 @@ enum sp_change {
     SP_N_CHANGES
 };
 
+_Static_assert(SP_N_CHANGES <= 32, "a target has a bit for each");
+
 struct sp_change_record {
     const char * name;    // no part of another's
     const char * date;    // the first day that has it

@@ -8,6 +8,14 @@ static uint64_t exact_packed_size(const struct sp_tensor * tensor) {
     return size;
 }
 
+static bool has_no_negative_extent(const struct sp_tensor * tensor) {
+    return (tensor->ne[0] >= 0) & (tensor->ne[1] >= 0) & (tensor->ne[2] >= 0) & (tensor->ne[3] >= 0);
+}
+
+bool sp_tensor_has_size(const struct sp_tensor * tensor) {
+    return has_no_negative_extent(tensor) && (sp_tensor_is_empty(tensor) || exact_packed_size(tensor) <= INT64_MAX);
+}
+
 // ggml_permute passes extents and strides through 32 bits. The stride of an extent of 1 addresses nothing, so a wrap
 // there does no harm.
 static bool keeps_layout(const struct sp_tensor * result, const struct sp_tensor * source) {
@@ -45,8 +53,7 @@ bool sp_check_layout(const struct sp_check * check, const struct sp_tensor * ten
     if (permuted || sp_tensor_has_op(tensor, "TRANSPOSE")) {
         return true; // the same bytes as its source, which is checked as well
     }
-    if (!SP_REQUIRE(check, (tensor->ne[0] >= 0) & (tensor->ne[1] >= 0) & (tensor->ne[2] >= 0) & (tensor->ne[3] >= 0),
-                    SIZE_WRAP, "an extent is negative", {"tensor", tensor})) {
+    if (!SP_REQUIRE(check, has_no_negative_extent(tensor), SIZE_WRAP, "an extent is negative", {"tensor", tensor})) {
         return false;
     }
     if (sp_tensor_is_empty(tensor)) {

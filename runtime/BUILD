@@ -84,6 +84,9 @@ cc_library(
     name = "interfaces",
     hdrs = [
         "graph.h",
+        "harness/fatal.h",
+        "harness/guarded.h",
+        "hook.h",
         "host.h",
         "point.h",
         ":headers",
@@ -98,7 +101,7 @@ cc_library(
 # Only so that the compiler's warnings apply to them: the analyzer compiles one with each harness.
 cc_library(
     name = "replay_check",
-    srcs = [
+    srcs = glob(["harness/*.c"]) + [
         "capture/witness.c",
         "replay.c",
     ],
@@ -197,6 +200,7 @@ filegroup(
         "*.h",
         "capture/format.h",
         "capture/w*",
+        "harness/*",
         "include/*.h",
     ]),
     visibility = ["//analyzer/trace:__pkg__"],

@@ -1,5 +1,7 @@
 #include "runtime/adapter.h"
 
+_Static_assert(GGML_MAX_DIMS == SP_DIMS, "the rules are for tensors of four dimensions");
+
 struct sp_type sp_read_type(enum ggml_type type) {
     return (struct sp_type) {ggml_type_name(type), ggml_type_size(type), ggml_blck_size(type), ggml_is_quantized(type)};
 }

@@ -1,22 +1,6 @@
-// Stands in front of the functions in graph_hooks.h: through the linker's --wrap where ggml is linked from source
-// (SP_WRAP_GGML), else by being found first by the dynamic loader.
+// Checks the nodes that enter a graph through the functions in graph_hooks.h.
 #include "runtime/graph.h"
-
-#include <dlfcn.h>
-
-#ifdef SP_WRAP_GGML
-#define HOOK(result, name, ...)                                                                                        \
-    __attribute__((weak)) result __real_##name(__VA_ARGS__);                                                           \
-    result __wrap_##name(__VA_ARGS__)
-#define REAL(name) __real_##name
-#elif defined(SP_PRELOAD)
-#include "runtime/preload/forward.h"
-#define HOOK(result, name, ...) SP_EXPORT result name(__VA_ARGS__)
-#define REAL(name) ((__typeof__(&(name))) SP_REAL(name))
-#else
-#define HOOK(result, name, ...) result name(__VA_ARGS__)
-#define REAL(name) ((__typeof__(&(name))) dlsym(RTLD_NEXT, #name))
-#endif
+#include "runtime/hook.h"
 
 HOOK(void, ggml_build_forward_expand, struct ggml_cgraph * cgraph, struct ggml_tensor * tensor) {
     int first = ggml_graph_n_nodes(cgraph);

@@ -6,6 +6,8 @@
 #define SP_VIOLATION_PREFIX "shapeproof: broken rule ["
 // A run that ends badly prints this last, if it had just been refused memory.
 #define SP_LACKS_MEMORY "shapeproof: this machine has too little memory\n"
+// The size of the allocations that get a guard, a space, and the size of the guard.
+#define SP_OVERRUN_VARIABLE "SHAPEPROOF_OVERRUN"
 // Whose witness is to be captured.
 #define SP_WANTED_RULE_VARIABLE "SHAPEPROOF_WANTED_RULE"
 

@@ -1,32 +1,15 @@
-// The host of a harness that shapeproof itself builds to replay a witness. It names the rules that break, and
-// tells a lack of memory from a fault.
+// The host of a harness that shapeproof itself builds to replay a witness. It names the rules that break.
 #include "runtime/host.h"
 #include "runtime/native.h"
 #include "runtime/point.h"
 #include "runtime/target.h"
 
-#include <errno.h>
-#include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 static struct sp_target target;
 
-__attribute__((destructor)) static void note_lack_of_memory(void) {
-    if (errno == ENOMEM) {
-        (void) write(STDERR_FILENO, SP_LACKS_MEMORY, sizeof SP_LACKS_MEMORY - 1);
-    }
-}
-
-static void end_by_signal(int number) {
-    note_lack_of_memory();
-    raise(number);
-}
-
 __attribute__((constructor(101))) static void start(void) {
-    const struct sigaction once = {.sa_handler = end_by_signal, .sa_flags = (int) SA_RESETHAND};
-    sigaction(SIGABRT, &once, NULL);
-    sigaction(SIGSEGV, &once, NULL);
+
     target = sp_target_of_harness();
 }
 

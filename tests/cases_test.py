@@ -14,7 +14,9 @@ class Cases(ProgramTest):
         elif not (expected.startswith("never proved") and report["verdict"] == "unknown"):
             self.assertEqual(report["verdict"], "failed", report)
             for finding in report["findings"]:
-                self.assertTrue(holds(expected.split("fails when ")[1], finding["witness"]), finding)
+                condition, _, rule = expected.split("fails when ")[1].partition(", by ")
+                self.assertTrue(holds(condition, finding["witness"]), finding)
+                self.assertEqual(finding["rule"], rule or finding["rule"])
         self.agree_natively(case, shlex.split(options), report)
 
     def agree_natively(self, case, words, report):
@@ -28,7 +30,8 @@ class Cases(ProgramTest):
         (setting,) = report["settings"]
         lowest = {name: re.split(r",|\.\.", text)[0] for name, text in {**setting["ranges"], **setting["fixed"]}.items()}
         passing = [lowest] if report["verdict"] == "proved" else [{**f["witness"], **f["works_with"]} for f in report["findings"] if f["works_with"]]
-        self.assertTrue(passing or report["verdict"] == "unknown")
+        always_fails = [f["condition"] for f in report["findings"]] == ["always"]
+        self.assertTrue(passing or always_fails or report["verdict"] == "unknown")
         for finding in report["findings"]:
             run = run_at(finding["witness"])
             self.assertNotEqual(run.status, 0)

@@ -6,6 +6,8 @@ dependencies:
   - python=3.13
   - actionlint
   - alsa-lib
+  - bear
+  - ccache
   - cmake
   - firefox
   - fish
@@ -14,6 +16,8 @@ dependencies:
   - gtk3
   - jsonschema
   - make
+  - meson
+  - ninja
   - pkg-config
   - pre-commit
   - selenium

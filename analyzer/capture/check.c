@@ -95,7 +95,10 @@ static void review_graph(struct review * review, const struct sp_captured_graph 
         const struct sp_captured_node * node = &graph->nodes.items[review->node];
         choose_backends(&target, options, graph, node);
         review->tensor = node->tensor;
-        sp_check_node(&(struct sp_check) {&target, add_finding, review}, node->tensor);
+        const struct sp_check check = {&target, add_finding, review};
+        if (sp_check_node(&check, node->tensor)) {
+            sp_check_shapes(&check, node->tensor);
+        }
         sp_strings_add_once(&result->operations, node->tensor->op);
         if (target.cpu || !target.cuda_arch) {
             sp_strings_add_once(target.cpu ? &result->backends : &result->unchecked_backends,

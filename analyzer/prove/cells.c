@@ -177,7 +177,7 @@ bool sp_cell_absorb(struct sp_covering * covering, struct sp_facts * facts, cons
     } else {
         region->outcome = SP_OUTCOME_UNDECIDED;
     }
-    if (region->outcome == SP_OUTCOME_UNDECIDED) {
+    if (region->outcome == SP_OUTCOME_UNDECIDED || (region->outcome == SP_OUTCOME_CRASHED && record->message)) {
         SP_PUSH(&covering->gaps, (struct sp_gap) {cell->setting, region->constraints, sp_format("%s", reason), NULL,
                                                   record->stack, cell->group});
     }

@@ -136,7 +136,8 @@ static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * f
     bool happened = false;
     return (inquiry->native.path ||
             sp_program_build(inquiry->atlas->program->recipe, false, &inquiry->native, inquiry->error)) &&
-           sp_replay(&inquiry->native, sp_point_text(witness), fault->signal ? NULL : fault->rule, SP_TRACE_SECONDS,
+           sp_replay(&inquiry->native, sp_point_text(witness), fault->signal ? NULL : fault->rule,
+                     fault->rule ? (struct sp_overrun) {0} : inquiry->runner.record->overrun, SP_TRACE_SECONDS,
                      &happened, inquiry->error) &&
            happened;
 }

@@ -8,6 +8,9 @@ cc_library(
 
 filegroup(
     name = "sources",
-    srcs = glob(["*.c", "*.h"]),
+    srcs = glob(
+        ["*.c", "*.h"],
+        exclude = ["reserve.c"],
+    ),
     visibility = ["//analyzer/trace:__pkg__"],
 )

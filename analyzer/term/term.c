@@ -2,20 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { N_BUCKETS = 1 << 14, MAX_STORED_ADDENDS = 4 * SP_MAX_TERMS };
-
-void * sp_reserve(size_t count, size_t size) {
-    void * memory =
-        mmap(NULL, count * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) {
-        _Exit(2);
-    }
-    // Huge pages would make every fork clear megabytes.
-    madvise(memory, count * size, MADV_NOHUGEPAGE);
-    return memory;
-}
 
 void sp_terms_init(struct sp_terms * terms) {
     *terms = (struct sp_terms) {.nodes = sp_reserve(SP_MAX_TERMS, sizeof(struct sp_node)),

@@ -59,6 +59,7 @@ struct sp_sum {
 
 // Zeroed address space that costs memory only where it is touched.
 void * sp_reserve(size_t count, size_t size);
+#define SP_RESERVE_ADVICE "lift `ulimit -v` and `ulimit -d`, and do not set vm.overcommit_memory to 2"
 
 void sp_terms_init(struct sp_terms * terms);
 

@@ -17,6 +17,7 @@ int64_t sp_trace_value(int64_t value);    // the same number with no term
 void sp_trace_pin(int64_t value, const char * reason);
 void sp_trace_pin_if_opaque(int64_t value, const char * reason);
 void sp_trace_pin_memory(const void * address, size_t size, const char * reason);
+void sp_trace_lend(const void * address, uint64_t size); // to code that is not traced, which may fill it
 void sp_trace_forget(const void * address, size_t size);
 void sp_trace_taint(void * address, size_t size, int64_t source); // the bytes also depend on `source`
 // Mixes bytes and their terms into a key. 0 stays 0, and is the result if a term has no formula.

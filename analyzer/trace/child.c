@@ -70,7 +70,7 @@ static pid_t start_listed(const struct sp_command * command, struct sp_error * e
     return process;
 }
 
-bool sp_child_start(struct sp_child * child, const struct sp_program * program, const char * variable,
+bool sp_child_start(struct sp_child * child, const struct sp_program * program, const struct sp_strings * variables,
                     const struct sp_descriptor * descriptors, size_t n_descriptors, struct sp_error * error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
@@ -83,9 +83,7 @@ bool sp_child_start(struct sp_child * child, const struct sp_program * program, 
     struct sp_strings environment = {0};
     sp_strings_extend(&environment, &program->recipe->environment);
     SP_PUSH(&environment, "GGML_NO_BACKTRACE=1"); // else each abort starts a debugger
-    if (variable) {
-        SP_PUSH(&environment, variable);
-    }
+    sp_strings_extend(&environment, variables);
     pid_t process = start_listed(
         &(struct sp_command) {SP_STRINGS(program->path), &environment, NULL, all, n_descriptors + 1, true}, error);
     free((void *) environment.items);

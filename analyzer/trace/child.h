@@ -15,8 +15,8 @@ struct sp_child {
     bool saw_awaited;
 };
 
-// `variable` may be NULL. Standard error is added to the descriptors.
-bool sp_child_start(struct sp_child * child, const struct sp_program * program, const char * variable,
+// `variables` are added to the recipe's. Standard error is added to the descriptors.
+bool sp_child_start(struct sp_child * child, const struct sp_program * program, const struct sp_strings * variables,
                     const struct sp_descriptor * descriptors, size_t n_descriptors, struct sp_error * error);
 // Reads standard error until `descriptor` is readable or the child has ended. False if `deadline` comes first.
 bool sp_child_wait(struct sp_child * child, int descriptor, double deadline);

@@ -54,7 +54,7 @@ static struct sp_strings link_command(const struct sp_recipe * recipe, const str
         sp_strings_extend(&command, &jobs->items[i].objects);
         sp_strings_extend(&command, lazy ? SP_STRINGS("-Wl,--end-lib") : &(struct sp_strings) {0});
     }
-    const struct sp_strings * hooks = SP_STRINGS(SP_GRAPH_HOOKS);
+    const struct sp_strings * hooks = SP_STRINGS(SP_GRAPH_HOOKS, "ggml_set_abort_callback");
     for (size_t i = 0; i < hooks->count; i++) {
         SP_PUSH(&command,
                 sp_format(recipe->ggml.folder ? "-Wl,--wrap=%s" : "-Wl,--export-dynamic-symbol=%s", hooks->items[i]));

@@ -9,17 +9,19 @@
 #include "rules/rule.h"
 
 enum { SP_CONTROL_DESCRIPTOR = 200, SP_RECORD_DESCRIPTOR = 201 };
-enum { SP_REPLY_RESTART = -1 }; // the request needs other values for choices that were made before the fork
+#define SP_ZONE_BYTES (36ULL << 40) // of address space that a trace reserves
+enum { SP_REPLY_RESTART = -1 };     // the request needs other values for choices that were made before the fork
 
 enum {
     SP_MAX_REQUEST = 1 << 18,
     SP_MAX_NAME = 63,
     SP_MAX_FRAMES = 24,
     SP_MAX_STEPS = 1 << 14,
-    SP_MAX_BREACHES = 64,
+    SP_MAX_BREACHES = 1024,
     SP_MAX_NOTES = 512,
-    SP_MAX_CALLS = 4096,
+    SP_MAX_CALLS = 1 << 15,
     SP_MAX_ASSUMPTIONS = 64,
+    SP_MAX_ASSUME_CALLS = 1024,
     SP_MAX_TEXT = 1 << 20,
     SP_MAX_EXPORTED = 1 << 18,
     SP_MAX_MARKS = 1 << 22,
@@ -118,12 +120,19 @@ struct sp_inputs {
     uint8_t marks[SP_MAX_MARKS];  // see analyzer/instrument/ledger.h
 };
 
+// An access past the end of an allocation.
+struct sp_overrun {
+    uint64_t size;
+    uint64_t end; // of the access, from the allocation's start; 0 if there was none
+};
+
 struct sp_record {
     enum sp_outcome outcome;
     int status; // a signal, or an exit status
     sp_text message;
     struct sp_stack stack;
     struct sp_literal cause;
+    struct sp_overrun overrun;
     bool reached_graph;
     uint64_t assumptions_used;
 
@@ -131,7 +140,7 @@ struct sp_record {
     uint32_t n_calls, n_parameters, n_assume_calls, n_notes, n_breaches, n_steps, n_text, n_terms, n_addends;
     struct sp_recorded_parameter parameters[SP_MAX_PARAMETERS];
     struct sp_recorded_scene crash; // the call of ggml in which the run crashed, if it has one
-    struct sp_stack assume_calls[SP_MAX_ASSUMPTIONS];
+    struct sp_stack assume_calls[SP_MAX_ASSUME_CALLS];
     uint32_t calls[SP_MAX_CALLS]; // of ggml, as addresses
     struct sp_recorded_note notes[SP_MAX_NOTES];
     struct sp_recorded_breach breaches[SP_MAX_BREACHES];
@@ -139,5 +148,6 @@ struct sp_record {
     char text[SP_MAX_TEXT];
     struct sp_recorded_term terms[SP_MAX_EXPORTED];
     struct sp_addend addends[SP_MAX_EXPORTED];
+    bool has_fault_in_child; // a process that the harness forked, and which sets this
     struct sp_inputs inputs;
 };

@@ -4,14 +4,19 @@
 #include "runtime/native.h"
 #include "runtime/tally.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-static bool run(struct sp_child * child, const struct sp_program * native, const char * point, double seconds,
-                int * status, struct sp_error * error) {
+// `variables` are added to the environment.
+static bool run(struct sp_child * child, const struct sp_program * native, const char * point,
+                const struct sp_strings * variables, double seconds, int * status, struct sp_error * error) {
     setrlimit(RLIMIT_CORE, &(struct rlimit) {0}); // inherited
-    if (!sp_child_start(child, native, sp_format(SP_POINT_VARIABLE "=%s", point), NULL, 0, error)) {
+    struct sp_strings all = {0};
+    SP_PUSH(&all, sp_format(SP_POINT_VARIABLE "=%s", point));
+    sp_strings_extend(&all, variables);
+    if (!sp_child_start(child, native, &all, NULL, 0, error)) {
         return false;
     }
     sp_child_wait(child, -1, sp_seconds() + seconds);
@@ -19,15 +24,20 @@ static bool run(struct sp_child * child, const struct sp_program * native, const
     return true;
 }
 
+#define MAX_GUARD ((uint64_t) 1 << 37)
+
 static bool crashed(int status) {
     return WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL;
 }
 
-bool sp_replay(const struct sp_program * native, const char * point, const char * rule, double seconds, bool * happened,
-               struct sp_error * error) {
+bool sp_replay(const struct sp_program * native, const char * point, const char * rule, struct sp_overrun overrun,
+               double seconds, bool * happened, struct sp_error * error) {
     struct sp_child child = {.awaited = rule ? sp_format(SP_VIOLATION_PREFIX "%s]", rule) : NULL};
     int status = 0;
-    bool ran = run(&child, native, point, seconds, &status, error);
+    const char * guard = sp_format(SP_OVERRUN_VARIABLE "=%" PRIu64 " %" PRIu64, overrun.size,
+                                   overrun.end < MAX_GUARD ? overrun.end : MAX_GUARD);
+    bool ran =
+        run(&child, native, point, overrun.end ? SP_STRINGS(guard) : &(struct sp_strings) {0}, seconds, &status, error);
     *happened = rule ? child.saw_awaited : crashed(status);
     return ran;
 }
@@ -36,7 +46,7 @@ struct sp_replayed sp_replay_ending(const struct sp_program * native, const char
                                     struct sp_error * error) {
     struct sp_child child = {.awaited = SP_VIOLATION_PREFIX};
     int status = 0;
-    run(&child, native, point, seconds, &status, error);
+    run(&child, native, point, &(struct sp_strings) {0}, seconds, &status, error);
     bool lacks_memory = status && sp_ends_with(child.tail, SP_LACKS_MEMORY);
     return (struct sp_replayed) {child.saw_awaited     ? SP_ENDING_FAILS
                                  : lacks_memory        ? SP_ENDING_UNSEEN
@@ -49,16 +59,14 @@ struct sp_replayed sp_replay_ending(const struct sp_program * native, const char
 
 bool sp_replay_into(const char * capture, const struct sp_program * native, const char * point, const char * rule,
                     double seconds, struct sp_error * error) {
-    struct sp_recipe recipe = *native->recipe;
-    recipe.environment = (struct sp_strings) {0};
-    sp_strings_extend(&recipe.environment, &native->recipe->environment);
-    SP_PUSH(&recipe.environment, sp_format(SP_CAPTURE_VARIABLE "=%s", capture));
+    struct sp_strings variables = {0};
+    SP_PUSH(&variables, sp_format(SP_CAPTURE_VARIABLE "=%s", capture));
     if (rule) {
-        SP_PUSH(&recipe.environment, sp_format(SP_WANTED_RULE_VARIABLE "=%s", rule));
+        SP_PUSH(&variables, sp_format(SP_WANTED_RULE_VARIABLE "=%s", rule));
     }
     struct sp_child child = {0};
     int status = 0;
-    if (!run(&child, &(struct sp_program) {.path = native->path, .recipe = &recipe}, point, seconds, &status, error)) {
+    if (!run(&child, native, point, &variables, seconds, &status, error)) {
         return false;
     }
     return status == 0 || sp_fail(error, "cannot capture the graph at %s: %s", point,

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "analyzer/trace/program.h"
+#include "analyzer/trace/protocol.h"
 
-// `rule` is the one that must be reported as broken, or NULL if the program must die of a signal.
-bool sp_replay(const struct sp_program * native, const char * point, const char * rule, double seconds, bool * happened,
-               struct sp_error * error);
+// `rule` is the one that must be reported as broken, or NULL if the program must die of a signal. The
+// allocation that `overrun` is about gets a guard, so that it does.
+bool sp_replay(const struct sp_program * native, const char * point, const char * rule, struct sp_overrun overrun,
+               double seconds, bool * happened, struct sp_error * error);
 
 // The last: it ran out of time or memory.
 enum sp_ending { SP_ENDING_PASSES, SP_ENDING_REFUSES, SP_ENDING_FAILS, SP_ENDING_UNSEEN };

@@ -29,7 +29,8 @@ static bool start(struct sp_runner * runner, struct sp_error * error) {
         return sp_fail(error, "cannot make a socket pair: %s", strerror(errno));
     }
     struct sp_descriptor descriptors[] = {{ends[1], SP_CONTROL_DESCRIPTOR}, {runner->shared, SP_RECORD_DESCRIPTOR}};
-    bool started = sp_child_start(&runner->child, runner->program, NULL, descriptors, SP_COUNT(descriptors), error);
+    bool started = sp_child_start(&runner->child, runner->program, &(struct sp_strings) {0}, descriptors,
+                                  SP_COUNT(descriptors), error);
     close(ends[1]);
     runner->control = ends[0];
     return started;
@@ -63,6 +64,7 @@ static bool write_request(const struct sp_wishes * wishes, struct request * requ
 // Returns whether the program asked to be started again.
 static bool exchange(struct sp_runner * runner, const struct request * request, double seconds) {
     runner->record->outcome = SP_OUTCOME_LOST;
+    runner->record->has_fault_in_child = false;
     sp_child_forget_output(&runner->child);
     send(runner->control, request, sizeof request->header + request->header.size, MSG_NOSIGNAL);
     int32_t reply = 0;
@@ -99,6 +101,9 @@ void sp_runner_close(struct sp_runner * runner) {
 
 const char * sp_runner_describe_crash(const struct sp_runner * runner) {
     const char * words = sp_child_last_words(&runner->child);
+    if (runner->record->overrun.end) {
+        return "an access reaches past the end of an allocation";
+    }
     switch (runner->record->status) {
     case SIGABRT:
         return *words ? words : "the program aborts";

@@ -13,13 +13,15 @@ struct sp_unit sp_support_unit(const char * folder, const char * file) {
 }
 
 void sp_support_add_jobs(struct sp_jobs * jobs, const struct sp_recipe * recipe, const char * folder, bool traced) {
-    const struct sp_strings * plain = SP_STRINGS("runtime/domain.c", "runtime/target.c", "rules/history.c");
-    const struct sp_strings * own = traced             ? SP_STRINGS("analyzer/trace/tracer/*", "analyzer/term/*")
-                                    : recipe->captures ? SP_STRINGS("runtime/point.c", "base/file.c", "base/json.c",
-                                                                    "base/list.c", "base/map.c", "base/text.c")
-                                                       : SP_STRINGS("runtime/point.c", "runtime/replay.c");
-    const struct sp_strings * on_ggml =
-        SP_STRINGS("runtime/adapter.c", "runtime/call.c", "runtime/graph*", "analyzer/trace/traced/*");
+    const struct sp_strings * plain = SP_STRINGS("runtime/domain.c", "runtime/target.c", "rules/history.c",
+                                                 "runtime/harness/fatal.c", "runtime/harness/guarded.c");
+    const struct sp_strings * own = traced ? SP_STRINGS("analyzer/trace/tracer/*", "analyzer/term/*")
+                                    : recipe->captures
+                                        ? SP_STRINGS("runtime/point.c", "runtime/harness/native.c", "base/file.c",
+                                                     "base/json.c", "base/list.c", "base/map.c", "base/text.c")
+                                        : SP_STRINGS("runtime/point.c", "runtime/harness/native.c", "runtime/replay.c");
+    const struct sp_strings * on_ggml = SP_STRINGS("runtime/adapter.c", "runtime/call.c", "runtime/graph*",
+                                                   "runtime/harness/abort_hook.c", "analyzer/trace/traced/*");
     const struct sp_strings * only_traced =
         SP_STRINGS("analyzer/trace/traced/*", "rules/contracts/*", "runtime/call.c");
     for (const struct sp_embedded * file = sp_support_files; file->path; file++) {
@@ -28,6 +30,9 @@ void sp_support_add_jobs(struct sp_jobs * jobs, const struct sp_recipe * recipe,
         }
         struct sp_unit unit = sp_support_unit(folder, sp_format("%s/%s", folder, file->path));
         if (sp_strings_match(plain, file->path) || sp_strings_match(own, file->path)) {
+            if (traced) {
+                SP_PUSH(&unit.flags, sp_format("-include%s/analyzer/trace/tracer/section.h", folder));
+            }
             sp_jobs_add(jobs, unit, SP_TREATMENT_OPTIMISED);
         } else if (sp_strings_match(on_ggml, file->path) || sp_starts_with(file->path, "rules/") ||
                    (recipe->captures && sp_starts_with(file->path, "runtime/capture/"))) {

@@ -88,8 +88,9 @@ static bool check_backends(const struct sp_check * check, const struct sp_kernel
         return !target->cpu || check_cpu(check, kernel, node);
     }
     if (meets(node, kernel->cuda_takes) && (!kernel->cuda_takes_more || kernel->cuda_takes_more(check, node))) {
-        return check_needs(check, node, kernel->cuda, true) && (!kernel->cuda_more || kernel->cuda_more(check, node)) &&
-               (!target->cpu || check_cpu(check, kernel, node));
+        bool holds =
+            check_needs(check, node, kernel->cuda, true) && (!kernel->cuda_more || kernel->cuda_more(check, node));
+        return (!target->cpu || check_cpu(check, kernel, node)) && holds;
     }
     if (!check_cpu(check, kernel, node)) {
         return false;
@@ -99,6 +100,18 @@ static bool check_backends(const struct sp_check * check, const struct sp_kernel
                           .message = "CUDA does not take this node, so the CPU computes it",
                           .roles = {{"result", node}, {"src0", node->sources[0]}, {"src1", node->sources[1]}}});
     return true;
+}
+
+// The constructor asserts this too, but a program may change a tensor afterwards.
+static bool check_product(const struct sp_check * check, const struct sp_tensor * node) {
+    const struct sp_tensor *a = node->sources[0], *b = node->sources[1];
+    bool is_plain = sp_tensor_has_op(node, "MUL_MAT");
+    return !(is_plain || sp_tensor_has_op(node, "MUL_MAT_ID")) ||
+           (SP_REQUIRE(check, a->ne[0] == b->ne[0], MUL_MAT_INNER, "mul_mat operands disagree in dimension 0", {"a", a},
+                       {"b", b}) &&
+            (!is_plain ||
+             SP_REQUIRE(check, sp_divides(a->ne[2], b->ne[2]) & sp_divides(a->ne[3], b->ne[3]), MUL_MAT_BROADCAST,
+                        "b's dimensions 2 and 3 are not multiples of a's", {"a", a}, {"b", b})));
 }
 
 bool sp_op_computes(const char * op) {
@@ -121,8 +134,13 @@ bool sp_check_kernels(const struct sp_check * check, const struct sp_tensor * no
             return false;
         }
     }
-    return sp_check_writes(check, node) && (!kernel || check_backends(check, kernel, node)) &&
-           (!check->target->project_rules || check->target->project_rules(check, node));
+    if (!check_product(check, node)) {
+        return false;
+    }
+    // Each is asked, since a finding of one may have been accepted.
+    bool holds = sp_check_writes(check, node);
+    holds &= !kernel || check_backends(check, kernel, node);
+    return (!check->target->project_rules || check->target->project_rules(check, node)) && holds;
 }
 
 bool sp_has_kernel_rules(const char * op) {

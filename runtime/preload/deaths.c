@@ -5,7 +5,9 @@
 #include "runtime/watch/session.h"
 
 #include <signal.h>
+#include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static struct sigaction before[NSIG];
@@ -49,8 +51,7 @@ static void explain(const struct sp_construction * construction, struct sp_viola
     sp_report(&violation, &(struct sp_scene) {NULL, where, construction->caller});
 }
 
-static void on_death(int signal) {
-    sigaction(signal, &before[signal], NULL);
+static void report_death(int signal) {
     enum sp_rule rule = signal == SIGABRT ? SP_RULE_ABORT : signal == SIGFPE ? SP_RULE_DIVISION : SP_RULE_CRASH;
     struct sp_violation violation = {.rule = rule, .message = sp_rules[rule].reason};
     if (sp_construction_now() && rule != SP_RULE_CRASH) {
@@ -58,7 +59,24 @@ static void on_death(int signal) {
     } else if (reports_everywhere) {
         sp_report(&violation, &(struct sp_scene) {.where = "outside ggml's constructors"});
     }
+}
+
+static void on_death(int signal) {
+    sigaction(signal, &before[signal], NULL);
+    report_death(signal);
     raise(signal); // delivered on return, to whoever had it before
+}
+
+// The program's abort callback, or a handler that it has set since, may exit before on_death is called.
+SP_EXPORT void ggml_abort(const char * file, int line, const char * fmt, ...) {
+    char message[2048];
+    va_list arguments;
+    va_start(arguments, fmt);
+    vsnprintf(message, sizeof message, fmt, arguments);
+    va_end(arguments);
+    report_death(SIGABRT);
+    ((__typeof__(&ggml_abort)) SP_REAL(ggml_abort))(file, line, "%s", message);
+    abort();
 }
 
 static void catch_signal(int signal) {

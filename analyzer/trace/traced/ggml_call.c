@@ -114,6 +114,7 @@ static uint64_t pool_size_for(const struct ggml_init_params * parameters) {
     enum { ALIGNMENT = 16 };
     sp_trace_pin((int64_t) parameters->mem_buffer, "it is the address of a memory pool");
     sp_trace_pin(parameters->no_alloc, "it says whether a context holds data");
+    sp_trace_lend(parameters->mem_buffer, parameters->mem_size);
     if (parameters->mem_size == 0) {
         return ALIGNMENT;
     }

@@ -81,7 +81,11 @@ SP_TAKES_SHADOWS void sp_host_report(const struct sp_violation * violation, void
                                         .effect = sp_violation_effect(violation),
                                         .cause = record->cause,
                                         .stack = sp_made_at(node).frames[0] ? sp_made_at(node) : sp_stack_here()};
-    if (record->n_breaches < SP_MAX_BREACHES && !is_known(breach.rule, &breach.stack)) {
+    if (!sp_record_is_ours()) {
+        sp_record_note_fault_in_child();
+    }
+    if (!is_known(breach.rule, &breach.stack) &&
+        sp_record_has_room(record->n_breaches, SP_MAX_BREACHES, "one run breaks rules on over 1,024 call paths")) {
         for (size_t i = 0; i < SP_MAX_ROLES; i++) {
             if (violation->roles[i].tensor) {
                 add_tensor(&breach, violation->roles[i]);

@@ -1,5 +1,6 @@
 #include "analyzer/trace/tracer/call.h"
 
+#include "analyzer/trace/tracer/bounds.h"
 #include "analyzer/trace/tracer/format.h"
 #include "analyzer/trace/tracer/inputs.h"
 #include "analyzer/trace/tracer/library.h"
@@ -25,6 +26,8 @@ const void * sp_hook_originals[SP_MAX_SLOTS];
 
 // The low bits of a token; the rest is the shadow of the result.
 enum { TOKEN_LIBRARY = 1, TOKEN_ALLOCATES = 2, TOKEN_BITS = 2 };
+
+enum { LARGE_ALLOCATION = 1 << 24 };
 
 static const char library_reads[] = "a library function that is not traced reads it";
 static const uint64_t address_space = 1ULL << 47;
@@ -207,11 +210,13 @@ static void apply_all(struct library_call * call, const void * callee, const cha
         sp_memory_forget(allocation.old, allocation.old_size);
     } else if (allocation.term && !sp_tracer.paused) {
         sp_record_note(SP_NOTE_ASSUMED, "an allocation of less than 128 TiB succeeds");
-        void * trial = malloc(allocation.size);
-        if (!trial && allocation.size < address_space) {
+        // The guarded heap overcommits, and the C library knows what the machine would give.
+        void * volatile trial = allocation.size > LARGE_ALLOCATION ? malloc(allocation.size) : NULL;
+        if (!trial && allocation.size > LARGE_ALLOCATION && allocation.size < address_space) {
             sp_record_finish(SP_OUTCOME_UNDECIDED, 0, "this machine has too little memory for an allocation");
         }
         free(trial);
+        sp_bounds_expect(allocation.term);
     }
 }
 
@@ -273,6 +278,9 @@ uint32_t sp_hook_call(const void * callee, uint32_t n_slots, uint32_t n_fixed) {
 static void finish_allocation(uint64_t returned) {
     uintptr_t address = allocation.result_at ? (returned ? 0 : (uintptr_t) *allocation.result_at) : returned;
     size_t kept = allocation.old_size < allocation.size ? allocation.old_size : allocation.size;
+    if (allocation.term && !sp_tracer.paused) {
+        sp_bounds_adopt(address, allocation.term, allocation.size);
+    }
     if (!address) {
         return;
     }

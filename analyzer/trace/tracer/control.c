@@ -1,6 +1,9 @@
 // Hooks for control flow.
 #include "analyzer/trace/tracer/path.h"
 #include "analyzer/trace/tracer/word.h"
+#include "runtime/harness/fatal.h"
+
+#include <signal.h>
 
 static const char no_formula[] = "it decides a branch and has no formula (floating point, or mixed bits)";
 
@@ -52,4 +55,5 @@ void sp_hook_pin_all(void) {
 
 void sp_hook_doomed(void) {
     sp_tracer.doomed = true;
+    sp_fatal_begin(SIGABRT, 0);
 }

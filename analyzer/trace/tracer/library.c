@@ -96,9 +96,10 @@ static struct slot * slot_of(const void * function) {
 // By address, so that a call through a pointer or a vtable is known as well.
 void sp_library_init(void) {
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
-        const void * function = dlsym(RTLD_NEXT, functions[i].symbol);
-        if (function) {
-            *slot_of(function) = (struct slot) {function, functions[i].effects};
+        // The second is the tracer's own, where it stands in front of the library's.
+        const void * found[] = {dlsym(RTLD_NEXT, functions[i].symbol), dlsym(RTLD_DEFAULT, functions[i].symbol)};
+        for (size_t j = 0; found[0] && j < 2; j++) {
+            *slot_of(found[j]) = (struct slot) {found[j], functions[i].effects};
         }
     }
     dlerror();

@@ -1,5 +1,6 @@
 #include "analyzer/trace/tracer/memory.h"
 
+#include "analyzer/trace/tracer/bounds.h"
 #include "analyzer/trace/tracer/path.h"
 #include "analyzer/trace/tracer/pause.h"
 #include "analyzer/trace/tracer/shadow.h"
@@ -38,6 +39,7 @@ static void overwrite(uintptr_t address, size_t size) {
 }
 
 void sp_memory_overwrite(uintptr_t address, size_t size) {
+    sp_bounds_write(address, 0, size);
     sp_turns_note_write(address, clipped(size));
     overwrite(address, size);
 }
@@ -66,6 +68,7 @@ static void pin_byte(sp_shadow_byte * byte, void * reason) {
 }
 
 void sp_memory_pin(uintptr_t address, size_t size, const char * reason) {
+    sp_bounds_read(address, 0, size);
     if (!sp_tracer.paused) {
         sp_shadow_each(address, clipped(size), pin_byte, (void *) reason);
     }
@@ -115,6 +118,7 @@ __attribute__((noinline)) static sp_term load(const void * address, sp_term wher
     if (where) {
         sp_hook_pin(sp_turns_in_second(where));
     }
+    sp_bounds_read((uintptr_t) address, where, size);
     if (sp_tracer.paused) {
         read_while_paused(address, size);
         return 0;
@@ -136,7 +140,9 @@ __attribute__((noinline)) static sp_term load(const void * address, sp_term wher
 }
 
 sp_term sp_hook_load(const void * address, sp_term where, uint64_t size, uint32_t access) {
-    return !where && sp_shadow_is_plain_word((uintptr_t) address, size) ? 0 : load(address, where, size, access);
+    return !where && !sp_zone_has((uintptr_t) address) && sp_shadow_is_plain_word((uintptr_t) address, size)
+               ? 0
+               : load(address, where, size, access);
 }
 
 __attribute__((noinline)) static void store(void * address, sp_term where, uint64_t size, uint32_t access, sp_term term,
@@ -144,6 +150,7 @@ __attribute__((noinline)) static void store(void * address, sp_term where, uint6
     if (where) {
         sp_hook_pin(sp_turns_in_second(where));
     }
+    sp_bounds_write((uintptr_t) address, where, size);
     if (sp_tracer.is_turn_for_all && !(sp_tracer.terms.nodes[where].parameters & sp_tracer.index)) {
         sp_turns_note_write((uintptr_t) address, size);
     }
@@ -157,12 +164,15 @@ __attribute__((noinline)) static void store(void * address, sp_term where, uint6
 }
 
 void sp_hook_store(void * address, sp_term where, uint64_t size, uint32_t access, sp_term term, uint64_t value) {
-    if (where | term | sp_tracer.is_turn_for_all || taints() || !sp_shadow_is_plain_word((uintptr_t) address, size)) {
+    if (where | term | sp_tracer.is_turn_for_all || taints() || sp_zone_has((uintptr_t) address) ||
+        sp_is_tracers_variable((uintptr_t) address, size) || !sp_shadow_is_plain_word((uintptr_t) address, size)) {
         store(address, where, size, access, term, value);
     }
 }
 
 void sp_hook_copy(void * to, const void * from, uint64_t size) {
+    sp_bounds_read((uintptr_t) from, 0, size);
+    sp_bounds_write((uintptr_t) to, 0, size);
     sp_turns_note_write((uintptr_t) to, clipped(size));
     if (sp_tracer.paused) {
         read_while_paused(from, size);
@@ -173,6 +183,7 @@ void sp_hook_copy(void * to, const void * from, uint64_t size) {
 }
 
 void sp_hook_fill(void * to, sp_term byte, uint64_t size) {
+    sp_bounds_write((uintptr_t) to, 0, size);
     sp_turns_note_write((uintptr_t) to, clipped(size));
     if (!byte || sp_tracer.paused) {
         overwrite((uintptr_t) to, size);
@@ -190,6 +201,7 @@ void sp_hook_enter_frame(void) {
 void sp_hook_receive_struct(void * copy, uint32_t slot, uint64_t size) {
     const void * original = sp_hook_originals[slot];
     sp_hook_originals[slot] = NULL;
+    sp_bounds_read((uintptr_t) original, 0, size);
     if (original && sp_tracer.paused) {
         read_while_paused(original, size);
     }

@@ -211,7 +211,7 @@ static void note_assume_call(void) {
         }
     }
     uint32_t index = record->n_assume_calls;
-    if (index < SP_MAX_ASSUMPTIONS) {
+    if (sp_record_has_room(index, SP_MAX_ASSUME_CALLS, "one run calls sp_assume from over 1,024 places")) {
         record->assume_calls[index] = (struct sp_stack) {{stack.frames[0], stack.frames[1]}};
         record->n_assume_calls = index + 1;
     }

@@ -1,7 +1,7 @@
 #include "analyzer/trace/tracer/record.h"
 
-#include "analyzer/trace/tracer/path.h"
 #include "analyzer/trace/tracer/stack.h"
+#include "runtime/harness/fatal.h"
 
 #include <signal.h>
 #include <stdarg.h>
@@ -16,6 +16,7 @@ static struct sp_record * shared;
 static pid_t owner;
 static sp_term * exported; // by term
 static bool export_overflowed;
+static const char * incomplete; // why the record leaves something out, or NULL
 
 void sp_record_init(struct sp_record * destination) {
     shared = destination;
@@ -27,6 +28,20 @@ void sp_record_init(struct sp_record * destination) {
 
 void sp_record_claim(void) {
     owner = getpid();
+}
+
+bool sp_record_is_ours(void) {
+    return getpid() == owner;
+}
+
+// Before the first range, a harness may try out in a child what could abort.
+void sp_record_note_fault_in_child(void) {
+    shared->has_fault_in_child |= sp_tracer.has_ranges;
+}
+
+bool sp_record_has_room(uint32_t count, uint32_t limit, const char * reason) {
+    incomplete = count < limit ? incomplete : reason;
+    return count < limit;
 }
 
 static sp_text append_text(const char * text) {
@@ -70,7 +85,7 @@ void sp_record_note(enum sp_note_kind kind, const char * text) {
         }
     }
     uint32_t index = record->n_notes;
-    if (index < SP_MAX_NOTES) {
+    if (sp_record_has_room(index, SP_MAX_NOTES, "one run has over 512 kinds of operation and other notes")) {
         record->notes[index] = (struct sp_recorded_note) {kind, sp_record_text(text)};
         record->n_notes = index + 1;
     }
@@ -84,7 +99,8 @@ void sp_record_call(uint32_t address) {
     while (seen[slot] && seen[slot] != address) {
         slot = (slot + 1) % N_SLOTS;
     }
-    if (!seen[slot] && record->n_calls < SP_MAX_CALLS) {
+    if (!seen[slot] &&
+        sp_record_has_room(record->n_calls, SP_MAX_CALLS, "one run calls ggml from over 32,768 places")) {
         record->calls[record->n_calls++] = seen[slot] = address;
     }
 }
@@ -145,10 +161,22 @@ void sp_record_finish(enum sp_outcome outcome, int status, const char * message)
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, NULL);
-    if (getpid() != owner) {
+    if (!sp_record_is_ours()) {
         _exit(status);
     }
     struct sp_record * record = sp_tracer.record;
+    // The harness's handler has said that this abort is no fault of the program's.
+    if (outcome != SP_OUTCOME_CRASHED && record->n_breaches &&
+        record->breaches[record->n_breaches - 1].explains_crash) {
+        record->n_breaches--;
+    }
+    if (shared->has_fault_in_child) {
+        incomplete = "a process that the harness forked crashed or broke a rule, and only the first is traced";
+    }
+    if (incomplete && outcome != SP_OUTCOME_ERROR && outcome != SP_OUTCOME_EXCLUDED && !message) {
+        outcome = outcome == SP_OUTCOME_CRASHED ? outcome : SP_OUTCOME_UNDECIDED;
+        message = incomplete;
+    }
     record->status = status;
     record->message = message ? sp_record_text(message) : 0;
     while (__atomic_exchange_n(&finishing, true, __ATOMIC_ACQUIRE)) {
@@ -172,9 +200,8 @@ void sp_record_finish(enum sp_outcome outcome, int status, const char * message)
 }
 
 void sp_record_exit(int status) {
-    if (sp_tracer.doomed) {
-        sp_tracer.doomed = false;
-        sp_path_pin_all("the program went on after a failed assertion");
+    if (sp_fatal_signal()) {
+        sp_host_die(sp_fatal_signal());
     }
     sp_record_finish(status & 0xFF ? SP_OUTCOME_REFUSED : SP_OUTCOME_FINISHED, status & 0xFF, NULL);
 }

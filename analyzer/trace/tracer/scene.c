@@ -17,10 +17,11 @@ static struct made {
     const void * object;
     bool is_tensor;
     struct sp_stack stack;
-} made[N_MADE];
+} * made;
 
 // Neighbours in a memory pool get neighbouring slots, so that a run touches few pages.
 static struct made * slot_of(const void * object) {
+    made = made ? made : sp_reserve(N_MADE, sizeof *made);
     size_t index = (uintptr_t) object / TENSOR_SPACING;
     for (size_t i = 1; i < MAX_PROBES && made[index % N_MADE].object && made[index % N_MADE].object != object; i++) {
         index += i * i;

@@ -1,7 +1,7 @@
 // What the rule book says of a node that is about to run.
 #pragma once
 
-#include "rules/rule.h"
+#include "rules/node.h"
 
 struct sp_ruling {
     bool is_valid;   // so a broken rule is only a limit of ggml's own kernels
@@ -13,10 +13,3 @@ struct sp_ruling {
 struct sp_ruling sp_rule_on(const struct sp_tensor * node, const struct sp_target * target);
 // Only the kernels' rules, for a node that the plan found valid.
 struct sp_ruling sp_rule_on_valid(const struct sp_tensor * node, const struct sp_target * target);
-
-// A node and its sources with packed strides, as no views. `node` points into it.
-struct sp_packed_node {
-    struct sp_tensor node, sources[SP_MAX_SOURCES];
-};
-
-void sp_pack_node(const struct sp_tensor * node, struct sp_packed_node * packed);
