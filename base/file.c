@@ -89,3 +89,15 @@ const char * sp_path_shorten(const char * path, const char * directory) {
     const char * rest = sp_path_under(path, directory);
     return rest ? rest : path;
 }
+
+char * sp_path_resolve_absent(const char * path) {
+    char * real = realpath(path, NULL);
+    if (real || !strchr(path + 1, '/')) {
+        return real ? real : sp_format("%s", path);
+    }
+    char *parent = sp_path_parent(path), *folder = sp_path_resolve_absent(parent),
+         *whole = sp_format("%s/%s", folder, basename(path));
+    free(parent);
+    free(folder);
+    return whole;
+}

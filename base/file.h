@@ -15,6 +15,8 @@ bool sp_directory_make(const char * path, struct sp_error * error);
 
 // `path` taken from `directory`, with links and dots resolved if it exists.
 char * sp_path_resolve(const char * directory, const char * path);
+// The same for an absolute path, as far as it exists.
+char * sp_path_resolve_absent(const char * path);
 char * sp_path_parent(const char * path);
 // The rest of `path` if it lies under `directory`, else NULL.
 const char * sp_path_under(const char * path, const char * directory);

@@ -4,16 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void * or_exit(void * memory) {
+void * sp_or_exit(void * memory) {
     if (!memory) {
-        fputs("shapeproof: error: out of memory\n", stderr);
+        fputs("shapeproof: error: out of memory, or past `ulimit -v`\n", stderr);
         _Exit(2);
     }
     return memory;
 }
 
 void * sp_allocate(size_t count, size_t size) {
-    return or_exit(calloc(count ? count : 1, size));
+    return sp_or_exit(calloc(count ? count : 1, size));
 }
 
 void * sp_duplicate(const void * items, size_t count, size_t size) {
@@ -26,5 +26,5 @@ void * sp_grow(void * items, size_t count, size_t * capacity, size_t size) {
         return items;
     }
     *capacity = 2 * count + 4;
-    return or_exit(reallocarray(items, *capacity, size));
+    return sp_or_exit(reallocarray(items, *capacity, size));
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 void * sp_allocate(size_t count, size_t size); // zeroed
+void * sp_or_exit(void * memory);
 void * sp_duplicate(const void * items, size_t count, size_t size);
 void * sp_grow(void * items, size_t count, size_t * capacity, size_t size);
 

@@ -16,15 +16,19 @@
 enum { WORKER_STACK_BYTES = 64 << 20 }; // LLVM and Z3 recurse deeply
 
 // Variables of shapeproof's own are never inherited: they would change what a harness checks.
-static struct sp_strings child_environment(const struct sp_strings * added) {
+static struct sp_strings child_environment(const struct sp_strings * changes) {
     struct sp_strings all = {0};
-    if (added) {
-        sp_strings_extend(&all, added);
+    for (size_t i = 0; changes && i < changes->count; i++) {
+        if (strchr(changes->items[i], '=')) {
+            SP_PUSH(&all, changes->items[i]);
+        }
     }
     for (char ** variable = environ; *variable; variable++) {
-        if (!sp_starts_with(*variable, "SHAPEPROOF_")) {
+        char * name = sp_format("%.*s", (int) strcspn(*variable, "="), *variable);
+        if (!sp_starts_with(name, "SHAPEPROOF_") && !(changes && sp_strings_contain(changes, name))) {
             SP_PUSH(&all, *variable);
         }
+        free(name);
     }
     SP_PUSH(&all, NULL);
     return all;
@@ -80,14 +84,18 @@ int sp_process_wait(pid_t process) {
 }
 
 bool sp_process_run(const struct sp_strings * arguments, const char * directory, char ** output) {
+    return sp_command_run((struct sp_command) {.arguments = arguments, .directory = directory}, output);
+}
+
+bool sp_command_run(struct sp_command command, char ** output) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
         *output = sp_format("cannot make a pipe: %s", strerror(errno));
         return false;
     }
     struct sp_descriptor streams[] = {{ends[1], STDOUT_FILENO}, {ends[1], STDERR_FILENO}};
-    struct sp_command command = {
-        .arguments = arguments, .directory = directory, .descriptors = streams, .n_descriptors = 2};
+    command.descriptors = streams;
+    command.n_descriptors = SP_COUNT(streams);
     struct sp_error error = {0};
     pid_t process = sp_process_start(&command, &error);
     close(ends[1]);

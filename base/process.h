@@ -11,7 +11,7 @@ struct sp_descriptor {
 
 struct sp_command {
     const struct sp_strings * arguments;
-    const struct sp_strings * environment; // NAME=VALUE, added to ours; may be NULL
+    const struct sp_strings * environment; // NAME=VALUE is added to ours, and NAME removed; may be NULL
     const char * directory;                // may be NULL
     const struct sp_descriptor * descriptors;
     size_t n_descriptors; // standard streams not among them are /dev/null
@@ -23,6 +23,7 @@ pid_t sp_process_start(const struct sp_command * command, struct sp_error * erro
 int sp_process_wait(pid_t process);
 // Runs a tool to its end. `*output` gets what it wrote to both streams; false unless it exits with 0.
 bool sp_process_run(const struct sp_strings * arguments, const char * directory, char ** output);
+bool sp_command_run(struct sp_command command, char ** output);
 
 size_t sp_core_count(void);
 // Calls `work(context)` on one thread for each core, and waits for them.

@@ -8,10 +8,7 @@
 
 static char * format_list(const char * format, va_list arguments) {
     char * text = NULL;
-    if (vasprintf(&text, format, arguments) < 0) {
-        abort();
-    }
-    return text;
+    return sp_or_exit(vasprintf(&text, format, arguments) < 0 ? NULL : text);
 }
 
 char * sp_format(const char * format, ...) {

@@ -4,28 +4,26 @@
 #include <string.h>
 
 bool sp_words_split(const char * text, struct sp_strings * words) {
-    char * word = NULL;
-    char quote = 0;
+    char *end = sp_allocate(strlen(text) + 1, 1), *word = NULL, quote = 0;
     for (const char * c = text; *c; c++) {
         bool escapes = *c == '\\' && c[1] && (!quote || (quote == '"' && strchr("\"\\$`\n", c[1])));
         if (escapes && (c[1] == '\n' || c[1] == '\r')) {
             c++;
-        } else if (escapes) {
-            sp_append(&word, "%c", *++c);
-        } else if (quote ? *c == quote : *c == '"' || *c == '\'') {
-            quote = (char) (quote ? 0 : *c);
-            sp_append(&word, "%s", "");
         } else if (quote || !isspace((unsigned char) *c)) {
-            sp_append(&word, "%c", *c);
+            if (!word) {
+                SP_PUSH(words, word = end);
+            }
+            if (quote ? *c == quote : *c == '"' || *c == '\'') {
+                quote = (char) (quote ? 0 : *c);
+            } else {
+                *end++ = *(c += escapes);
+            }
         } else if (word) {
-            SP_PUSH(words, word);
+            end++;
             word = NULL;
         }
     }
-    if (word) {
-        SP_PUSH(words, word);
-    }
-    return !quote;
+    return !quote; // NOLINT(clang-analyzer-unix.Malloc): the words own it
 }
 
 const char * sp_word_quoted(const char * word) {

@@ -5,6 +5,7 @@
 #include "analyzer/source/ggml_tree.h"
 #include "base/embedded.h"
 #include "base/file.h"
+#include "base/output.h"
 
 #include <jansson.h>
 
@@ -59,8 +60,10 @@ bool sp_init(const struct sp_strings * words, struct sp_error * error) {
                        sp_file_exists(SP_CONFIG_FILE) ? SP_CONFIG_FILE : harness);
     }
     const char * text = configuration(harness, build, error);
-    if (!text || !sp_file_write(harness, sp_starter_files->data, sp_starter_files->size, error) ||
-        !sp_file_write(SP_CONFIG_FILE, text, strlen(text), error)) {
+    if (!text ||
+        !sp_output_write((struct sp_output) {harness, "empty file", ""}, sp_starter_files->data, sp_starter_files->size,
+                         error) ||
+        !sp_output_write((struct sp_output) {SP_CONFIG_FILE, "empty file", ""}, text, strlen(text), error)) {
         return false;
     }
     printf("Wrote %s and " SP_CONFIG_FILE

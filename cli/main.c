@@ -1,5 +1,6 @@
 #include "analyzer/report/report.h"
 #include "analyzer/repro/repro.h"
+#include "base/redact.h"
 #include "base/version.h"
 #include "cli/completion.h"
 #include "cli/demo.h"
@@ -81,8 +82,8 @@ static int dispatch(const char * name, const struct sp_strings * words, struct s
         puts("shapeproof " SP_VERSION);
     } else if (command == SP_N_COMMANDS) {
         struct sp_strings names = sp_command_names();
-        sp_fail(error, "unknown command '%s'%s: the commands are %s", name, sp_strings_suggest(&names, name),
-                sp_strings_join(&names, ", "));
+        sp_fail(error, "unknown command '%s'%s: the commands are %s", sp_name_redact(name),
+                sp_strings_suggest(&names, name), sp_strings_join(&names, ", "));
     } else if (command == SP_COMMAND_DEMO) {
         words->count ? sp_fail(error, "demo takes no arguments") : sp_demo(error);
     } else {

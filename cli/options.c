@@ -2,6 +2,7 @@
 
 #include "analyzer/gate/shards.h"
 #include "analyzer/source/unit.h"
+#include "base/redact.h"
 #include "base/words.h"
 #include "runtime/target.h"
 
@@ -146,7 +147,8 @@ static void read_word(enum sp_command_name command, const struct sp_strings * wo
     } else if (!option || (!*option->value && !sp_equal(word, name))) {
         struct sp_strings names = sp_option_names(command);
         const char * suggestion = sp_starts_with(name, "--") ? sp_strings_suggest(&names, name) : "";
-        sp_fail(error, "unknown option %s%s", word,
+        sp_fail(error, "unknown option %s%s",
+                option || strchr("DUILlW", word[1]) ? sp_name_redact(word) : sp_word_redact("", word),
                 *suggestion || command == SP_COMMAND_MERGE ? suggestion
                 : command == SP_COMMAND_RUN                ? "; the program goes after --"
                                                            : "; compiler flags go after --");
@@ -155,6 +157,20 @@ static void read_word(enum sp_command_name command, const struct sp_strings * wo
     } else {
         read_switch(options, name);
     }
+}
+
+// A word for a bug report, with none of the secrets that a server's flags or a macro may hold.
+static const char * repeated(const char * previous, const char * word) {
+    const char *value = strchr(word, '='), *name = sp_format("%.*s", (int) strcspn(word, "="), word);
+    if (sp_equal(previous, "--args") || (value && sp_equal(name, "--args"))) {
+        struct sp_strings flags = {0};
+        sp_words_split(sp_equal(previous, "--args") ? word : value + 1, &flags);
+        flags = sp_command_redact(&flags);
+        return sp_format("%s%s",
+                         sp_equal(previous, "--args") ? "" : "--args=", sp_word_quoted(sp_strings_join(&flags, " ")));
+    }
+    bool is_macro = value && (sp_starts_with(word, "-D") || sp_equal(previous, "-D"));
+    return sp_word_quoted(is_macro && (sp_names_secret(name) || strstr(value, "://")) ? sp_name_redact(word) : word);
 }
 
 bool sp_options_parse(enum sp_command_name command, const struct sp_strings * words, struct sp_options * options,
@@ -167,15 +183,18 @@ bool sp_options_parse(enum sp_command_name command, const struct sp_strings * wo
         read_word(command, words, &i, options, error);
         for (size_t j = first; j <= i && !sp_strings_match(SP_STRINGS("--output*", "--finding*"), words->items[first]);
              j++) {
-            SP_PUSH(&options->for_check, sp_word_quoted(words->items[j]));
+            SP_PUSH(&options->for_check, repeated(j > first ? words->items[first] : "", words->items[j]));
         }
     }
     struct sp_strings * rest = runs ? &options->program : &options->request.flags;
     for (size_t first = i; i < words->count; i++) {
-        SP_PUSH(&options->for_check, sp_word_quoted(words->items[i]));
+        SP_PUSH(&options->for_check, repeated(i ? words->items[i - 1] : "", words->items[i]));
         if (i > first || !sp_equal(words->items[i], "--")) {
             SP_PUSH(rest, words->items[i]);
         }
+    }
+    if (options->request.arguments && sp_names_captures(&options->request)) {
+        sp_fail(error, "--args takes the server's flags as one word: put them in quotes");
     }
     if (sp_equal(options->format, "html") && command == SP_COMMAND_CHECK && !sp_names_captures(&options->request)) {
         options->request.maps = options->request.coverage = true;

@@ -1,6 +1,10 @@
 #include "cli/run.h"
 
 #include "analyzer/source/bitcode.h"
+#include "base/file.h"
+#include "base/output.h"
+#include "base/redact.h"
+#include "runtime/capture/format.h"
 #include "runtime/capture/read.h"
 #include "runtime/tally.h"
 
@@ -9,6 +13,7 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -28,12 +33,15 @@ static bool add_library(const char * cache, struct sp_strings * environment, str
     return folder != NULL;
 }
 
+// The program may change its folder and its descriptors, so it reaches a stream through ours.
 static bool add_capture(const char * name, struct sp_strings * environment, struct sp_error * error) {
-    const char * path = sp_capture_make_room(name, error);
-    if (path) {
-        SP_PUSH(environment, sp_format(SP_CAPTURE_VARIABLE "=%s", path));
+    if (!sp_output_check(SP_CAPTURE_OUTPUT(name), error)) {
+        return false;
     }
-    return path != NULL;
+    const char * path = sp_output_is_stream(name) ? sp_format("/proc/%d/fd/%d", getpid(), sp_output_open(name, error))
+                                                  : sp_path_resolve(sp_path_resolve(".", "."), name);
+    SP_PUSH(environment, sp_format(SP_CAPTURE_VARIABLE "=%s", path));
+    return !error->message;
 }
 
 static bool set_environment(const struct sp_options * options, const char * tally, struct sp_error * error) {
@@ -55,19 +63,46 @@ static bool set_environment(const struct sp_options * options, const char * tall
     return true;
 }
 
-// The terminal signals the program itself, so only what a process sent is passed on.
-static int wait_and_forward(pid_t program, const sigset_t * signals) {
-    int status = 0;
-    for (siginfo_t information; waitpid(program, &status, WNOHANG) == 0;) {
-        int signal = sigwaitinfo(signals, &information);
+struct ending {
+    int status; // the program's
+    bool has_survivors;
+};
+
+static bool asks_to_stop(int signal) {
+    return signal == SIGHUP || signal == SIGINT || signal == SIGQUIT || signal == SIGTERM;
+}
+
+// The terminal signals the program itself, so only what a process sent is passed on. Returns whether one asked to stop.
+static bool wait_and_forward(pid_t program, const sigset_t * signals, int * status) {
+    bool is_stopped = false;
+    for (pid_t ended; (ended = waitpid(-1, status, WNOHANG)) != program && ended >= 0;) {
+        siginfo_t information;
+        int signal = ended ? 0 : sigwaitinfo(signals, &information);
         if (signal > 0 && signal != SIGCHLD && information.si_code <= SI_USER) {
             kill(program, signal);
         }
+        is_stopped |= asks_to_stop(signal);
     }
-    return status;
+    return is_stopped;
 }
 
-static bool run_to_end(const struct sp_strings * program, int * status, struct sp_error * error) {
+// What the program left running may yet break a rule. Returns whether all of it has ended.
+static bool wait_for_orphans(const sigset_t * signals, bool is_stopped) {
+    bool is_announced = false;
+    for (pid_t ended; (ended = waitpid(-1, NULL, WNOHANG)) >= 0;) {
+        int signal = ended ? 0 : sigtimedwait(signals, NULL, is_announced ? NULL : &(struct timespec) {.tv_sec = 2});
+        if (asks_to_stop(signal) || (signal < 0 && errno == EAGAIN && is_stopped)) {
+            return false;
+        }
+        if (signal < 0 && errno == EAGAIN) {
+            fputs("shapeproof: the program has ended; waiting for the processes that it started\n", stderr);
+            is_announced = true;
+        }
+    }
+    return true;
+}
+
+static bool run_to_end(const struct sp_strings * program, struct ending * ending, struct sp_error * error) {
     static const int handled[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH};
     sigset_t signals, before;
     sigemptyset(&signals);
@@ -76,6 +111,7 @@ static bool run_to_end(const struct sp_strings * program, int * status, struct s
     }
     signal(SIGCHLD, SIG_DFL); // if it were ignored, the status would be lost
     sigprocmask(SIG_BLOCK, &signals, &before);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
@@ -87,9 +123,9 @@ static bool run_to_end(const struct sp_strings * program, int * status, struct s
     int failure =
         posix_spawnp(&process, program->items[0], NULL, &attributes, (char * const *) arguments.items, environ);
     if (failure) {
-        return sp_fail(error, "cannot start %s: %s", program->items[0], strerror(failure));
+        return sp_fail(error, "cannot start %s: %s", sp_name_redact(program->items[0]), strerror(failure));
     }
-    *status = wait_and_forward(process, &signals);
+    ending->has_survivors = !wait_for_orphans(&signals, wait_and_forward(process, &signals, &ending->status));
     return true;
 }
 
@@ -105,21 +141,26 @@ static void die_of(int number) {
 
 int sp_run(const struct sp_options * options, struct sp_error * error) {
     char path[SP_TALLY_PATH];
-    const struct sp_tally * tally = sp_tally_create(path);
+    struct sp_tally * tally = sp_tally_create(path);
     if (!options->program.count || !tally) {
         sp_fail(error, "%s", tally ? "name a program: shapeproof run -- PROGRAM ARGS..." : "cannot make shared memory");
         return SP_ERROR;
     }
-    int status = 0;
-    if (!set_environment(options, path, error) || !run_to_end(&options->program, &status, error)) {
+    struct ending ending = {0};
+    tally->replaces_capture = options->request.capture != NULL;
+    if (!set_environment(options, path, error) || !run_to_end(&options->program, &ending, error)) {
         return SP_ERROR;
     }
-    sp_tally_print(tally);
+    int status = ending.status;
+    sp_tally_print(tally, status);
+    if (ending.has_survivors) {
+        fputs("shapeproof: processes that the program started still run, so that count is not final\n", stderr);
+    }
     if (tally->violations || tally->refusals) {
         return tally->violations ? SP_FAILED : SP_ERROR;
     }
     if (WIFSIGNALED(status)) {
         die_of(WTERMSIG(status));
     }
-    return WEXITSTATUS(status) || tally->graphs ? WEXITSTATUS(status) : SP_UNKNOWN;
+    return WEXITSTATUS(status) || (tally->graphs && !ending.has_survivors) ? WEXITSTATUS(status) : SP_UNKNOWN;
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define NAME "shapeproof-tally"
@@ -32,7 +33,7 @@ struct sp_tally * sp_tally_join(const char * path) {
     return tally;
 }
 
-void sp_tally_print(const struct sp_tally * tally) {
+void sp_tally_print(const struct sp_tally * tally, int status) {
     for (uint32_t i = 0; i < tally->n_rows && i < SP_MAX_TALLY_ROWS; i++) {
         const struct sp_tally_row * row = &tally->rows[i];
         fprintf(stderr, "shapeproof: %.*s (process %d): %" PRIu64 " nodes on %.*s%s\n", SP_TALLY_NAME, row->program,
@@ -43,6 +44,10 @@ void sp_tally_print(const struct sp_tally * tally) {
     if (graphs || violations) {
         fprintf(stderr, "shapeproof: %" PRIu64 " graph%s checked, %" PRIu64 " violation%s\n", graphs,
                 graphs == 1 ? "" : "s", violations, violations == 1 ? "" : "s");
+    } else if (!tally->refusals && status) {
+        fprintf(stderr, "shapeproof: no graph was seen, so nothing was checked: the program %s %d first\n",
+                WIFSIGNALED(status) ? "died of signal" : "exited with status",
+                WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
     } else if (!tally->refusals) {
         fputs("shapeproof: no graph was seen, so nothing was checked. If the program links ggml statically, have it "
               "call sp_check_graph.\n",

@@ -22,12 +22,13 @@ struct sp_tally_row {
 
 struct sp_tally {
     _Atomic uint64_t graphs, violations, refusals;
-    _Atomic uint32_t n_rows; // past the limit, the last row takes the rest
+    _Atomic bool replaces_capture; // until the first graph is written
+    _Atomic uint32_t n_rows;       // past the limit, the last row takes the rest
     struct sp_tally_row rows[SP_MAX_TALLY_ROWS];
 };
 
 // Either returns NULL on failure. Other processes can join by `path` for as long as this one lives.
 struct sp_tally * sp_tally_create(char path[SP_TALLY_PATH]);
 struct sp_tally * sp_tally_join(const char * path); // may be NULL
-// To standard error.
-void sp_tally_print(const struct sp_tally * tally);
+// To standard error. `status` is the program's wait status.
+void sp_tally_print(const struct sp_tally * tally, int status);

@@ -44,7 +44,7 @@ class Running(ProgramTest):
     def test_a_report_has_what_a_maintainer_asks_for(self):
         errors = self.watch("scheduled", "overrun", "0", "it's", "--api-key", "hunter2").errors
         for expected in ["cache (view)  f32  ne [4, 4, 1, 1]  nb [4, 32, 128, 128]", "offset 20 of cache  f32  ne [8, 4, 1, 1]", "made by ggml_view_2d (VIEW)",
-                         f"compute.c:{line_with('ggml_view_2d')}:", "in build", "silently wrong, on CPU", "scheduled overrun 0 'it'\\''s' --api-key ..."]:
+                         f"compute.c:{line_with('ggml_view_2d')}:", "in build", "silently wrong, on CPU", "program ... ... 0 ... --api-key ..."]:
             self.assertIn(expected, errors)
 
     def test_an_assertion_in_a_constructor_gets_the_same_report(self):

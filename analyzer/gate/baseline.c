@@ -5,8 +5,10 @@
 #include "analyzer/prove/points.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "base/output.h"
 
 #include <string.h>
+#include <unistd.h>
 
 // From the baseline's folder, so that it does not matter where the check is started.
 static const char * stored_path(const struct sp_baseline * baseline, const char * path) {
@@ -78,7 +80,7 @@ bool sp_baseline_read(const char * path, bool may_be_absent, const struct sp_res
         path, sp_path_parent(sp_path_resolve(sp_path_resolve(".", sp_path_parent(path)), basename(path))), result->root,
         .undecided = json_array()};
     baseline->name = stored_path(baseline, result->name);
-    if (may_be_absent && !sp_file_exists(path)) {
+    if (may_be_absent && (!sp_file_exists(path) || sp_output_is_stream(path))) {
         baseline->document = json_pack("{s:i, s:{}}", "version", SP_BASELINE_VERSION, "checks");
         return true;
     }
@@ -155,7 +157,7 @@ static json_t * stored_check(struct sp_baseline * baseline) {
                      "undecided", points_text(baseline->undecided));
 }
 
-bool sp_baseline_write(struct sp_baseline * baseline, const struct sp_result * result, struct sp_error * error) {
+static bool update(struct sp_baseline * baseline, const struct sp_result * result, struct sp_error * error) {
     json_t * checked = json_array();
     for (size_t i = 0; i < result->subjects.count; i++) {
         json_array_append_new(checked, sp_json_text(result->subjects.items[i].name));
@@ -180,5 +182,15 @@ bool sp_baseline_write(struct sp_baseline * baseline, const struct sp_result * r
     json_object_set_new(json_object_get(baseline->document, "checks"), json_string_value(sp_json_text(baseline->name)),
                         stored_check(baseline));
     const char * text = sp_format("%s\n", json_dumps(baseline->document, JSON_INDENT(2)));
-    return sp_file_write(sp_path_resolve(".", baseline->path), text, strlen(text), error);
+    return sp_output_write(SP_BASELINE_OUTPUT(baseline->path), text, strlen(text), error);
+}
+
+// Another check may have written the file since this one read it.
+bool sp_baseline_write(struct sp_baseline * baseline, const struct sp_result * result, struct sp_error * error) {
+    int lock = sp_output_is_stream(baseline->path) ? -1 : sp_output_lock(baseline->path);
+    bool written = sp_baseline_read(baseline->path, true, result, baseline, error) && update(baseline, result, error);
+    if (lock >= 0) {
+        close(lock);
+    }
+    return written;
 }

@@ -4,6 +4,8 @@
 #include "analyzer/prove/result.h"
 
 #define SP_BASELINE_FILE ".shapeproof-baseline.json"
+// As a struct sp_output. Reading it has shown that it is a baseline.
+#define SP_BASELINE_OUTPUT(path) ((struct sp_output) {path, "baseline", "*"})
 
 enum { SP_BASELINE_VERSION = 1, SP_MAX_BASELINE_BYTES = 256 << 20 };
 

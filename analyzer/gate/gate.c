@@ -5,6 +5,7 @@
 #include "analyzer/gate/verdict.h"
 #include "analyzer/prove/points.h"
 #include "base/json.h"
+#include "base/output.h"
 
 bool sp_gate_open(struct sp_gate * gate, struct sp_gate_options options, const struct sp_result * result,
                   struct sp_error * error) {
@@ -12,9 +13,10 @@ bool sp_gate_open(struct sp_gate * gate, struct sp_gate_options options, const s
     if (options.no_baseline && (options.baseline || options.writes_baseline)) {
         return sp_fail(error, "--no-baseline contradicts %s", options.baseline ? "--baseline" : "--write-baseline");
     }
+    const char * path = options.baseline ? options.baseline : SP_BASELINE_FILE;
     return options.no_baseline || options.accepts_nothing ||
-           sp_baseline_read(options.baseline ? options.baseline : SP_BASELINE_FILE,
-                            !options.baseline || options.writes_baseline, result, &gate->baseline, error);
+           (sp_baseline_read(path, !options.baseline || options.writes_baseline, result, &gate->baseline, error) &&
+            (!options.writes_baseline || sp_output_check(SP_BASELINE_OUTPUT(path), error)));
 }
 
 bool sp_gate_read_suppressions(struct sp_gate * gate, const struct sp_strings * files, struct sp_error * error) {

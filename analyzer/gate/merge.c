@@ -36,7 +36,8 @@ static void merge_findings(struct sp_findings * all, const struct sp_findings * 
             SP_PUSH(all, *finding);
             continue;
         }
-        if (!same->is_sketch && !sp_ends_with(same->condition, SP_AND_ELSEWHERE)) {
+        if (!same->is_sketch && !sp_equal(same->condition, finding->condition) &&
+            !sp_ends_with(same->condition, SP_AND_ELSEWHERE)) {
             same->condition = sp_format("%s" SP_AND_ELSEWHERE, same->condition);
         }
         unite(&same->subjects, &finding->subjects);

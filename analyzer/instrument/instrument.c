@@ -1,5 +1,6 @@
 #include "analyzer/instrument/instrument.h"
 
+#include "analyzer/instrument/ledger.h"
 #include "analyzer/instrument/passes.h"
 #include "base/file.h"
 
@@ -68,6 +69,14 @@ static bool run_passes(LLVMModuleRef module, const char * passes, LLVMTargetMach
     return !failure || sp_fail(error, "LLVM: %s", LLVMGetErrorMessage(failure));
 }
 
+static void note_environment(LLVMModuleRef module) {
+    LLVMValueRef main = LLVMGetNamedFunction(module, "main");
+    if (main && sp_is_defined_here(main) && LLVMCountParams(main) > 2) {
+        LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetModuleContext(module));
+        LLVMSetInitializer(LLVMAddGlobal(module, byte, SP_TAKES_ENVIRONMENT), LLVMConstNull(byte));
+    }
+}
+
 static bool rewrite(struct sp_rewriter * rewriter, const char * unit, LLVMTargetMachineRef machine,
                     struct sp_error * error) {
     sp_use_init_arrays(rewriter);
@@ -89,6 +98,7 @@ static bool rewrite(struct sp_rewriter * rewriter, const char * unit, LLVMTarget
     if (!run_passes(rewriter->module, inline_accessors, machine, error)) {
         return false;
     }
+    note_environment(rewriter->module);
     sp_keep_ledger(rewriter, unit);
     each_function(rewriter, sp_remove_trivial_phis);
     each_function(rewriter, sp_mark_turns);

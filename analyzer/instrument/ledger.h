@@ -18,3 +18,6 @@ struct sp_ledger_entry {
     uint64_t content; // without source lines, and without the numbers that the compiler gives to types and strings
     uint32_t is_function, n_references;
 };
+
+// A symbol of each program whose main takes the environment as its third argument.
+#define SP_TAKES_ENVIRONMENT "sp_main_takes_environment"

@@ -13,6 +13,7 @@
 struct reading {
     const struct sp_unit * unit;
     unsigned rules;
+    bool is_among_others; // in its unity file
     struct sp_place function;
     struct sp_findings findings;
     const char * problem; // may be NULL
@@ -28,14 +29,10 @@ static void add_finding(const struct sp_review * review, enum sp_lint_rule rule,
                         const char * message) {
     struct reading * reading = review->context;
     struct sp_finding finding = {sp_lint_rules[rule].id, message, .effect = sp_lint_rules[rule].effect,
-                                 .place = {reading->unit->file, reading->function.function, where->line, where->column,
-                                           reading->function.function_line}};
-    bool is_wanted = reading->rules >> rule & 1;
-    for (size_t i = 0; i < reading->findings.count; i++) {
-        is_wanted &=
-            reading->findings.items[i].rule != finding.rule || reading->findings.items[i].place.line != where->line;
-    }
-    if (is_wanted) {
+                                 .place = {reading->function.file, reading->function.function, where->line,
+                                           where->column, reading->function.function_line}};
+    if (reading->rules >> rule & 1 &&
+        (!reading->is_among_others || sp_equal(finding.place.file, reading->unit->file))) {
         finding.points = json_pack("[o]", sp_piece_of_subject(NULL));
         SP_PUSH(&reading->findings, finding);
     }
@@ -78,21 +75,15 @@ static const char * first_error(CXTranslationUnit unit) {
     return problem;
 }
 
-static void read_file(CXIndex index, struct reading * reading) {
+static void parse(CXIndex index, const char * file, struct reading * reading) {
     const struct sp_unit * unit = reading->unit;
-    char * text = sp_file_read(unit->file, NULL);
-    bool calls_ggml = !text || strstr(text, "ggml_");
-    free(text);
-    if (!calls_ggml) {
-        return;
-    }
     struct sp_strings command = {0};
     SP_PUSH(&command, sp_tool(unit->is_cpp ? "clang++" : "clang"));
     sp_strings_extend(&command, &unit->flags);
     sp_strings_extend(&command, SP_STRINGS("-Wno-everything", sp_format("-idirafter%s/include", sp_toolchain()),
                                            "-idirafter/usr/include", "-x", unit->is_cpp ? "c++" : "c"));
     CXTranslationUnit parsed = NULL;
-    clang_parseTranslationUnit2FullArgv(index, unit->file, command.items, (int) command.count, NULL, 0,
+    clang_parseTranslationUnit2FullArgv(index, file, command.items, (int) command.count, NULL, 0,
                                         CXTranslationUnit_None, &parsed);
     reading->problem = parsed ? first_error(parsed) : "clang refuses its flags";
     if (!reading->problem) {
@@ -100,6 +91,34 @@ static void read_file(CXIndex index, struct reading * reading) {
     }
     clang_disposeTranslationUnit(parsed);
     free((void *) command.items);
+}
+
+static void read_file(CXIndex index, struct reading * reading) {
+    const struct sp_unit * unit = reading->unit;
+    char * text = sp_file_read(unit->file, NULL);
+    bool may_call_ggml = !text || strstr(text, "ggml_") ||
+                         sp_strings_match(SP_STRINGS("*.c[\">]*", "*.cc[\">]*", "*.c[px+][px+][\">]*"), text);
+    free(text);
+    if (may_call_ggml) {
+        parse(index, unit->file, reading);
+    }
+    // It may rely on what the files before it include.
+    if (reading->problem && unit->unity) {
+        reading->is_among_others = true;
+        parse(index, unit->unity, reading);
+    }
+}
+
+static void add_once(struct sp_result * result, const struct sp_finding * finding) {
+    for (const struct sp_finding * known = result->findings.items;
+         known < result->findings.items + result->findings.count; known++) {
+        if (known->rule == finding->rule && known->place.line == finding->place.line &&
+            sp_equal(known->place.file, finding->place.file)) {
+            return;
+        }
+    }
+    SP_PUSH(&result->findings, *finding);
+    sp_strings_add_once(&result->files, finding->place.file);
 }
 
 static void * work(void * context) {
@@ -115,7 +134,10 @@ static void * work(void * context) {
 
 static int compare_lines(const void * a, const void * b) {
     const struct sp_finding *x = a, *y = b;
-    return x->place.line != y->place.line ? x->place.line - y->place.line : strcmp(x->rule, y->rule);
+    int order = strcmp(x->place.file, y->place.file);
+    order = order ? order : x->place.line - y->place.line;
+    order = order ? order : strcmp(x->rule, y->rule);
+    return order ? order : x->place.column - y->place.column;
 }
 
 bool sp_lint_files(const struct sp_lint_jobs * jobs, unsigned rules, struct sp_result * result,
@@ -136,7 +158,7 @@ bool sp_lint_files(const struct sp_lint_jobs * jobs, unsigned rules, struct sp_r
         }
         SP_SORT(&reading->findings, compare_lines);
         for (size_t j = 0; j < reading->findings.count; j++) {
-            SP_PUSH(&result->findings, reading->findings.items[j]);
+            add_once(result, &reading->findings.items[j]);
         }
     }
     free(shift.readings);

@@ -1,6 +1,8 @@
 #include "analyzer/lint/walk.h"
 
 #include "analyzer/lint/variables.h"
+#include "analyzer/source/unit.h"
+#include "base/file.h"
 
 // A variable with a longer history is taken as unknown, so that no rule takes exponential time.
 enum { MAX_VALUE_SIZE = 2000 };
@@ -8,6 +10,7 @@ enum { MAX_VALUE_SIZE = 2000 };
 struct walk {
     sp_call_visitor * visit;
     void * context;
+    CXFile main, file;
     struct sp_place function;
     struct sp_variables variables;
 };
@@ -164,8 +167,14 @@ static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent, 
     (void) parent;
     struct walk * walk = context;
     enum CXCursorKind kind = cursor.kind;
-    if (!clang_Location_isFromMainFile(clang_getRangeEnd(clang_getCursorExtent(cursor))) &&
-        !clang_Location_isFromMainFile(clang_getCursorLocation(cursor))) {
+    CXFile file = NULL;
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
+    if (file != walk->file) {
+        walk->file = file;
+        walk->function.file = file ? sp_path_resolve(".", take(clang_getFileName(file))) : "";
+    }
+    const char * path = walk->function.file;
+    if (!file || (!clang_File_isEqual(file, walk->main) && !sp_is_c_source(path) && !sp_is_cpp_source(path))) {
         return CXChildVisit_Continue;
     }
     if (kind != CXCursor_FunctionDecl && kind != CXCursor_CXXMethod && kind != CXCursor_Constructor &&
@@ -181,5 +190,7 @@ static enum CXChildVisitResult find_functions(CXCursor cursor, CXCursor parent, 
 
 void sp_walk_calls(CXTranslationUnit unit, sp_call_visitor * visit, void * context) {
     clang_visitChildren(clang_getTranslationUnitCursor(unit), find_functions,
-                        &(struct walk) {.visit = visit, .context = context});
+                        &(struct walk) {.visit = visit,
+                                        .context = context,
+                                        .main = clang_getFile(unit, take(clang_getTranslationUnitSpelling(unit)))});
 }

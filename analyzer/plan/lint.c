@@ -36,13 +36,17 @@ static bool add_job(const char * name, const struct sp_config * config, const st
     if (!is_header && !sp_is_c_source(file) && !sp_is_cpp_source(file)) {
         return sp_fail(error, "%s is no C or C++ file", name);
     }
-    const struct sp_unit * like = sp_nearest_unit(database, file);
-    struct sp_lint_job job = {
-        {file, sp_path_resolve(".", "."), .is_cpp = is_header ? !like || like->is_cpp : sp_is_cpp_source(file)},
-        .may_not_parse = like && !sp_equal(like->file, file)};
-    sp_unit_add_flags(&job.unit, like ? &like->flags : SP_STRINGS("-Iinclude", "-Isrc", "-Iggml/include"));
-    sp_unit_add_flags(&job.unit, &config->compile_flags);
-    SP_PUSH(jobs, job);
+    const struct sp_unit *like = sp_nearest_unit(database, file), *end = database->units.items + database->units.count;
+    do { // once for each way in which it is compiled
+        bool is_listed = like && sp_equal(like->file, file);
+        struct sp_lint_job job = {{file, sp_path_resolve(".", "."),
+                                   .is_cpp = is_header || is_listed ? !like || like->is_cpp : sp_is_cpp_source(file),
+                                   .unity = is_listed ? like->unity : NULL},
+                                  .may_not_parse = like && !is_listed};
+        sp_unit_add_flags(&job.unit, like ? &like->flags : SP_STRINGS("-Iinclude", "-Isrc", "-Iggml/include"));
+        sp_unit_add_flags(&job.unit, &config->compile_flags);
+        SP_PUSH(jobs, job);
+    } while (like && ++like < end && sp_equal(like->file, file));
     return true;
 }
 
@@ -89,7 +93,7 @@ bool sp_lint_request(const struct sp_request * request, struct sp_result * resul
     if (error->message || !jobs.count) {
         return sp_fail(error, "name the files to lint, or a compile database with -p");
     }
-    if (!sp_gate_read_suppressions(&gate, &result->files, error) || !sp_lint_files(&jobs, rules, result, error) ||
+    if (!sp_lint_files(&jobs, rules, result, error) || !sp_gate_read_suppressions(&gate, &result->files, error) ||
         !sp_gate_conclude(&gate, result, error)) {
         return false;
     }

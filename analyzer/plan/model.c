@@ -1,6 +1,7 @@
 #include "analyzer/plan/model.h"
 
 #include "base/file.h"
+#include "base/redact.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,7 +13,7 @@ static bool check_start(const char * path, struct sp_error * error) {
     char magic[4] = "";
     FILE * file = fopen(path, "rb");
     if (!file) {
-        return sp_fail(error, "cannot read the model %s: %s", path, strerror(errno));
+        return sp_fail(error, "cannot read the model %s: %s", sp_name_redact(path), strerror(errno));
     }
     bool is_gguf = fread(magic, sizeof magic, 1, file) && memcmp(magic, "GGUF", sizeof magic) == 0;
     fclose(file);

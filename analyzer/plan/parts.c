@@ -9,6 +9,8 @@
 
 #include <math.h>
 
+#define LEAST_BUDGET 2.0 // in which a harness can start
+
 struct part {
     const char * subject; // NULL if the harness has none
     struct sp_settings settings;
@@ -170,7 +172,7 @@ static void leave_unfinished(const struct part * part, struct sp_result * own, s
 static bool prove_part(struct splitting * splitting, const struct part * part, struct sp_result * whole,
                        struct sp_error * error) {
     struct sp_result result = {.root = whole->root};
-    struct sp_dependencies dependencies = {0};
+    struct sp_dependencies dependencies = {0}, *all = splitting->plan->task.dependencies;
     struct sp_task task = splitting->plan->task;
     task.settings = part->settings;
     task.is_part = splitting->has_others || part->is_split || splitting->plan->model.profile;
@@ -179,7 +181,8 @@ static bool prove_part(struct splitting * splitting, const struct part * part, s
     task.wants_points = true; // a later baseline may ask for them
     task.timeout = fmin(splitting->deadline, splitting->budget_deadline) - sp_seconds();
     if (!sp_reuse_load(&splitting->reuse, &task, &result)) {
-        if (part->subject && sp_seconds() >= splitting->budget_deadline) {
+        if (part->subject && whole->n_parts && sp_seconds() >= splitting->budget_deadline) {
+            all->is_incomplete = true;
             SP_PUSH(&whole->left, part->subject);
             return true;
         }
@@ -189,9 +192,14 @@ static bool prove_part(struct splitting * splitting, const struct part * part, s
         sp_reuse_store(&splitting->reuse, &task, &result);
         free(dependencies.marks);
     }
+    for (size_t i = 0; i < dependencies.reads.count; i++) {
+        sp_strings_add_once(&all->reads, dependencies.reads.items[i]);
+    }
+    all->is_incomplete |= dependencies.is_incomplete || result.undecided.count;
     result.n_parts = 1;
     place_in_whole(part, splitting->has_others, &result);
-    if (sp_seconds() >= splitting->budget_deadline) {
+    // A check that decided nothing at all has not passed.
+    if (sp_seconds() >= splitting->budget_deadline && (result.n_regions || whole->n_regions)) {
         leave_unfinished(part, &result, whole);
     }
     sp_result_merge(whole, &result);
@@ -209,10 +217,9 @@ static void list_parameters(const struct sp_task * task, struct sp_result * resu
 
 bool sp_prove_in_parts(const struct sp_plan * plan, const struct sp_program * program,
                        const struct sp_selection * selection, struct sp_result * result, struct sp_error * error) {
-    struct splitting splitting = {plan, program, .deadline = sp_seconds() + plan->task.timeout,
-                                  .budget_deadline = plan->recipe.deadline > 0 ? plan->recipe.deadline
-                                                     : selection->budget > 0   ? sp_seconds() + selection->budget
-                                                                               : INFINITY};
+    struct splitting splitting = {
+        plan, program, .deadline = sp_seconds() + plan->task.timeout,
+        .budget_deadline = selection->budget > 0 ? sp_seconds() + fmax(selection->budget, LEAST_BUDGET) : INFINITY};
     if (!sp_subject_labels(program, &plan->task, &splitting.labels, error) ||
         !sp_reuse_open(&splitting.reuse, plan, program, error)) {
         return false;

@@ -92,7 +92,7 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
     task->customary = sp_profiles_customary_values();
     task->subject = SP_ARCH_PARAMETER;
     task->has_known_names = plan->profile_parameters.count > 0;
-    task->certificate = request->certificate;
+
     task->n_audits = request->n_audits ? *request->n_audits : request->changed ? 0 : SP_DEFAULT_AUDITS;
     task->wants_calls = request->coverage;
     task->wants_maps = request->maps || (request->shard.count && request->coverage);
@@ -102,14 +102,29 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
                     : config->timeout > 0              ? config->timeout
                                                        : SP_DEFAULT_TIMEOUT;
     task->timeout_each = is_limited_each ? config->timeout_each : INFINITY;
-    task->capture = request->capture ? sp_capture_make_room(request->capture, error) : NULL;
-    return !error->message;
+    return true;
+}
+
+static void admit_flags_left_out(const struct sp_recipe * recipe, struct sp_result * result) {
+    struct sp_strings flags = {0};
+    for (size_t i = 0; i < recipe->project.count + recipe->harness.count; i++) {
+        const struct sp_unit * unit =
+            i < recipe->project.count ? &recipe->project.items[i] : &recipe->harness.items[i - recipe->project.count];
+        for (size_t j = 0; unit->origin != SP_ORIGIN_GGML && j < unit->left_out.count; j++) {
+            sp_strings_add_once(&flags, unit->left_out.items[j]);
+        }
+    }
+    if (flags.count) {
+        SP_PUSH(&result->assumptions,
+                sp_format("the build's %s, which a trace cannot use, changes no graph", sp_strings_join(&flags, " ")));
+    }
 }
 
 void sp_plan_choose_rules(struct sp_plan * plan, struct sp_result * result) {
     const struct sp_request * request = plan->request;
     const struct sp_ggml_tree * ggml = &plan->recipe.ggml;
     struct sp_strings * environment = &plan->recipe.environment;
+    admit_flags_left_out(&plan->recipe, result);
     SP_PUSH(&result->backends, "cpu");
     if (request->backend ? sp_equal(request->backend, "cuda")
                          : request->cuda_arch || sp_strings_contain(&ggml->backends, "cuda")) {
@@ -132,13 +147,30 @@ void sp_plan_choose_rules(struct sp_plan * plan, struct sp_result * result) {
     }
 }
 
+static bool make_recipe(struct sp_plan * plan, struct sp_error * error) {
+    struct sp_database database = plan->database;
+    database.units = plan->variants.items[plan->variant].units;
+    return sp_recipe_make(&plan->config, &database, &plan->recipe, error);
+}
+
 bool sp_plan_make(struct sp_plan * plan, struct sp_result * result, struct sp_error * error) {
+    clock_gettime(CLOCK_REALTIME_COARSE, &plan->start);
     if (!configure(plan, result, error) ||
         !sp_model_plan_make(&plan->model, plan->request, &plan->config, &plan->recipe.environment, error) ||
-        !make_task(plan, error) || !sp_recipe_make(&plan->config, &plan->database, &plan->recipe, error)) {
+        !make_task(plan, error)) {
         return false;
     }
     plan->root = result->root;
     result->name = plan->model.profile ? plan->model.profile->name : plan->config.harness.items[0];
-    return true;
+    sp_ggml_tree_adopt(&plan->database);
+    return sp_variants_find(&plan->database, &plan->config, plan->root, &plan->variants, error) &&
+           make_recipe(plan, error);
+}
+
+bool sp_plan_vary(const struct sp_plan * plan, size_t variant, struct sp_plan * varied, struct sp_error * error) {
+    *varied = *plan;
+    varied->variant = variant;
+    varied->recipe = (struct sp_recipe) {.cache = plan->recipe.cache};
+    sp_strings_extend(&varied->recipe.environment, &plan->recipe.environment);
+    return make_recipe(varied, error);
 }

@@ -1,7 +1,10 @@
 // Combines a request, a configuration file, a profile and a compile database into what is built and what is covered.
 #pragma once
 
+#include <time.h>
+
 #include "analyzer/plan/model.h"
+#include "analyzer/plan/variants.h"
 #include "analyzer/prove/prove.h"
 
 #define SP_DEFAULT_TIMEOUT 120.0
@@ -10,6 +13,7 @@ enum { SP_DEFAULT_AUDITS = 8 };
 
 struct sp_plan {
     const struct sp_request * request;
+    struct timespec start;
     const char * root;
     struct sp_strings harness; // of the request, absolute
     const char * config_path;  // NULL if none applies
@@ -18,6 +22,8 @@ struct sp_plan {
     struct sp_bindings own_ranges; // of the user's file, which outrank a profile's settings
     struct sp_strings profile_parameters;
     struct sp_model_plan model;
+    struct sp_variants variants;
+    size_t variant; // that the recipe is for
     struct sp_recipe recipe;
     struct sp_task task;
 };
@@ -25,5 +31,7 @@ struct sp_plan {
 // `plan` comes with its request and its recipe's cache. `result` comes with its root, and gets what is known before a
 // run.
 bool sp_plan_make(struct sp_plan * plan, struct sp_result * result, struct sp_error * error);
+// `plan` is that of the first variant, before its rules are chosen.
+bool sp_plan_vary(const struct sp_plan * plan, size_t variant, struct sp_plan * varied, struct sp_error * error);
 // A step of its own, since it reads ggml's kernels and a hook with nothing to check can do without.
 void sp_plan_choose_rules(struct sp_plan * plan, struct sp_result * result);

@@ -72,10 +72,24 @@ const char * sp_question_of_shards(const struct sp_plan * plan, const struct sp_
             sp_digest_text(&digest, plan->config.compile_flags.items[i]);
         }
     }
-    for (size_t i = 0; i < program->sources.count; i++) {
-        SP_PUSH(&contents, sp_format("%s", sp_key_of_path(program->sources.items[i]).text));
+    for (size_t i = 0; i < program->inputs.sources.count; i++) {
+        SP_PUSH(&contents, sp_format("%s", sp_key_of_path(program->inputs.sources.items[i]).text));
     }
     sp_strings_sort(&contents);
     sp_digest_strings(&digest, &contents);
     return sp_format("%s", sp_digest_key(&digest).text);
+}
+
+struct sp_key sp_question_of_command(const struct sp_plan * plan) {
+    const struct sp_request * request = plan->request;
+    struct sp_digest digest;
+    sp_digest_start(&digest);
+    sp_digest_strings(&digest,
+                      SP_STRINGS(plan->root, plan->recipe.harness.items->file, plan->recipe.harness.items->directory,
+                                 plan->database.path, plan->config_path, request->arch, request->backend,
+                                 request->cuda_arch, request->as_of, plan->model.source.file, request->arguments,
+                                 sp_format("%zu %d", plan->variant, request->full)));
+    sp_digest_strings(&digest, &request->flags);
+    digest_bindings(&digest, &request->ranges);
+    return sp_digest_key(&digest);
 }

@@ -9,3 +9,5 @@ struct sp_key sp_question_of_part(const struct sp_plan * plan, const struct sp_t
 // The same on any machine that has the same source and the same release of shapeproof.
 const char * sp_question_of_shards(const struct sp_plan * plan, const struct sp_program * program,
                                    const struct sp_strings * labels);
+// What the command line asks of one variant, whatever the files then say.
+struct sp_key sp_question_of_command(const struct sp_plan * plan);

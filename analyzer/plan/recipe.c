@@ -53,7 +53,14 @@ static bool add_harness(const struct sp_config * config, const struct sp_databas
                            .is_cpp = sp_is_cpp_source(file)};
     const struct sp_unit * like = sp_nearest_unit(database, config->flags_from ? config->flags_from : file);
     if (like) {
-        sp_unit_add_flags(&unit, &like->flags);
+        struct sp_strings flags = {0};
+        for (size_t i = 0; i < like->flags.count; i++) { // C cannot read the headers that are forced on C++
+            if (unit.is_cpp || !sp_starts_with(like->flags.items[i], SP_FORCED_INCLUDE) || !like->is_cpp) {
+                SP_PUSH(&flags, like->flags.items[i]);
+            }
+        }
+        sp_unit_add_flags(&unit, &flags);
+        unit.left_out = sp_equal(like->file, file) ? like->left_out : unit.left_out;
     }
     for (size_t i = 0; i < recipe->ggml.flags.count; i++) {
         if (sp_flag_header_folder(recipe->ggml.flags.items[i])) {
@@ -65,15 +72,18 @@ static bool add_harness(const struct sp_config * config, const struct sp_databas
     return true;
 }
 
+bool sp_recipe_uses(const struct sp_config * config, const struct sp_unit * unit) {
+    return !sp_strings_contain(&config->harness, unit->file) && !sp_strings_match(&config->exclude, unit->file) &&
+           (!config->sources.count || unit->origin == SP_ORIGIN_GGML || sp_strings_match(&config->sources, unit->file));
+}
+
 static bool add_project(const struct sp_config * config, const struct sp_database * database, struct sp_recipe * recipe,
                         struct sp_error * error) {
     size_t n_sources = 0;
     for (size_t i = 0; i < database->units.count; i++) {
         struct sp_unit unit = database->units.items[i];
-        bool is_source = sp_strings_match(&config->sources, unit.file);
-        n_sources += is_source;
-        if (sp_strings_contain(&config->harness, unit.file) || sp_strings_match(&config->exclude, unit.file) ||
-            (config->sources.count && !is_source && unit.origin != SP_ORIGIN_GGML)) {
+        n_sources += sp_strings_match(&config->sources, unit.file);
+        if (!sp_recipe_uses(config, &unit)) {
             continue;
         }
         if (!sp_file_exists(unit.file) || !sp_file_exists(unit.directory)) {
@@ -104,7 +114,9 @@ bool sp_recipe_make(const struct sp_config * config, struct sp_database * databa
     recipe->rules = config->rules;
     recipe->group = config->group;
     recipe->link_flags = config->link_flags;
-    recipe->assumptions = config->assumptions;
+    for (size_t i = 0; i < config->assumptions.count; i++) {
+        SP_PUSH(&recipe->assumptions, config->assumptions.items[i]);
+    }
     recipe->cuts = config->cuts;
     SP_PUSH(&recipe->assumptions, filling_numbers());
     for (size_t i = 0; i < config->harness.count; i++) {

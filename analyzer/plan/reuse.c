@@ -2,51 +2,24 @@
 
 #include "analyzer/gate/anchor.h"
 #include "analyzer/plan/question.h"
+#include "analyzer/plan/reads.h"
 #include "analyzer/report/report.h"
 #include "analyzer/source/cache.h"
 #include "base/file.h"
 #include "base/json.h"
 
 #include <string.h>
-#include <sys/stat.h>
-
-// A larger file, such as a model, goes by its size and dates.
-enum { MAX_HASHED_BYTES = 16 << 20 };
+#include <unistd.h>
 
 bool sp_reuse_open(struct sp_reuse * reuse, const struct sp_plan * plan, const struct sp_program * program,
                    struct sp_error * error) {
     const struct sp_request * request = plan->request;
     // A user's libraries are in no key, and the other two are wanted for what the runs do on the way.
-    bool applies = (request->reuse || request->changed) && !plan->recipe.link_flags.count && !request->coverage &&
-                   !request->save_models;
+    bool applies = (request->reuse || request->changed) && !plan->recipe.link_flags.count &&
+                   !program->inputs.is_incomplete && !request->coverage && !request->save_models;
     *reuse = (struct sp_reuse) {.plan = applies ? plan : NULL};
-    clock_gettime(CLOCK_REALTIME_COARSE, &reuse->start);
-    return !applies || sp_ledger_read(program, &reuse->ledger, error);
-}
 
-// NULL if the runs may have seen something else.
-static const char * state_of(const struct sp_reuse * reuse, const char * read) {
-    struct stat status;
-    const char * name = read + (*read != 0);
-    if (*read == SP_INPUT_VARIABLE) {
-        return getenv(name) ? sp_format("=%s", getenv(name)) : "unset";
-    }
-    // A file that the harness made itself, and the one from which ggml names the processor.
-    if (sp_starts_with(name, "/proc/self/fd/") || sp_equal(name, "/proc/cpuinfo")) {
-        return "";
-    }
-    if (stat(name, &status) != 0) {
-        return "absent";
-    }
-    struct timespec changed = status.st_ctim;
-    if ((!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) || sp_starts_with(name, "/proc/") ||
-        changed.tv_sec > reuse->start.tv_sec ||
-        (changed.tv_sec == reuse->start.tv_sec && changed.tv_nsec >= reuse->start.tv_nsec)) {
-        return sp_equal(name, "/dev/null") ? "" : NULL;
-    }
-    return status.st_size <= MAX_HASHED_BYTES
-               ? sp_format("%s", sp_key_of_path(name).text)
-               : sp_format("%ld %lu %ld.%ld", status.st_size, status.st_ino, changed.tv_sec, changed.tv_nsec);
+    return !applies || sp_ledger_read(program, &reuse->ledger, error);
 }
 
 // It covers the record's own text too, so that a damaged one is not used.
@@ -63,8 +36,11 @@ static const char * seal_of(struct sp_reuse * reuse, const json_t * content) {
     sp_digest_strings(&digest, SP_STRINGS(text, sp_ledger_key(&reuse->ledger, &functions).text));
     free(text);
     free(functions.items);
+    for (char ** variable = environ; reuse->ledger.reads_environment && *variable; variable++) {
+        sp_digest_text(&digest, *variable);
+    }
     for (size_t i = 0; i < reads.count; i++) {
-        const char * state = state_of(reuse, reads.items[i]);
+        const char * state = sp_read_state(reuse->plan, reads.items[i]);
         if (!state) {
             return NULL;
         }
@@ -111,17 +87,9 @@ bool sp_reuse_load(struct sp_reuse * reuse, const struct sp_task * task, struct 
     if (holds) {
         *result = old;
         result->n_reused = 1;
+        task->dependencies->reads = sp_json_read_texts(json_object_get(content, "reads"));
     }
     return holds;
-}
-
-static const char * list_path(const struct sp_plan * plan) {
-    const char * name = sp_format("%s\n%s", plan->root, plan->recipe.harness.items->file);
-    return sp_cache_path(plan->recipe.cache, sp_key_of(name, strlen(name)), ".reads");
-}
-
-struct sp_strings sp_reuse_files_read(const struct sp_plan * plan) {
-    return sp_json_read_texts(sp_json_load(list_path(plan), SP_MAX_REPORT_BYTES, &(struct sp_error) {0}));
 }
 
 // What cannot be kept costs only time.
@@ -132,22 +100,12 @@ static void keep(const char * path, json_t * value) {
     json_decref(value);
 }
 
-static void list_files(const struct sp_plan * plan, const struct sp_strings * reads) {
-    struct sp_strings files = sp_reuse_files_read(plan);
-    for (size_t i = 0; i < reads->count; i++) {
-        if (*reads->items[i] == SP_INPUT_FILE && !sp_starts_with(reads->items[i] + 1, "/proc/")) {
-            sp_strings_add_once(&files, sp_path_resolve(sp_path_resolve(".", "."), reads->items[i] + 1));
-        }
-    }
-    keep(list_path(plan), sp_json_texts(&files));
-}
-
 void sp_reuse_store(struct sp_reuse * reuse, const struct sp_task * task, const struct sp_result * result) {
     if (!reuse->plan) {
         return;
     }
     const struct sp_strings * reads = &task->dependencies->reads;
-    list_files(reuse->plan, reads);
+
     bool is_complete = !task->dependencies->is_incomplete && !result->undecided.count;
     for (size_t i = 0; i < reads->count; i++) {
         is_complete &= sp_equal(json_string_value(sp_json_text(reads->items[i])), reads->items[i]);

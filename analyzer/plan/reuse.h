@@ -4,12 +4,9 @@
 
 #include "analyzer/plan/plan.h"
 
-#include <time.h>
-
 struct sp_reuse {
     const struct sp_plan * plan; // NULL if nothing is to be reused
     struct sp_ledger ledger;
-    struct timespec start;
 };
 
 bool sp_reuse_open(struct sp_reuse * reuse, const struct sp_plan * plan, const struct sp_program * program,
@@ -18,5 +15,3 @@ bool sp_reuse_open(struct sp_reuse * reuse, const struct sp_plan * plan, const s
 bool sp_reuse_load(struct sp_reuse * reuse, const struct sp_task * task, struct sp_result * result);
 // Nothing is kept of a part that is not fully decided.
 void sp_reuse_store(struct sp_reuse * reuse, const struct sp_task * task, const struct sp_result * result);
-// The files that earlier runs of the harness opened.
-struct sp_strings sp_reuse_files_read(const struct sp_plan * plan);

@@ -3,7 +3,9 @@
 #include "base/file.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { MAX_CASES = 1024 };
 
@@ -169,11 +171,13 @@ static void write_setting(const struct sp_covering * covering, size_t setting, F
 }
 
 bool sp_certificate_write(const struct sp_covering * covering, const struct sp_task * task, struct sp_error * error) {
-    char * text = NULL;
-    size_t size = 0;
-    FILE * stream = open_memstream(&text, &size);
-    fputs("; shapeproof certificate, version 1. If every answer is unsat, each point of each setting lies in one of "
-          "its parts.\n(set-logic QF_NIA)\n",
+    FILE * stream = fopen(task->certificate, "ae");
+    if (!stream) {
+        return sp_fail(error, "cannot write %s: %s", task->certificate, strerror(errno));
+    }
+    fputs(ftell(stream) > 0 ? "(reset)\n" : "", stream);
+    fputs(SP_CERTIFICATE_START ", version 1. If every answer is unsat, each point of each setting lies in one of "
+                               "its parts.\n(set-logic QF_NIA)\n",
           stream);
     for (unsigned i = 0; i < covering->space.n_parameters; i++) {
         fprintf(stream, "(declare-const p%u Int) ; ", i);
@@ -185,8 +189,7 @@ bool sp_certificate_write(const struct sp_covering * covering, const struct sp_t
     for (size_t i = 0; i < task->settings.count; i++) {
         write_setting(covering, i, stream);
     }
-    fclose(stream);
-    bool written = sp_file_write(task->certificate, text, size, error);
-    free(text);
-    return written;
+    bool failed = ferror(stream);
+    return (fclose(stream) == 0 && !failed) ||
+           sp_fail(error, "cannot write %s: %s", task->certificate, strerror(errno));
 }

@@ -3,4 +3,7 @@
 
 #include "analyzer/prove/cover.h"
 
+#define SP_CERTIFICATE_START "; shapeproof certificate"
+
+// Appends to the task's file.
 bool sp_certificate_write(const struct sp_covering * covering, const struct sp_task * task, struct sp_error * error);

@@ -155,6 +155,10 @@ static void * work(void * context) {
     return NULL;
 }
 
+static void work_on_all_cores(void * campaign) {
+    sp_run_on_all_cores(work, campaign);
+}
+
 bool sp_cover(const struct sp_program * program, const struct sp_task * task, struct sp_covering * covering,
               struct sp_error * error) {
     *covering = (struct sp_covering) {.conflicts.lock = PTHREAD_MUTEX_INITIALIZER, .keeps_calls = task->wants_calls};
@@ -173,7 +177,12 @@ bool sp_cover(const struct sp_program * program, const struct sp_task * task, st
     for (size_t i = 0; i < task->settings.count; i++) {
         sp_agenda_add(&campaign.agenda, &(struct sp_cell) {.setting = i});
     }
-    sp_run_on_all_cores(work, &campaign);
+    if (task->dependencies) {
+        struct sp_lookups lookups = sp_observe(work_on_all_cores, &campaign);
+        sp_dependencies_add_lookups(task->dependencies, program, &lookups);
+    } else {
+        work_on_all_cores(&campaign);
+    }
     sp_agenda_abandon(&campaign.agenda, covering, SP_OUT_OF_TIME);
     return !error->message;
 }

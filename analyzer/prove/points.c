@@ -1,5 +1,6 @@
 #include "analyzer/prove/points.h"
 
+#include "analyzer/source/digest.h"
 #include "base/json.h"
 
 #include <string.h>
@@ -18,7 +19,7 @@ static json_t * export_number(sp_int number) {
                                       : json_integer((json_int_t) number);
 }
 
-// Borrowed. Null if it is too long.
+// Borrowed. One that is too long becomes a parameter that is named for its text, and so equals only itself.
 static json_t * export_term(struct sp_covering * covering, sp_term term) {
     const struct sp_node * node = &covering->space.terms.nodes[term];
     json_t * known = sp_map_get(&covering->exported, term);
@@ -27,7 +28,7 @@ static json_t * export_term(struct sp_covering * covering, sp_term term) {
     }
     json_t * value = node->kind == SP_TERM_PARAMETER ? sp_json_text(covering->space.parameters[node->constant].name)
                                                      : json_pack("[s]", operations[node->kind]);
-    bool is_whole = true;
+
     if (node->kind == SP_TERM_SUM) {
         json_array_append_new(value, export_number(node->constant));
     }
@@ -37,7 +38,7 @@ static json_t * export_term(struct sp_covering * covering, sp_term term) {
             json_array_append_new(value, export_number(node->addends[i].coefficient));
         }
         if (part) {
-            is_whole &= !json_is_null(export_term(covering, part));
+
             json_array_append(value, export_term(covering, part));
         }
     }
@@ -45,16 +46,18 @@ static json_t * export_term(struct sp_covering * covering, sp_term term) {
         json_array_append_new(value, export_number(node->range.lo));
         json_array_append_new(value, export_number(node->range.hi));
     }
-    value = is_whole && json_dumpb(value, NULL, 0, JSON_COMPACT) <= MAX_TERM_BYTES ? value : json_null();
+    if (json_dumpb(value, NULL, 0, JSON_COMPACT) > MAX_TERM_BYTES) {
+        char * text = json_dumps(value, JSON_COMPACT);
+        value = json_sprintf("#%s", sp_key_of(text, strlen(text)).text);
+        free(text);
+    }
     sp_map_put(&covering->exported, term, value);
     return value;
 }
 
 static void add_condition(json_t * where, json_t * term, struct sp_interval range, bool outside) {
-    if (!json_is_null(term)) {
-        json_array_append_new(where, json_pack("[s, O, o, o]", outside ? "outside" : "within", term,
-                                               export_number(range.lo), export_number(range.hi)));
-    }
+    json_array_append_new(where, json_pack("[s, O, o, o]", outside ? "outside" : "within", term,
+                                           export_number(range.lo), export_number(range.hi)));
 }
 
 static json_t * labels_within(const struct sp_space * space, unsigned index, const struct sp_literals * literals,

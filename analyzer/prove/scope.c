@@ -206,7 +206,7 @@ static void describe_assumptions(const struct sp_covering * covering, const stru
                             sp_format("sp_assume at %s:%d holds",
                                       place.file ? sp_path_shorten(place.file, result->root) : "?", place.line));
         if (task->dependencies && place.file && *place.file == '/') { // since the sentence has its line
-            sp_strings_add_once(&task->dependencies->reads, sp_format("%c%s", SP_INPUT_FILE, place.file));
+            sp_strings_add_once(&task->dependencies->reads, sp_format("%c%s", SP_LOOKUP_PATH, place.file));
         }
     }
     SP_EACH_BIT(index, covering->assumptions_used) {

@@ -8,6 +8,7 @@
 #include "analyzer/repro/markdown.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "base/output.h"
 
 #include <string.h>
 
@@ -24,12 +25,13 @@ static bool find_findings(const struct sp_request * request, struct sp_result * 
 
 static bool save(const char * folder, const char * name, const char * text, struct sp_error * error) {
     const char * path = sp_format("%s/%s", folder, name);
-    const char * old = sp_file_read(path, NULL);
+    const char * old = sp_output_is_stream(path) ? NULL : sp_file_read(path, NULL);
     if (old && !sp_equal(old, text)) {
         return sp_fail(error, "%s is there already with other text; delete it, or choose another folder with --output",
                        path);
     }
-    return sp_directory_make(folder, error) && sp_file_write(path, text, strlen(text), error) &&
+    return sp_directory_make(folder, error) &&
+           sp_output_write((struct sp_output) {path, "reproducer", old ? "*" : ""}, text, strlen(text), error) &&
            printf("  %s\n", path) > 0;
 }
 

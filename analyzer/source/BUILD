@@ -7,6 +7,7 @@ cc_library(
     linkopts = ["-ldl"],
     deps = [
         "//base",
+        "//base:json",
         "//rules",
         "@deps//:libclang",
         "@deps//:llvm_c",

@@ -1,14 +1,19 @@
 #include "analyzer/source/compilation.h"
 
+#include "analyzer/source/observer.h"
 #include "base/file.h"
 #include "base/process.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-// Otherwise std::string's code lies in libstdc++, which is not traced.
-static const char cpp_prelude[] = "#include <bits/c++config.h>\n"
+// Otherwise std::string's code lies in libstdc++, which is not traced, and an optimised build checks no index.
+static const char cpp_prelude[] = "#pragma push_macro(\"__OPTIMIZE__\")\n"
+                                  "#undef __OPTIMIZE__\n"
+                                  "#include <bits/c++config.h>\n"
+                                  "#pragma pop_macro(\"__OPTIMIZE__\")\n"
                                   "#undef _GLIBCXX_EXTERN_TEMPLATE\n"
                                   "#define _GLIBCXX_EXTERN_TEMPLATE -1\n";
 
@@ -27,7 +32,7 @@ static bool make_command(const char * cache, struct sp_compilation * compilation
     // A project may be written for gcc, which accepts what clang by default does not.
     SP_PUSH(command, unit->origin == SP_ORIGIN_HARNESS ? "-w" : "-Wno-everything");
     sp_strings_extend(command,
-                      SP_STRINGS("-O0", "-Xclang", "-disable-O0-optnone", "-gline-tables-only",
+                      SP_STRINGS("-O0", "-U_FORTIFY_SOURCE", "-Xclang", "-disable-O0-optnone", "-gline-tables-only",
                                  "-fno-omit-frame-pointer", "-fPIE", "-fno-sanitize=all", "-fno-lto", "-fno-openmp",
                                  "-fno-color-diagnostics", "-ferror-limit=5", "-fdebug-compilation-dir=/",
                                  "-idirafter/usr/include", "-x", unit->is_cpp ? "c++" : "c", unit->file));
@@ -44,15 +49,17 @@ bool sp_compilation_run(const struct sp_compilation * compilation, const struct 
     return compiled || sp_fail(error, "%s does not compile:\n%.4000s", compilation->unit->file, output);
 }
 
-// A manifest is the key, and then each input's path after its own key, all NUL-ended; last comes the key of all that.
+// A manifest is the key, each input's path after its own key, an empty text, and the lookups likewise, all NUL-ended.
+// Last comes the key of all that.
 char * sp_compilation_manifest(const char * cache, const struct sp_compilation * compilation) {
     struct sp_digest digest;
     sp_digest_start(&digest);
     sp_digest_strings(&digest, &compilation->command);
+    sp_digest_text(&digest, compilation->unit->directory);
     sp_digest_text(&digest, getenv("CPATH"));
     sp_digest_text(&digest, getenv("C_INCLUDE_PATH"));
     sp_digest_text(&digest, getenv("CPLUS_INCLUDE_PATH"));
-    return sp_cache_path(cache, sp_digest_key(&digest), ".manifest");
+    return sp_cache_path(cache, sp_digest_key(&digest), ".inputs");
 }
 
 static bool read_manifest(const char * path, bool skips_system, struct sp_compilation * compilation) {
@@ -65,64 +72,70 @@ static bool read_manifest(const char * path, bool skips_system, struct sp_compil
     if (!sp_equal(sp_key_of(text, size).text, text + size)) {
         return false;
     }
+    struct sp_strings * list = &compilation->inputs;
     for (const char * entry = text + SP_KEY_DIGITS + 1; entry < text + size; entry += strlen(entry) + 1) {
-        if (skips_system && strlen(entry) > SP_KEY_DIGITS && sp_is_system_file(entry + SP_KEY_DIGITS)) {
+        if (strlen(entry) <= SP_KEY_DIGITS) {
+            list = &compilation->lookups;
+        } else if (skips_system && sp_is_system_file(entry + SP_KEY_DIGITS)) {
             continue;
-        }
-        if (strlen(entry) <= SP_KEY_DIGITS || !sp_starts_with(entry, sp_key_of_path(entry + SP_KEY_DIGITS).text)) {
-            compilation->inputs.count = 0;
+        } else if (sp_starts_with(entry, sp_key_of_path(entry + SP_KEY_DIGITS).text)) {
+            SP_PUSH(list, entry + SP_KEY_DIGITS);
+        } else {
+            compilation->inputs.count = compilation->lookups.count = 0;
             return false;
         }
-        SP_PUSH(&compilation->inputs, entry + SP_KEY_DIGITS);
     }
     memcpy(compilation->key.text, text, sizeof compilation->key.text);
     return compilation->inputs.count > 0;
 }
 
+static void write_entries(FILE * stream, const struct sp_strings * paths) {
+    for (size_t i = 0; i < paths->count; i++) {
+        fprintf(stream, "%s%s%c", sp_key_of_path(paths->items[i]).text, paths->items[i], '\0');
+    }
+}
+
 static bool write_manifest(const char * path, const struct sp_compilation * compilation, struct sp_error * error) {
-    size_t size = sizeof compilation->key.text;
-    for (size_t i = 0; i < compilation->inputs.count; i++) {
-        size += SP_KEY_DIGITS + strlen(compilation->inputs.items[i]) + 1;
-    }
-    char * text = sp_allocate(size + SP_KEY_DIGITS, 1);
-    char * end = stpcpy(text, compilation->key.text) + 1;
-    for (size_t i = 0; i < compilation->inputs.count; i++) {
-        end = stpcpy(stpcpy(end, sp_key_of_path(compilation->inputs.items[i]).text), compilation->inputs.items[i]) + 1;
-    }
-    memcpy(end, sp_key_of(text, size).text, SP_KEY_DIGITS);
-    bool written = sp_file_write(path, text, size + SP_KEY_DIGITS, error);
+    char * text = NULL;
+    size_t size = 0;
+    FILE * stream = sp_or_exit(open_memstream(&text, &size));
+    fprintf(stream, "%s%c", compilation->key.text, '\0');
+    write_entries(stream, &compilation->inputs);
+    fputc('\0', stream);
+    write_entries(stream, &compilation->lookups);
+    fflush(stream);
+    fputs(sp_key_of(text, size).text, stream);
+    fclose(stream);
+    bool written = sp_file_write(path, text, size, error);
     free(text);
     return written;
 }
 
-// A new header in a folder that is searched earlier would be found instead, so the folders are inputs as well.
-// Returns the number of files, which come first.
-static size_t add_inputs(const char * cache, struct sp_compilation * compilation, char * headers) {
-    struct sp_strings folders = {0};
+static void add_inputs(const char * cache, struct sp_compilation * compilation, char * headers,
+                       const struct sp_lookups * lookups) {
     SP_PUSH(&compilation->inputs, compilation->unit->file);
     for (char *state = NULL, *line = strtok_r(headers, "\n", &state); line; line = strtok_r(NULL, "\n", &state)) {
         sp_strings_add_once(&compilation->inputs,
                             line[0] == '/' ? line : sp_path_resolve(compilation->unit->directory, line));
     }
-    for (size_t i = 0; i < compilation->inputs.count; i++) {
-        const char * input = compilation->inputs.items[i];
-        if (!sp_is_system_file(input) && !sp_path_under(input, cache)) {
-            sp_strings_add_once(&folders, sp_path_parent(input));
+    for (size_t i = 0; i < lookups->entries.count; i++) {
+        const char * path = lookups->entries.items[i] + 1;
+        if (path[-1] == SP_LOOKUP_PATH && !sp_is_machine_path(path) && !sp_path_under(path, cache) &&
+            !sp_path_under(path, "/etc") && !sp_strings_contain(&compilation->inputs, path)) {
+            SP_PUSH(&compilation->lookups, path);
         }
     }
-    for (size_t i = 0; i < compilation->unit->flags.count; i++) {
-        const char * folder = sp_flag_header_folder(compilation->unit->flags.items[i]);
-        if (folder) {
-            sp_strings_add_once(&folders, folder);
-        }
-    }
-    sp_strings_extend(&compilation->inputs, &folders);
-    return compilation->inputs.count - folders.count;
+    compilation->has_unseen_inputs = lookups->is_incomplete;
+}
+
+// The assembler reads those, long after the preprocessor.
+static bool assembles_files(const char * text, size_t size) {
+    return memmem(text, size, ".incbin", strlen(".incbin")) ||
+           memmem(text, size, ".include \\\"", strlen(".include \\\""));
 }
 
 // Macros and search paths act only through the text. The files count too, because the text loses their columns.
-static struct sp_key key_for(const struct sp_compilation * compilation, const char * text, size_t size,
-                             size_t n_files) {
+static struct sp_key key_for(const struct sp_compilation * compilation, const char * text, size_t size) {
     struct sp_digest digest;
     sp_digest_start(&digest);
     sp_digest_bytes(&digest, text, size);
@@ -131,30 +144,47 @@ static struct sp_key key_for(const struct sp_compilation * compilation, const ch
             sp_digest_text(&digest, compilation->command.items[i]);
         }
     }
-    for (size_t i = 0; i < n_files; i++) {
+    for (size_t i = 0; i < compilation->inputs.count; i++) {
         sp_digest_text(&digest, sp_key_of_path(compilation->inputs.items[i]).text);
+    }
+    if (assembles_files(text, size)) {
+        sp_digest_text(&digest, sp_file_draft(""));
     }
     return sp_digest_key(&digest);
 }
 
+struct preprocessing {
+    const struct sp_compilation * compilation;
+    const char *text_path, *headers_path;
+    struct sp_error * error;
+    bool is_done;
+};
+
+static void run_preprocessor(void * context) {
+    struct preprocessing * run = context;
+    run->is_done = sp_compilation_run(run->compilation,
+                                      SP_STRINGS("-E", "-o", run->text_path, "-Xclang", "-header-include-file",
+                                                 "-Xclang", run->headers_path, "-Xclang", "-sys-header-deps"),
+                                      run->error);
+}
+
 static bool preprocess(const char * cache, const char * manifest, struct sp_compilation * compilation,
                        struct sp_error * error) {
-    char *text_path = sp_file_draft(sp_format("%s.i", manifest)),
-         *headers_path = sp_file_draft(sp_format("%s.headers", manifest));
-    bool done = sp_compilation_run(compilation,
-                                   SP_STRINGS("-E", "-o", text_path, "-Xclang", "-header-include-file", "-Xclang",
-                                              headers_path, "-Xclang", "-sys-header-deps"),
-                                   error);
+    struct preprocessing run = {compilation, sp_file_draft(sp_format("%s.i", manifest)),
+                                sp_file_draft(sp_format("%s.headers", manifest)), error, false};
+    struct sp_lookups lookups = sp_observe(run_preprocessor, &run);
     size_t size = 0;
-    char *text = sp_file_read(text_path, &size), *headers = sp_file_read(headers_path, NULL);
-    unlink(text_path);
-    unlink(headers_path);
-    if (done && text && headers) {
-        size_t n_files = add_inputs(cache, compilation, headers);
-        compilation->key = key_for(compilation, text, size, n_files);
-        done = write_manifest(manifest, compilation, error);
+    char *text = sp_file_read(run.text_path, &size), *headers = sp_file_read(run.headers_path, NULL);
+    unlink(run.text_path);
+    unlink(run.headers_path);
+    bool done = run.is_done && text && headers;
+    if (done) {
+        add_inputs(cache, compilation, headers, &lookups);
+        compilation->key = key_for(compilation, text, size);
+        compilation->has_unseen_inputs |= assembles_files(text, size);
+        done = compilation->has_unseen_inputs || write_manifest(manifest, compilation, error);
     } else {
-        done = sp_fail(error, "the preprocessor wrote nothing for %s", compilation->unit->file);
+        sp_fail(error, "the preprocessor wrote nothing for %s", compilation->unit->file);
     }
     free(text);
     free(headers);

@@ -10,7 +10,9 @@ struct sp_compilation {
     struct sp_strings command;
     const struct sp_unit * unit;
     struct sp_key key;
-    struct sp_strings inputs;
+    struct sp_strings inputs;  // its source and its headers
+    struct sp_strings lookups; // other paths that the preprocessor read or looked for
+    bool has_unseen_inputs;    // so nothing that is kept of it holds for another check
 };
 
 // Runs the preprocessor, unless a manifest in the cache shows that nothing it reads has changed. With `only_lists`, the

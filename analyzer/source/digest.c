@@ -68,13 +68,9 @@ static struct known_path read_path(const char * path) {
     struct known_path known = {0};
     struct sp_digest digest;
     sp_digest_start(&digest);
-    if (stat(path, &known.status) == 0 && S_ISDIR(known.status.st_mode)) {
-        struct dirent ** entries = NULL;
-        for (int i = scandir(path, &entries, NULL, alphasort); i-- > 0;) {
-            sp_digest_text(&digest, entries[i]->d_name);
-            free(entries[i]);
-        }
-        free((void *) entries);
+    if (stat(path, &known.status) != 0 || !S_ISREG(known.status.st_mode)) {
+        sp_digest_bytes(&digest, &(mode_t) {known.status.st_mode & S_IFMT}, sizeof(mode_t));
+        sp_digest_text(&digest, NULL);
     } else {
         size_t size = 0;
         char * data = sp_file_read(path, &size);
@@ -107,4 +103,16 @@ struct sp_key sp_key_of_path(const char * path) {
 bool sp_path_changed(const char * path) {
     const struct known_path * known = look_up(path);
     return S_ISREG(known->status.st_mode) && !sp_equal(read_path(path).key.text, known->key.text);
+}
+
+struct sp_key sp_key_of_listing(const char * folder) {
+    struct sp_digest digest;
+    sp_digest_start(&digest);
+    struct dirent ** entries = NULL;
+    for (int i = scandir(folder, &entries, NULL, alphasort); i-- > 0;) {
+        sp_digest_text(&digest, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free((void *) entries);
+    return sp_digest_key(&digest);
 }

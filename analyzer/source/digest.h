@@ -24,7 +24,8 @@ struct sp_key sp_key_of(const void * data, size_t size);
 // As the key of a struct sp_map.
 uint64_t sp_number_of(const char * text);
 
-// Of a file's bytes, or of the names in a directory; remembered for the rest of the run.
+// Of a file's bytes, or of what else is there, if anything; remembered for the rest of the run.
 struct sp_key sp_key_of_path(const char * path);
+struct sp_key sp_key_of_listing(const char * folder);
 // Whether a file was written to after sp_key_of_path read it.
 bool sp_path_changed(const char * path);

@@ -25,15 +25,15 @@ bool sp_ggml_tree_owns(const struct sp_ggml_tree * tree, const char * file) {
 }
 
 static void drop_backend_flags(struct sp_unit * unit) {
-    size_t kept = 0;
+    struct sp_strings kept = {0};
     for (size_t i = 0; i < unit->flags.count; i++) {
         const char * flag = unit->flags.items[i];
         bool names_backend = sp_starts_with(flag, "-DGGML_USE_") && !sp_equal(flag, "-DGGML_USE_CPU");
         if (!names_backend && !(unit->origin == SP_ORIGIN_GGML && sp_starts_with(flag, "-m"))) {
-            unit->flags.items[kept++] = flag;
+            SP_PUSH(&kept, flag);
         }
     }
-    unit->flags.count = kept;
+    unit->flags = kept;
 }
 
 // A tree without the file's backend has nothing to say, and counts as new.
@@ -71,6 +71,7 @@ struct sp_ggml_tree sp_ggml_tree_adopt(struct sp_database * database) {
         struct sp_unit unit = database->units.items[i];
         const char * backend = backend_of(&tree, unit.file);
         unit.origin = sp_ggml_tree_owns(&tree, unit.file) ? SP_ORIGIN_GGML : unit.origin;
+        unit.unity = unit.origin == SP_ORIGIN_GGML ? NULL : unit.unity; // its files are not written to share one
         drop_backend_flags(&unit);
         if (!backend ||
             (sp_equal(backend, "cpu") && !sp_strings_match(SP_STRINGS("*/cpu-feats.cpp", "*/kleidiai/*"), unit.file))) {

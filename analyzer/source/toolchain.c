@@ -1,11 +1,13 @@
 #include "analyzer/source/toolchain.h"
 
 #include "base/file.h"
+#include "base/process.h"
 
 #include <clang-c/Index.h>
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <string.h>
 
 static const char * prefix;
 
@@ -31,4 +33,11 @@ bool sp_is_system_file(const char * path) {
     return sp_path_under(path, "/usr/include") ||
            (rest && (sp_starts_with(rest, "bin/") || sp_starts_with(rest, "lib/") || sp_starts_with(rest, "include/") ||
                      sp_starts_with(rest, "x86_64-conda-linux-gnu/")));
+}
+
+// lld takes each % in the output's path for a random digit of its temporary file.
+bool sp_link(struct sp_strings * command, const char * path, char ** output) {
+    bool is_safe = !strchr(path, '%');
+    sp_strings_extend(command, SP_STRINGS("-o", is_safe ? path : basename(path)));
+    return sp_process_run(command, is_safe ? NULL : sp_path_parent(path), output);
 }

@@ -16,6 +16,8 @@ struct sp_unit {
     struct sp_strings flags;
     enum sp_origin origin;
     bool is_cpp;
+    const char * unity;         // the generated file in which the build compiles it; may be NULL
+    struct sp_strings left_out; // flags of the build that shapeproof cannot use
 };
 
 struct sp_units SP_LIST(struct sp_unit);
@@ -23,9 +25,13 @@ struct sp_units SP_LIST(struct sp_unit);
 bool sp_is_c_source(const char * path);
 bool sp_is_cpp_source(const char * path);
 
-// The flags of a gcc or clang command that change what its source means. Each is one word, and its path is absolute.
-struct sp_strings sp_flags_with_meaning(const struct sp_strings * command, const char * directory);
-// The folder that a flag from sp_flags_with_meaning adds to the search for headers, or NULL.
+// Clang's driver would take the build's own precompiled header for a plain -include.
+#define SP_FORCED_INCLUDE "-Xclang=-include"
+
+// Reads the flag at `*index` with its value, as one word in its usual spelling and with an absolute path. NULL if it
+// only names an output, or is for another tool.
+const char * sp_flag_read(const struct sp_strings * words, size_t * index, const char * directory);
+// The folder that a flag from sp_flag_read adds to the search for headers, or NULL.
 const char * sp_flag_header_folder(const char * flag);
 bool sp_flag_is_for_preprocessor(const char * flag);
 // Adds a user's own flags: those for the linker to `link`, the rest to `compile`.

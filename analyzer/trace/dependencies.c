@@ -2,6 +2,7 @@
 
 #include "analyzer/instrument/ledger.h"
 #include "analyzer/source/digest.h"
+#include "base/file.h"
 #include "base/random.h"
 
 #include <llvm-c/Core.h>
@@ -23,10 +24,36 @@ void sp_dependencies_add(struct sp_dependencies * dependencies, const struct sp_
     // A run that was killed may have left a hole.
     const char * end = inputs->text + (inputs->size < SP_MAX_INPUT_TEXT ? inputs->size : 0);
     for (const char * next = inputs->text; next < end; next += strlen(next) + 1) {
-        dependencies->is_incomplete |= *next != SP_INPUT_FILE && *next != SP_INPUT_VARIABLE;
+        dependencies->is_incomplete |= *next != SP_INPUT_VARIABLE;
         sp_strings_add_once(&dependencies->reads, next);
     }
     dependencies->is_incomplete |= inputs->is_incomplete;
+}
+
+void sp_dependencies_add_lookups(struct sp_dependencies * dependencies, const struct sp_program * program,
+                                 const struct sp_lookups * lookups) {
+    dependencies->is_incomplete |= lookups->is_incomplete || program->inputs.is_incomplete;
+    for (size_t i = 0; i < lookups->entries.count; i++) {
+        const char *entry = lookups->entries.items[i], *path = entry + 1;
+        if (*entry == SP_LOOKUP_PROGRAM) { // another program's variables are not seen
+            dependencies->is_incomplete |= !sp_equal(path, program->path);
+        } else if (!sp_is_machine_path(path) && !sp_path_under(path, program->recipe->cache) &&
+                   !sp_equal(path, program->recipe->cache)) {
+            sp_strings_add_once(&dependencies->reads, entry);
+        }
+    }
+    sp_strings_add_once(&dependencies->reads, sp_format("%cLD_LIBRARY_PATH", SP_INPUT_VARIABLE));
+    sp_strings_add_once(&dependencies->reads, sp_format("%cLD_PRELOAD", SP_INPUT_VARIABLE));
+}
+
+static bool has_symbol(LLVMBinaryRef binary, const struct sp_strings * names) {
+    bool found = false;
+    LLVMSymbolIteratorRef symbol = LLVMObjectFileCopySymbolIterator(binary);
+    for (; !found && !LLVMObjectFileIsSymbolIteratorAtEnd(binary, symbol); LLVMMoveToNextSymbol(symbol)) {
+        found = sp_strings_contain(names, LLVMGetSymbolName(symbol));
+    }
+    LLVMDisposeSymbolIterator(symbol);
+    return found;
 }
 
 static void index_entries(struct sp_ledger * ledger, const uint64_t * words, size_t count) {
@@ -54,7 +81,8 @@ bool sp_ledger_read(const struct sp_program * program, struct sp_ledger * ledger
     if (!binary) {
         return sp_fail(error, "cannot read %s: %s", program->path, message);
     }
-    *ledger = (struct sp_ledger) {0};
+    *ledger = (struct sp_ledger) {
+        .reads_environment = has_symbol(binary, SP_STRINGS("environ", "__environ", "_environ", SP_TAKES_ENVIRONMENT))};
     uint64_t n_marks = 0;
     LLVMSectionIteratorRef section = LLVMObjectFileCopySectionIterator(binary);
     for (; !LLVMObjectFileIsSectionIteratorAtEnd(binary, section); LLVMMoveToNextSection(section)) {

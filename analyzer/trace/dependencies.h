@@ -1,6 +1,7 @@
 // What some runs of a traced program depended on, besides their parameters.
 #pragma once
 
+#include "analyzer/source/observer.h"
 #include "analyzer/trace/program.h"
 #include "analyzer/trace/protocol.h"
 #include "base/map.h"
@@ -16,10 +17,13 @@ struct sp_function_names SP_LIST(uint64_t);
 // The code of a linked program; see analyzer/instrument/ledger.h.
 struct sp_ledger {
     struct SP_LIST(struct sp_definition) definitions;
-    struct sp_map by_name; // the first of each
+    bool reads_environment; // as a whole, and not by getenv
+    struct sp_map by_name;  // the first of each
 };
 
 void sp_dependencies_add(struct sp_dependencies * dependencies, const struct sp_inputs * inputs);
+void sp_dependencies_add_lookups(struct sp_dependencies * dependencies, const struct sp_program * program,
+                                 const struct sp_lookups * lookups);
 bool sp_ledger_read(const struct sp_program * program, struct sp_ledger * ledger, struct sp_error * error);
 struct sp_function_names sp_ledger_reached(const struct sp_ledger * ledger,
                                            const struct sp_dependencies * dependencies);

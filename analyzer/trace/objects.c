@@ -1,6 +1,7 @@
 #include "analyzer/trace/objects.h"
 
 #include "analyzer/source/bitcode.h"
+#include "analyzer/source/unity.h"
 #include "base/file.h"
 #include "base/process.h"
 
@@ -93,6 +94,12 @@ static char * optimised_object(const struct sp_workshop * workshop, const struct
     return made && sp_cache_publish(draft, path, error) ? path : NULL;
 }
 
+static void add_inputs(struct sp_job * job, const struct sp_compilation * compilation) {
+    sp_strings_extend(&job->inputs, &compilation->inputs);
+    sp_strings_extend(&job->lookups, &compilation->lookups);
+    job->has_unseen_inputs |= compilation->has_unseen_inputs;
+}
+
 static const char * unit_object(const struct sp_workshop * workshop, struct sp_job * job, const struct sp_unit * unit,
                                 struct sp_error * error) {
     if (job->treatment == SP_TREATMENT_OPTIMISED) {
@@ -102,7 +109,7 @@ static const char * unit_object(const struct sp_workshop * workshop, struct sp_j
     if (!sp_compilation_prepare(workshop->cache, unit, workshop->only_lists, &compilation, error)) {
         return NULL;
     }
-    sp_strings_extend(&job->inputs, &compilation.inputs);
+    add_inputs(job, &compilation);
     return workshop->only_lists
                ? ""
                : instrumented_object(workshop, &compilation, NULL, job->treatment == SP_TREATMENT_TRACED, error);
@@ -117,6 +124,12 @@ static const char * group_object(const struct sp_workshop * workshop, struct sp_
         }
         sp_append(&text, "#include \"%s\"\n", job->units.items[i].file);
     }
+    text = job->units.items->unity ? sp_unity_text(&job->units) : text;
+    const struct sp_unit * leader = NULL; // if the text starts with it, its first header can be precompiled
+    for (size_t i = 0; i < job->units.count; i++) {
+        leader = sp_starts_with(text, sp_format("#include \"%s\"\n", job->units.items[i].file)) ? &job->units.items[i]
+                                                                                                : leader;
+    }
     struct sp_error ignored = {0};
     struct sp_unit group = job->units.items[0];
     struct sp_compilation compilation;
@@ -124,13 +137,13 @@ static const char * group_object(const struct sp_workshop * workshop, struct sp_
     if (!group.file || !sp_compilation_prepare(workshop->cache, &group, workshop->only_lists, &compilation, &ignored)) {
         return NULL;
     }
-    sp_strings_extend(&job->inputs, &compilation.inputs);
+    add_inputs(job, &compilation);
     if (workshop->only_lists) {
         return "";
     }
     const char * marker = sp_cache_path(workshop->cache, compilation.key, ".apart");
     char * object = sp_file_exists(marker) ? NULL
-                                           : instrumented_object(workshop, &compilation, job->units.items,
+                                           : instrumented_object(workshop, &compilation, leader,
                                                                  job->treatment == SP_TREATMENT_TRACED, &ignored);
     if (ignored.message) {
         sp_file_write(marker, "", 0, &ignored);
@@ -139,7 +152,7 @@ static const char * group_object(const struct sp_workshop * workshop, struct sp_
 }
 
 static bool run_job(const struct sp_workshop * workshop, struct sp_job * job, struct sp_error * error) {
-    const char * together = job->units.count > 1 ? group_object(workshop, job) : NULL;
+    const char * together = job->units.count > 1 || job->units.items->unity ? group_object(workshop, job) : NULL;
     if (together) {
         SP_PUSH(&job->objects, together);
         return true;
@@ -156,9 +169,8 @@ static bool run_job(const struct sp_workshop * workshop, struct sp_job * job, st
 
 static void * work(void * context) {
     struct shift * shift = context;
-    double deadline = shift->workshop->deadline;
-    for (size_t i;
-         !shift->failed && (deadline <= 0 || sp_seconds() < deadline) && (i = shift->next++) < shift->jobs->count;) {
+
+    for (size_t i; !shift->failed && (i = shift->next++) < shift->jobs->count;) {
         sp_progress("compiling %zu of %zu", i + 1, shift->jobs->count);
         if (!run_job(shift->workshop, &shift->jobs->items[i], &shift->errors[i])) {
             shift->failed = true;

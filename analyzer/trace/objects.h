@@ -15,8 +15,9 @@ enum sp_treatment {
 struct sp_job {
     struct sp_units units;
     enum sp_treatment treatment;
-    struct sp_strings objects; // the result; none if the time ran out
-    struct sp_strings inputs;  // the files that the compiler reads, and the folders that it searches
+    struct sp_strings objects;         // the result
+    struct sp_strings inputs, lookups; // as in a struct sp_compilation
+    bool has_unseen_inputs;
 };
 
 struct sp_jobs SP_LIST(struct sp_job);
@@ -26,9 +27,9 @@ struct sp_workshop {
     const struct sp_assumptions * assumptions;
     const struct sp_cuts * cuts;
     struct sp_key instrumenter, support; // of shapeproof's own sources
-    double deadline;                     // after which no job is started; 0 for none
-    bool only_lists;                     // the inputs, and compiles nothing
-    bool verifies;                       // the objects that are in the cache
+
+    bool only_lists; // the inputs, and compiles nothing
+    bool verifies;   // the objects that are in the cache
 };
 
 void sp_jobs_add(struct sp_jobs * jobs, struct sp_unit unit, enum sp_treatment treatment);

@@ -3,6 +3,7 @@
 #include "analyzer/source/bitcode.h"
 #include "analyzer/trace/support.h"
 #include "base/file.h"
+#include "base/map.h"
 #include "base/process.h"
 #include "runtime/graph_hooks.h"
 
@@ -18,12 +19,22 @@ static bool starts_group(const char * file) {
     return strtoul(sp_key_of(name, strlen(name)).text + SP_KEY_DIGITS - 2, NULL, 16) % USUAL_GROUP == 0;
 }
 
-static bool can_join(const struct sp_recipe * recipe, const struct sp_job * job, const struct sp_unit * unit) {
-    const struct sp_unit * first = job->units.items;
-    return job->units.count < LARGEST_GROUP && !starts_group(unit->file) && first->origin == unit->origin &&
-           first->is_cpp == unit->is_cpp && sp_strings_match(&recipe->group, unit->file) &&
-           sp_strings_match(&recipe->group, first->file) &&
-           sp_equal(sp_strings_join(&first->flags, "\n"), sp_strings_join(&unit->flags, "\n"));
+// The job that the unit is compiled in, or NULL if it starts one.
+static struct sp_job * job_for(const struct sp_jobs * jobs, const struct sp_recipe * recipe,
+                               const struct sp_unit * unit) {
+    for (size_t i = jobs->count; i-- > 0 && (unit->unity || i + 1 == jobs->count);) {
+        const struct sp_units * units = &jobs->items[i].units;
+        const struct sp_unit * first = units->items;
+        bool belongs = sp_equal(first->unity, unit->unity) &&
+                       (unit->unity || (units->count < LARGEST_GROUP && !starts_group(unit->file) &&
+                                        sp_strings_match(&recipe->group, unit->file) &&
+                                        sp_strings_match(&recipe->group, first->file)));
+        if (belongs && first->origin == unit->origin && first->is_cpp == unit->is_cpp &&
+            sp_equal(sp_strings_join(&first->flags, "\n"), sp_strings_join(&unit->flags, "\n"))) {
+            return &jobs->items[i];
+        }
+    }
+    return NULL;
 }
 
 static void add_units(struct sp_jobs * jobs, const struct sp_recipe * recipe, const struct sp_units * units,
@@ -35,8 +46,9 @@ static void add_units(struct sp_jobs * jobs, const struct sp_recipe * recipe, co
         if (unit.origin != SP_ORIGIN_GGML) {
             SP_PUSH(&unit.flags, sp_format("-I%s", folder));
         }
-        if (i && can_join(recipe, &jobs->items[jobs->count - 1], &unit)) {
-            SP_PUSH(&jobs->items[jobs->count - 1].units, unit);
+        struct sp_job * job = job_for(jobs, recipe, &unit);
+        if (job) {
+            SP_PUSH(&job->units, unit);
         } else {
             sp_jobs_add(jobs, unit, traced ? SP_TREATMENT_TRACED : SP_TREATMENT_NATIVE);
         }
@@ -86,8 +98,7 @@ static char * link_program(const struct sp_recipe * recipe, const struct sp_jobs
     char * path = program_path(recipe, jobs);
     sp_progress("linking");
     char *draft = sp_file_draft(path), *output = NULL;
-    sp_strings_extend(&command, SP_STRINGS("-o", draft));
-    if (!sp_process_run(&command, NULL, &output)) {
+    if (!sp_link(&command, draft, &output)) {
         bool may_be_stale = recipe->project.count && strstr(output, "undefined symbol");
         sp_fail(error, "the harness does not link%s:\n%.4000s",
                 may_be_stale ? "; if files were added, the compile database is stale" : "", output);
@@ -119,37 +130,54 @@ static bool make_objects(const struct sp_recipe * recipe, bool traced, enum purp
                                    &recipe->cuts,
                                    sp_key_of_embedded(sp_support_files, "analyzer/instrument/"),
                                    sp_key_of_embedded(sp_support_files, ""),
-                                   traced ? recipe->deadline : 0,
+
                                    purpose == LISTING,
                                    purpose == LINKING};
-    bool made = sp_objects_make(&workshop, jobs, error);
-    for (size_t i = 0; i < jobs->count; i++) {
-        made &= jobs->items[i].objects.count > 0;
-    }
-    return made;
+    return sp_objects_make(&workshop, jobs, error);
 }
 
-static struct sp_strings sources_of(const struct sp_recipe * recipe, const struct sp_jobs * jobs) {
-    struct sp_strings named = {0}, sources = {0};
+static struct sp_strings own_paths(const struct sp_recipe * recipe, const struct sp_jobs * jobs, bool are_sources) {
+    struct sp_strings paths = {0};
+    struct sp_map seen = {0};
     for (const struct sp_job * job = jobs->items; job < jobs->items + jobs->count; job++) {
-        for (size_t i = 0; i < job->inputs.count; i++) {
-            const char * input = job->inputs.items[i];
-            if (!sp_is_system_file(input) && !sp_path_under(input, recipe->cache)) {
-                SP_PUSH(&named, input);
+        const struct sp_strings * named = are_sources ? &job->inputs : &job->lookups;
+        for (size_t i = 0; i < named->count; i++) {
+            const char * path = named->items[i];
+            if (sp_map_get(&seen, sp_number_of(path))) {
+                continue;
+            }
+            sp_map_put(&seen, sp_number_of(path), &seen);
+            struct stat status;
+            if (!sp_is_system_file(path) && !sp_path_under(path, recipe->cache) &&
+                (stat(path, &status) == 0 ? S_ISREG(status.st_mode) : !are_sources)) {
+                sp_strings_add_once(&paths, sp_path_resolve_absent(path));
             }
         }
     }
-    sp_strings_sort(&named);
-    for (size_t i = 0; i < named.count; i++) {
-        struct stat status;
-        if ((!i || !sp_equal(named.items[i - 1], named.items[i])) && stat(named.items[i], &status) == 0 &&
-            S_ISREG(status.st_mode)) {
-            sp_strings_add_once(&sources, sp_path_resolve("/", named.items[i]));
-        }
+    sp_map_clear(&seen);
+    sp_strings_sort(&paths);
+    return paths;
+}
+
+static struct sp_program_inputs inputs_of(const struct sp_recipe * recipe, const struct sp_jobs * jobs) {
+    struct sp_program_inputs inputs = {own_paths(recipe, jobs, true), own_paths(recipe, jobs, false), false};
+    for (size_t i = 0; i < jobs->count; i++) {
+        inputs.is_incomplete |= jobs->items[i].has_unseen_inputs;
     }
-    free((void *) named.items);
-    sp_strings_sort(&sources);
-    return sources;
+    return inputs;
+}
+
+// A unity file also brings in what the harness must do without, such as a program's own main. False if there is none.
+static bool build_apart(const struct sp_recipe * recipe, bool traced, struct sp_program * program,
+                        struct sp_error * error) {
+    struct sp_recipe * apart = sp_duplicate(recipe, 1, sizeof *recipe);
+    apart->project.items = sp_duplicate(recipe->project.items, recipe->project.count, sizeof *recipe->project.items);
+    bool has_unity = false;
+    for (size_t i = 0; i < apart->project.count; i++) {
+        has_unity |= apart->project.items[i].unity != NULL;
+        apart->project.items[i].unity = NULL;
+    }
+    return has_unity && sp_program_build(apart, traced, program, error);
 }
 
 bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_program * program,
@@ -159,19 +187,22 @@ bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_pr
     if (!make_objects(recipe, traced, FINDING, &jobs, error)) {
         return false;
     }
-    program->sources = sources_of(recipe, &jobs);
+    program->inputs = inputs_of(recipe, &jobs);
     // A user's own libraries are in no key, so a program that has any is linked each time.
     if (!recipe->link_flags.count && sp_cache_holds(program_path(recipe, &jobs))) {
         program->path = program_path(recipe, &jobs);
     } else if (make_objects(recipe, traced, LINKING, &verified, error)) {
-        program->path = link_program(recipe, &verified, error);
+        struct sp_error problem = {0};
+        program->path = link_program(recipe, &verified, &problem);
+        return program->path || build_apart(recipe, traced, program, error) || sp_fail(error, "%s", problem.message);
     }
     return program->path != NULL;
 }
 
-bool sp_program_list_sources(const struct sp_recipe * recipe, struct sp_strings * sources, struct sp_error * error) {
+bool sp_program_list_inputs(const struct sp_recipe * recipe, struct sp_program_inputs * inputs,
+                            struct sp_error * error) {
     struct sp_jobs jobs = {0};
     bool listed = make_objects(recipe, true, LISTING, &jobs, error);
-    *sources = sources_of(recipe, &jobs);
+    *inputs = inputs_of(recipe, &jobs);
     return listed;
 }

@@ -18,17 +18,24 @@ struct sp_recipe {
     struct sp_cuts cuts;
     struct sp_strings environment; // of each run
     bool captures;                 // a program that is not traced writes its graphs
-    double deadline;               // for compiling the traced program; 0 for none
+};
+
+// What compiling a program depends on, apart from the toolchain. The lists are sorted, and have real paths.
+struct sp_program_inputs {
+    struct sp_strings sources; // the user's own source files and headers
+    struct sp_strings lookups; // other files, and paths that were looked for in vain
+    bool is_incomplete;
 };
 
 struct sp_program {
     const char * path;
     const struct sp_recipe * recipe;
-    struct sp_strings sources; // see sp_program_list_sources
+    struct sp_program_inputs inputs;
 };
 
-// A program that is not traced runs one point natively. False with no message if the deadline passes.
+// A program that is not traced runs one point natively.
 bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_program * program,
                       struct sp_error * error);
-// The user's own files that the compiler reads, sorted. It compiles nothing.
-bool sp_program_list_sources(const struct sp_recipe * recipe, struct sp_strings * sources, struct sp_error * error);
+// It compiles nothing.
+bool sp_program_list_inputs(const struct sp_recipe * recipe, struct sp_program_inputs * inputs,
+                            struct sp_error * error);

@@ -110,9 +110,9 @@ struct sp_recorded_term {
     uint32_t first_addend;
 };
 
-enum { SP_INPUT_FILE = 'f', SP_INPUT_VARIABLE = 'v', SP_INPUT_UNKNOWN = '?' };
+enum { SP_INPUT_VARIABLE = 'v' };
 
-// What all the runs so far depended on.
+// The code that all the runs so far entered, and the variables that they read. Their files are observed from outside.
 struct sp_inputs {
     bool is_incomplete;
     uint32_t size;

@@ -62,11 +62,11 @@ char * sp_rules_library_build(const char * cache, const struct sp_strings * file
     char *draft = sp_file_draft(sp_format("%s/rules", cache)), *output = NULL;
     struct sp_strings command = {0}, flags = sp_support_unit(support, NULL).flags;
     sp_strings_extend(&command, SP_STRINGS(sp_tool("clang"), "-fuse-ld=lld", "-O2", "-shared", "-fPIC", "-Wl,-z,defs",
-                                           SP_REQUIRE_RULES, "-o", draft, sp_format("%s/rules/rule.c", support),
+                                           SP_REQUIRE_RULES, sp_format("%s/rules/rule.c", support),
                                            sp_format("%s/rules/tensor.c", support)));
     sp_strings_extend(&command, &flags);
     sp_strings_extend(&command, files);
-    if (!sp_process_run(&command, NULL, &output)) {
+    if (!sp_link(&command, draft, &output)) {
         sp_fail(error, "the project's rules do not build:\n%.4000s", output);
         return NULL;
     }

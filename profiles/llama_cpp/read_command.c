@@ -1,5 +1,6 @@
 #include "profiles/llama_cpp/command_line.h"
 
+#include "base/redact.h"
 #include "base/words.h"
 
 #include <stdint.h>
@@ -94,11 +95,12 @@ static bool read_flag(const struct sp_strings * words, size_t * at, struct sp_bi
     }
     *at += takes_value;
     if (!is_known) {
-        return sp_fail(error,
-                       *word == '-'
-                           ? "--args: %.80s is not modelled, and may change the graphs; leave it out to check the rest"
-                           : "--args: '%.80s' is no flag",
-                       word);
+        const char * shown = sp_word_redact(*at ? words->items[*at - 1] : "", word);
+        return *word == '-'
+                   ? sp_fail(error,
+                             "--args: %s is not modelled, and may change the graphs; leave it out to check the rest",
+                             shown)
+                   : sp_fail(error, "--args: '%s' is no flag (word %zu)", sp_word_redact("", word), *at + 1);
     }
     return !takes_value || next || sp_fail(error, "--args: %s needs a value", word);
 }
@@ -114,7 +116,7 @@ static long number_of(const struct sp_bindings * given, const char * name, long 
     char * end = NULL;
     long number = text ? strtol(text, &end, 10) : otherwise;
     if (text && (end == text || *end || number < least || number > INT32_MAX)) {
-        sp_fail(error, "--args: '%.80s' is no value for %s", text, name);
+        sp_fail(error, "--args: '%s' is no value for %s", sp_word_redact("--pooling", text), name);
     }
     return number;
 }
@@ -123,7 +125,7 @@ static const char * label_of(const struct sp_bindings * given, const char * name
                              struct sp_error * error) {
     const char * text = text_of(given, name, otherwise);
     if (!*text || strpbrk(text, ",. ")) {
-        sp_fail(error, "--args: '%.80s' is no value for %s", text, name);
+        sp_fail(error, "--args: '%s' is no value for %s", sp_word_redact("--pooling", text), name);
     }
     return !sp_equal(name, "flash_attn")                                    ? text
            : sp_strings_contain(SP_STRINGS("1", "true", "enabled"), text)   ? "on"
@@ -202,7 +204,7 @@ bool sp_llama_read_command(const char * text, struct sp_invocation * invocation,
         }
     }
     invocation->model = invocation->model ? invocation->model : sp_bindings_get(&given, "model");
-    if (sp_bindings_get(&given, "download") && !invocation->model) {
+    if (invocation->model ? strstr(invocation->model, "://") != NULL : sp_bindings_get(&given, "download") != NULL) {
         return sp_fail(
             error, "--args names a model to download, and shapeproof downloads nothing: give its file with --model");
     }

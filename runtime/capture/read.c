@@ -167,19 +167,3 @@ void sp_capture_free(struct sp_captured_graph * graph) {
     free(graph->nodes.items);
     free((void *) graph->changes);
 }
-
-const char * sp_capture_make_room(const char * name, struct sp_error * error) {
-    const char * path = sp_format("%s", *name == '/' ? name : sp_format("%s/%s", sp_path_resolve(".", "."), name));
-    char start[sizeof "{\"format\":\"" SP_CAPTURE_FORMAT] = {0};
-    FILE * old = fopen(path, "re");
-    bool is_precious = old && fgets(start, sizeof start, old) && !sp_ends_with(start, SP_CAPTURE_FORMAT);
-    if (old) {
-        fclose(old);
-    }
-    if (is_precious) {
-        sp_fail(error, "%s exists and is no capture; choose another name", name);
-    } else if (access(sp_path_parent(path), W_OK) != 0 || (unlink(path) != 0 && errno != ENOENT)) {
-        sp_fail(error, "cannot write %s: %s", name, strerror(errno));
-    }
-    return error->message ? NULL : path;
-}

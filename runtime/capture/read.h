@@ -40,9 +40,6 @@ bool sp_capture_read(const char * path, struct sp_captured_graphs * graphs, stru
 // Takes the object over. Returns what is wrong with it, or NULL.
 const char * sp_capture_parse(struct json_t * object, struct sp_captured_graph * graph);
 void sp_capture_free(struct sp_captured_graph * graph);
-// Removes an earlier capture of that name but no other file, so that a slip of the hand cannot cost a model. Returns
-// the absolute path, or NULL.
-const char * sp_capture_make_room(const char * name, struct sp_error * error);
 
 static inline size_t sp_captured_index(const struct sp_captured_graph * graph, const struct sp_tensor * tensor) {
     return (size_t) ((const struct sp_captured_tensor *) tensor->origin - graph->tensors);

@@ -1,5 +1,6 @@
 #include "runtime/watch/capture.h"
 
+#include "base/output.h"
 #include "runtime/capture/format.h"
 #include "runtime/capture/write.h"
 #include "runtime/watch/makers.h"
@@ -7,8 +8,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct kept_node {
@@ -64,21 +68,36 @@ static json_t * describe_graph(const struct sp_computation * computation) {
     return sp_capture_end(&writer);
 }
 
-// The first process takes the name itself, and each other adds its id. No file is ever overwritten.
+// All processes share the file. Under `run`, the first graph takes the place of an earlier capture.
 static void append(const char * line) {
-    static pid_t owner;
-    static char * path;
-    int flags = O_WRONLY | O_APPEND | O_CLOEXEC | (owner == getpid() ? 0 : O_CREAT | O_EXCL);
-    path = path && owner == getpid() ? path : sp_format("%s", sp_session()->capture_path);
-    int file = open(path, flags, 0666);
-    if (file < 0 && errno == EEXIST) {
-        sp_append(&path, ".%d", getpid());
-        file = open(path, flags, 0666);
+    static int file = -1; // stays open, or a pipe's reader would take the first graph for the last
+    struct sp_session * session = sp_session();
+    const char * path = session->capture_path;
+    struct sp_error error = {0};
+    struct stat before, now;
+    bool is_stream = sp_output_is_stream(path);
+    int folder = is_stream ? -1 : sp_output_lock(path);
+    bool is_open = is_stream && fstat(file, &before) == 0 && stat(path, &now) == 0 && before.st_ino == now.st_ino &&
+                   before.st_dev == now.st_dev;
+    if (sp_output_check(SP_CAPTURE_OUTPUT(path), &error) && !is_stream &&
+        atomic_exchange(&session->tally->replaces_capture, false)) {
+        sp_output_write(SP_CAPTURE_OUTPUT(path), line, strlen(line), &error);
+    } else if (!error.message && (is_open || (file = sp_output_open(path, &error)) >= 0)) {
+        flock(file, LOCK_EX);
+        if (dprintf(file, "%s", line) < 0) {
+            sp_fail(&error, "cannot write %s: %s", path, strerror(errno));
+        }
+        flock(file, LOCK_UN);
+        if (!is_stream) {
+            close(file);
+        }
     }
-    owner = getpid();
-    if (file < 0 || dprintf(file, "%s\n", line) < 0 || close(file) != 0) {
-        fprintf(stderr, "shapeproof: error: cannot write %s: %s\n", path, strerror(errno));
-        sp_session()->tally->refusals++;
+    if (folder >= 0) {
+        close(folder);
+    }
+    if (error.message) {
+        fprintf(stderr, "shapeproof: error: %s\n", error.message);
+        session->tally->refusals++;
     }
 }
 
@@ -109,6 +128,7 @@ void sp_capture(const struct sp_computation * computation, uint64_t fingerprint,
     if (wanted) {
         json_t * graph = describe_graph(computation);
         char * line = json_dumps(graph, JSON_COMPACT);
+        sp_append(&line, "\n");
         pthread_mutex_lock(&session->lock);
         append(line);
         pthread_mutex_unlock(&session->lock);

@@ -1,6 +1,7 @@
 #include "runtime/watch/makers.h"
 
 #include "base/process.h"
+#include "base/redact.h"
 #include "runtime/tally.h"
 
 #include <dlfcn.h>
@@ -77,18 +78,11 @@ struct sp_strings sp_command_line(void) {
     FILE * file = fopen("/proc/self/cmdline", "re");
     char * word = NULL;
     for (size_t size = 0; file && getdelim(&word, &size, '\0', file) > 0;) {
-        bool is_secret = words.count && sp_strings_match(SP_STRINGS("-*-key", "-*-token", "-*password", "-hft"),
-                                                         words.items[words.count - 1]);
-        size_t shown = sp_strings_match(SP_STRINGS("-*-key=*", "-*-token=*", "-*password=*"), word)
-                           ? strcspn(word, "=") + 1
-                       : is_secret ? 0
-                                   : strlen(word);
-        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `shown` is at most the word's length
-        SP_PUSH(&words, sp_format("%.*s%s", (int) shown, word, word[shown] ? "..." : ""));
+        SP_PUSH(&words, sp_format("%s", word));
     }
     free(word);
     if (file) {
         fclose(file);
     }
-    return words;
+    return sp_command_redact(&words);
 }

@@ -10,6 +10,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { EXIT_VIOLATION = 1, EXIT_REFUSED = 2 };
@@ -30,12 +31,13 @@ void sp_session_refuse(const char * format, ...) {
 }
 
 // The first watched process stands in for `shapeproof run`, if there is none.
-static void summarise(void) {
+static void summarise(int status, void * unused) {
+    (void) unused;
     if (owner != getpid()) {
         return;
     }
     if (!session.is_harness) {
-        sp_tally_print(session.tally);
+        sp_tally_print(session.tally, W_EXITCODE(status & 0xFF, 0));
     }
     if (session.tally->violations) {
         fflush(NULL);
@@ -61,7 +63,7 @@ static void open_tally(void) {
     }
     session.tally = shared ? shared : &own_tally;
     pthread_atfork(lock, unlock, unlock);
-    atexit(summarise);
+    on_exit(summarise, NULL);
 }
 
 void sp_session_expect_graphs(void) {

@@ -2,7 +2,6 @@
 
 #include "analyzer/trace/tracer/bounds.h"
 #include "analyzer/trace/tracer/format.h"
-#include "analyzer/trace/tracer/inputs.h"
 #include "analyzer/trace/tracer/library.h"
 #include "analyzer/trace/tracer/memory.h"
 #include "analyzer/trace/tracer/path.h"
@@ -244,7 +243,7 @@ __attribute__((noinline)) static uint32_t call_library(const void * callee, uint
     struct library_call call = {.n_slots = n_slots, .token = TOKEN_LIBRARY, .understood = true};
     const char * effects = sp_library_effects(callee);
     int saved_errno = errno;
-    sp_inputs_note_call(callee);
+
     if (sp_tracer.assumed.active && !(effects && strchr("aF", *effects))) {
         sp_pause_note_read(SP_DEPENDENT);
     }

@@ -13,44 +13,9 @@ ptrdiff_t sp_hook_marks_shift;
 
 static struct sp_inputs * inputs;
 
-static struct reader {
-    const char * name;
-    char kind;
-    unsigned argument;
-    const void * address;
-} readers[] = {
-    {"getenv", SP_INPUT_VARIABLE, 0, NULL},
-    {"secure_getenv", SP_INPUT_VARIABLE, 0, NULL},
-    {"fopen", SP_INPUT_FILE, 0, NULL},
-    {"fopen64", SP_INPUT_FILE, 0, NULL},
-    {"freopen", SP_INPUT_FILE, 0, NULL},
-    {"open", SP_INPUT_FILE, 0, NULL},
-    {"open64", SP_INPUT_FILE, 0, NULL},
-    {"access", SP_INPUT_FILE, 0, NULL},
-    {"stat", SP_INPUT_FILE, 0, NULL},
-    {"stat64", SP_INPUT_FILE, 0, NULL},
-    {"opendir", SP_INPUT_FILE, 0, NULL},
-    {"ggml_fopen", SP_INPUT_FILE, 0, NULL},
-    {"gguf_init_from_file", SP_INPUT_FILE, 0, NULL},
-    {"_ZNSt12__basic_fileIcE4openEPKcSt13_Ios_Openmodei", SP_INPUT_FILE, 1, NULL},
-    {"_ZNSt13basic_filebufIcSt11char_traitsIcEE4openEPKcSt13_Ios_Openmode", SP_INPUT_FILE, 1, NULL},
-    {"openat", SP_INPUT_UNKNOWN, 0, NULL},
-    {"dlopen", SP_INPUT_UNKNOWN, 0, NULL},
-    {"chdir", SP_INPUT_UNKNOWN, 0, NULL},
-    {"system", SP_INPUT_UNKNOWN, 0, NULL},
-    {"popen", SP_INPUT_UNKNOWN, 0, NULL},
-    {"posix_spawn", SP_INPUT_UNKNOWN, 0, NULL},
-    {"posix_spawnp", SP_INPUT_UNKNOWN, 0, NULL},
-    {"execv", SP_INPUT_UNKNOWN, 0, NULL},
-    {"execve", SP_INPUT_UNKNOWN, 0, NULL},
-    {"execvp", SP_INPUT_UNKNOWN, 0, NULL},
-    {"execl", SP_INPUT_UNKNOWN, 0, NULL},
-    {"execlp", SP_INPUT_UNKNOWN, 0, NULL},
-};
-
-enum { N_READERS = sizeof readers / sizeof *readers, N_SLOTS = 1021 };
-
-static bool may_read[N_SLOTS]; // by address, so that other calls need no search
+// Found before the C library's own, unless the program defines them too.
+__attribute__((weak)) char * read_variable(const char * name) __asm__("getenv");
+__attribute__((weak)) char * read_variable_securely(const char * name) __asm__("secure_getenv");
 
 void sp_inputs_init(struct sp_record * shared) {
     inputs = &shared->inputs;
@@ -65,17 +30,12 @@ void sp_inputs_init(struct sp_record * shared) {
             }
         }
     }
-    for (size_t i = 0; i < N_READERS; i++) {
-        readers[i].address = dlsym(RTLD_DEFAULT, readers[i].name);
-        may_read[(uintptr_t) readers[i].address % N_SLOTS] = true;
-    }
-    dlerror();
 }
 
-static void note(char kind, const char * name) {
+static void note(const char * name) {
     uint32_t size = (uint32_t) strnlen(name, SP_MAX_INPUT_TEXT) + 2;
     for (const char * known = inputs->text; *known; known += strlen(known) + 1) {
-        if (*known == kind && strcmp(known + 1, name) == 0) {
+        if (strcmp(known + 1, name) == 0) {
             return;
         }
     }
@@ -83,21 +43,21 @@ static void note(char kind, const char * name) {
     inputs->is_incomplete |= at + size >= SP_MAX_INPUT_TEXT;
     if (!inputs->is_incomplete) {
         memcpy(inputs->text + at + 1, name, size - 1);
-        inputs->text[at] = kind;
+        inputs->text[at] = SP_INPUT_VARIABLE;
     }
 }
 
-void sp_inputs_note_call(const void * callee) {
-    for (size_t i = 0; callee && may_read[(uintptr_t) callee % N_SLOTS] && i < N_READERS; i++) {
-        const char * name = (const char *) sp_hook_values[readers[i].argument];
-        if (readers[i].address != callee) {
-            continue;
-        }
-        // Threads share the slots of the arguments.
-        if (readers[i].kind == SP_INPUT_UNKNOWN || sp_tracer.threaded) {
-            inputs->is_incomplete = true;
-        } else if (name) {
-            note(readers[i].kind, name);
-        }
+char * read_variable(const char * name) {
+    static char * (*_Atomic real)(const char * name);
+    if (!real) {
+        real = dlsym(RTLD_NEXT, "getenv");
     }
+    if (inputs) {
+        note(name);
+    }
+    return real(name);
+}
+
+char * read_variable_securely(const char * name) {
+    return read_variable(name);
 }

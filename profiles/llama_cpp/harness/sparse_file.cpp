@@ -3,11 +3,14 @@
 #include <llama.h>
 #include <shapeproof.h>
 
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <fcntl.h>
 #include <stdexcept>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -47,6 +50,19 @@ void complain_of_errors(ggml_log_level level, const char * text, void * /*contex
     for (;;) {
         syscall(SYS_exit_group, status); // _exit would count as the end of the harness
     }
+}
+
+// Its data is all zeros, which the end of a real model is not.
+bool is_saved_model(const std::string & path) {
+    constexpr off_t tail_bytes = 256;
+    struct stat status = {};
+    std::array<char, 4> magic = {};
+    std::array<char, tail_bytes> tail = {1};
+    const int file = stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? open(path.c_str(), O_RDONLY) : -1;
+    const bool is_read = pread(file, magic.data(), magic.size(), 0) > 0 &&
+                         pread(file, tail.data(), tail.size(), status.st_size - tail_bytes) > 0;
+    close(file);
+    return is_read && std::memcmp(magic.data(), "GGUF", magic.size()) == 0 && tail == decltype(tail){};
 }
 
 } // namespace
@@ -92,6 +108,9 @@ void save_sparse(const gguf_context * header, const std::string & stem) {
         return;
     }
     const std::string path = stem + ".gguf", draft = path + "." + std::to_string(getpid());
+    if (access(path.c_str(), F_OK) == 0 && !is_saved_model(path)) {
+        throw std::runtime_error(path + " exists and is no model that shapeproof saved; choose another folder");
+    }
     write_sparse(header, draft);
     if (std::rename(draft.c_str(), path.c_str()) != 0) {
         throw std::runtime_error("cannot write " + path);
