@@ -72,10 +72,10 @@ class Compiling(Project):
         self.fails()
 
     def test_a_file_that_the_assembler_includes(self):
-        self.model("bytes[0]", 'extern const char bytes[]; __asm__(".data; bytes: .incbin \\"width.bin\\"; .text");')
+        self.model("bytes[0]", f'extern const char bytes[]; __asm__(".data; bytes: .incbin \\"{self.folder}/width.bin\\"; .text");')
         self.write("width.bin", b"\x08")
         self.commit()
-        self.assertEqual(self.report("--reuse")["verdict"], "proved")
+        self.check("--reuse", verdict="proved")
         self.write("width.bin", b"\x09")
         self.fails()
 

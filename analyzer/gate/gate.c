@@ -1,15 +1,18 @@
 #include "analyzer/gate/gate.h"
 
+#include <math.h>
+
 #include "analyzer/gate/anchor.h"
 #include "analyzer/gate/growth.h"
 #include "analyzer/gate/verdict.h"
 #include "analyzer/prove/points.h"
 #include "base/json.h"
 #include "base/output.h"
+#include "base/process.h"
 
 bool sp_gate_open(struct sp_gate * gate, struct sp_gate_options options, const struct sp_result * result,
                   struct sp_error * error) {
-    *gate = (struct sp_gate) {.options = options, .root = result->root};
+    *gate = (struct sp_gate) {.options = options, .root = result->root, .deadline = INFINITY};
     if (options.no_baseline && (options.baseline || options.writes_baseline)) {
         return sp_fail(error, "--no-baseline contradicts %s", options.baseline ? "--baseline" : "--write-baseline");
     }
@@ -30,13 +33,18 @@ bool sp_gate_wants_points(const struct sp_gate * gate) {
     return gate->options.writes_baseline || gate->baseline.findings.count || json_array_size(gate->baseline.undecided);
 }
 
+// A comparison that is cut short is a false alarm, so each gets a moment whatever the time.
+static double comparison_deadline(const struct sp_gate * gate) {
+    return fmax(gate->deadline, sp_seconds() + 2);
+}
+
 // Where the baseline could not decide, the finding may always have been.
-static const char * growth_of(const struct sp_baseline * baseline, const struct sp_finding * entry,
-                              const json_t * points) {
+static const char * growth_of(const struct sp_gate * gate, const struct sp_finding * entry, const json_t * points) {
+    const struct sp_baseline * baseline = &gate->baseline;
     json_t * pieces = json_copy(entry->points);
     json_array_extend(pieces, baseline->undecided);
-    const char * growth =
-        sp_growth_find(points, &(struct sp_known_points) {pieces, &baseline->subjects, entry->points});
+    const char * growth = sp_growth_find(points, &(struct sp_known_points) {pieces, &baseline->subjects, entry->points},
+                                         comparison_deadline(gate));
     json_decref(pieces);
     return growth;
 }
@@ -50,7 +58,7 @@ bool sp_gate_judge(struct sp_finding * finding, void * gate) {
         finding->acceptance = SP_SUPPRESSED;
         finding->remark = reason;
     } else if (entry && finding->points && !finding->acceptance && !finding->remark) {
-        finding->remark = growth_of(&judge->baseline, entry, finding->points);
+        finding->remark = growth_of(judge, entry, finding->points);
         finding->acceptance = finding->remark ? SP_NOT_ACCEPTED : SP_IN_BASELINE;
     }
     return !finding->acceptance;
@@ -70,14 +78,16 @@ void sp_gate_warn_of_unused(const struct sp_gate * gate, const struct sp_strings
 }
 
 // What failed before was no proof either.
-static void judge_undecided(const struct sp_baseline * baseline, struct sp_undecided * undecided) {
+static void judge_undecided(const struct sp_gate * gate, struct sp_undecided * undecided) {
+    const struct sp_baseline * baseline = &gate->baseline;
     json_t * pieces = json_copy(baseline->undecided);
     for (size_t i = 0; i < baseline->findings.count; i++) {
         json_array_extend(pieces, baseline->findings.items[i].points);
     }
     undecided->is_in_baseline =
         json_array_size(baseline->undecided) && undecided->points &&
-        !sp_growth_find(undecided->points, &(struct sp_known_points) {pieces, &baseline->subjects, NULL});
+        !sp_growth_find(undecided->points, &(struct sp_known_points) {pieces, &baseline->subjects, NULL},
+                        comparison_deadline(gate));
     json_decref(pieces);
 }
 
@@ -95,7 +105,7 @@ static void set_aside(struct sp_gate * gate, struct sp_result * result) {
         SP_PUSH(list, *finding);
     }
     for (struct sp_undecided * part = undecided.items; part < undecided.items + undecided.count; part++) {
-        judge_undecided(&gate->baseline, part);
+        judge_undecided(gate, part);
         struct sp_undecided_parts * list =
             part->is_in_baseline || gate->options.writes_baseline ? &result->accepted_undecided : &result->undecided;
         SP_PUSH(list, *part);

@@ -13,6 +13,7 @@ struct sp_gate_options {
 struct sp_gate {
     struct sp_gate_options options;
     const char * root;
+    double deadline; // of the check
     struct sp_baseline baseline;
     struct sp_suppressions suppressions;
 };

@@ -6,6 +6,7 @@
 #include "base/process.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #define COMPARISON_SECONDS 20.0
 
@@ -162,7 +163,7 @@ static bool subject_escapes(struct comparison * comparison, const json_t * subje
     return escaped;
 }
 
-const char * sp_growth_find(const json_t * points, const struct sp_known_points * known) {
+const char * sp_growth_find(const json_t * points, const struct sp_known_points * known, double deadline) {
     struct comparison * comparison = sp_allocate(1, sizeof *comparison);
     *comparison = (struct comparison) {.conflicts.lock = PTHREAD_MUTEX_INITIALIZER, .known = known};
     sp_terms_init(&comparison->space.terms);
@@ -170,7 +171,8 @@ const char * sp_growth_find(const json_t * points, const struct sp_known_points 
     bool escaped = false;
     for (size_t i = 0; !escaped && i < json_array_size(points); i++) {
         comparison->piece = json_array_get(points, i);
-        comparison->searcher.deadline = sp_seconds() + COMPARISON_SECONDS;
+        comparison->searcher.deadline = fmin(deadline, sp_seconds() + COMPARISON_SECONDS);
+        escaped = comparison->is_stalled = sp_seconds() >= deadline;
         const json_t * subjects = json_object_get(json_object_get(comparison->piece, "choices"), SP_ARCH_PARAMETER);
         for (size_t j = 0; !escaped && j < (subjects ? json_array_size(subjects) : 1); j++) {
             escaped = subject_escapes(comparison, json_array_get(subjects, j));

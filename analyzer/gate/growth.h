@@ -10,4 +10,4 @@ struct sp_known_points {
 };
 
 // NULL if every point is known. Otherwise a sentence that gives a new one, or says that the sets could not be compared.
-const char * sp_growth_find(const json_t * points, const struct sp_known_points * known);
+const char * sp_growth_find(const json_t * points, const struct sp_known_points * known, double deadline);

@@ -1,5 +1,7 @@
 #include "analyzer/plan/harness.h"
 
+#include <math.h>
+
 #include "analyzer/gate/merge.h"
 #include "analyzer/plan/assertions.h"
 #include "analyzer/plan/coverage.h"
@@ -9,6 +11,8 @@
 #include "analyzer/plan/stamp.h"
 #include "analyzer/trace/dependencies.h"
 #include "base/process.h"
+
+#define LEAST_OVERTIME 2.0 // after the covering, to confirm and describe what it found
 
 static bool check_request(const struct sp_request * request, struct sp_error * error) {
     const char * splitter = request->changed       ? "--changed"
@@ -117,6 +121,7 @@ static bool prove(struct pass * pass, size_t n_programs, const struct sp_drafts 
     const struct sp_request * request = pass->plan.request;
     struct sp_task * task = &pass->plan.task;
     task->timeout /= (double) n_programs;
+    task->deadline = &gate->deadline;
     task->capture = drafts->capture;
     task->certificate = drafts->certificate;
     task->dependencies = &pass->dependencies;
@@ -195,6 +200,7 @@ static bool check(const struct sp_plan * plan, const struct sp_drafts * drafts, 
     }
     size_t n_programs = sp_gate_open(&gate, request->gate, result, error) ? build(&passes, result, &sources, error) : 0;
     bool done = n_programs && sp_gate_read_suppressions(&gate, &sources, error);
+    gate.deadline = sp_seconds() + plan->task.timeout + fmax(LEAST_OVERTIME, plan->task.timeout / 4);
     for (size_t i = 0; done && i < passes.count; i++) {
         done = passes.items[i].twin || prove(&passes.items[i], n_programs, drafts, &gate, error);
     }

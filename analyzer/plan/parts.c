@@ -206,6 +206,33 @@ static bool prove_part(struct splitting * splitting, const struct part * part, s
     return true;
 }
 
+// Those from `first` on, for which there is no time.
+static void abandon_parts(const struct splitting * splitting, size_t first, struct sp_result * whole) {
+    struct sp_result rest = {0};
+    struct sp_strings subjects = {0};
+    json_t * points = json_array();
+    for (const struct part * part = splitting->parts.items + first;
+         part < splitting->parts.items + splitting->parts.count; part++) {
+        json_array_append_new(points, sp_piece_of_subject(part->subject));
+        if (part->subject) {
+            SP_PUSH(
+                &rest.subjects,
+                (struct sp_subject) {.name = part->subject, .undecided = SP_OUT_OF_TIME, .is_split = part->is_split});
+            SP_PUSH(&subjects, part->subject);
+        }
+    }
+    if (json_array_size(points)) {
+        SP_PUSH(&rest.undecided,
+                (struct sp_undecided) {.part = subjects.count
+                                                   ? sp_format(SP_ARCH_PARAMETER "=%s", sp_strings_join(&subjects, ","))
+                                                   : "the other settings",
+                                       .reason = SP_OUT_OF_TIME,
+                                       .points = points,
+                                       .timed_out = true});
+        sp_result_merge(whole, &rest);
+    }
+}
+
 static void list_parameters(const struct sp_task * task, struct sp_result * result) {
     for (size_t i = 0; !task->has_known_names && i <= task->settings.count; i++) {
         const struct sp_bindings * given = i < task->settings.count ? &task->settings.items[i] : &task->defaults;
@@ -236,9 +263,11 @@ bool sp_prove_in_parts(const struct sp_plan * plan, const struct sp_program * pr
         splitting.parts = shard_of(&splitting.parts, result->shard);
     }
     list_parameters(&plan->task, result);
-    for (size_t i = 0; i < splitting.parts.count && !error->message; i++) {
-        prove_part(&splitting, &splitting.parts.items[i], result, error);
+    size_t done = 0;
+    for (; done < splitting.parts.count && !error->message && (!done || sp_seconds() < splitting.deadline); done++) {
+        prove_part(&splitting, &splitting.parts.items[done], result, error);
     }
+    abandon_parts(&splitting, done, result);
     free(splitting.parts.items);
     return !error->message;
 }

@@ -126,7 +126,9 @@ static void * run_samples(void * context) {
     for (size_t i; (i = audit->next++) < audit->samples.count;) {
         struct sample * sample = &audit->samples.items[i];
         sp_progress("auditing %zu of %zu", i + 1, audit->samples.count);
-        sample->run = sp_replay_ending(&audit->native, sample->point, SP_TRACE_SECONDS, &sample->error);
+        double seconds = sp_task_seconds(audit->task, SP_TRACE_SECONDS);
+        sample->run = seconds > 0 ? sp_replay_ending(&audit->native, sample->point, seconds, &sample->error)
+                                  : (struct sp_replayed) {.ending = SP_ENDING_UNSEEN};
     }
     return NULL;
 }
@@ -138,10 +140,11 @@ bool sp_audit(struct sp_covering * covering, const struct sp_task * task, const 
     struct audit audit = {.covering = covering, .task = task};
     sp_evaluator_init(&audit.evaluator, &covering->space.terms);
     for (size_t draws = 0; covering->regions.count && audit.samples.count < task->n_audits &&
-                           draws < DRAWS_PER_POINT * task->n_audits && draw_sample(&audit);) {
+                           draws < DRAWS_PER_POINT * task->n_audits && sp_task_seconds(task, 1) > 0 &&
+                           draw_sample(&audit);) {
         draws++;
     }
-    if (audit.samples.count && sp_program_build(recipe, false, &audit.native, error)) {
+    if (audit.samples.count && sp_task_build_native(task, recipe, &audit.native, error)) {
         sp_run_on_all_cores(run_samples, &audit);
     }
     for (const struct sample * sample = audit.samples.items;

@@ -15,8 +15,8 @@ struct formula {
     FILE * stream;
     struct sp_map terms, constraints;
     size_t n_bindings;
-    char * left_out;    // the conditions under which a point is outside the ranges
-    uint64_t nonlinear; // the parameters in a divisor or a product
+    struct sp_strings left_out; // the conditions under which a point is outside the ranges
+    uint64_t nonlinear;         // the parameters in a divisor or a product
 };
 
 static const char * number_text(sp_int value) {
@@ -88,7 +88,7 @@ static const char * name_constraints(struct formula * formula, const struct sp_c
             formula, 'c', sp_format(constraints->literal.outside ? "(and %s (not %s))" : "(and %s %s)", older, inside));
         sp_map_put(&formula->constraints, (uintptr_t) constraints, name);
         if (constraints->assumed) {
-            sp_append(&formula->left_out, " (and %s (not %s))", older, name);
+            SP_PUSH(&formula->left_out, sp_format("(and %s (not %s))", older, name));
         }
     }
     return constraints ? sp_map_get(&formula->constraints, (uintptr_t) constraints) : "true";
@@ -133,9 +133,9 @@ static void widen(struct sp_interval * box, const struct sp_space * space, const
 }
 
 static void write_setting(const struct sp_covering * covering, size_t setting, FILE * stream) {
-    struct formula formula = {&covering->space, stream, .left_out = sp_format("%s", "")};
+    struct formula formula = {&covering->space, stream, .left_out = {0}};
     struct sp_interval box[SP_MAX_PARAMETERS];
-    char *passing = sp_format("%s", ""), *failing = sp_format("%s", ""), *undecided = sp_format("%s", "");
+    struct sp_strings passing = {0}, failing = {0}, undecided = {0};
     fprintf(stream, "\n(define-fun uncovered%zu (", setting + 1);
     for (unsigned i = 0; i < SP_MAX_PARAMETERS; i++) {
         box[i] = (struct sp_interval) {1, 0};
@@ -145,22 +145,25 @@ static void write_setting(const struct sp_covering * covering, size_t setting, F
     for (size_t i = 0; i < covering->regions.count; i++) {
         const struct sp_region * region = covering->regions.items[i];
         if (region->setting == setting && region->outcome != SP_OUTCOME_UNDECIDED) {
-            sp_append(region->has_faults                       ? &failing
-                      : region->outcome == SP_OUTCOME_EXCLUDED ? &formula.left_out
-                                                               : &passing,
-                      " %s", name_constraints(&formula, region->constraints));
+            const char * name = name_constraints(&formula, region->constraints);
+            struct sp_strings * list = region->has_faults                       ? &failing
+                                       : region->outcome == SP_OUTCOME_EXCLUDED ? &formula.left_out
+                                                                                : &passing;
+            SP_PUSH(list, name);
             widen(box, &covering->space, region);
         }
     }
     for (size_t i = 0; i < covering->gaps.count; i++) {
         if (covering->gaps.items[i].setting == setting) {
-            sp_append(&undecided, " %s", name_constraints(&formula, covering->gaps.items[i].constraints));
+            SP_PUSH(&undecided, name_constraints(&formula, covering->gaps.items[i].constraints));
         }
     }
-    fprintf(stream,
-            " (not (or false\n ; passing or refused\n%s\n ; failing\n%s\n ; undecided\n%s\n ; outside the ranges, or "
-            "left out by sp_assume\n%s\n false))",
-            passing, failing, undecided, formula.left_out);
+    fprintf(
+        stream,
+        " (not (or false\n ; passing or refused\n %s\n ; failing\n %s\n ; undecided\n %s\n ; outside the ranges, or "
+        "left out by sp_assume\n %s\n false))",
+        sp_strings_join(&passing, " "), sp_strings_join(&failing, " "), sp_strings_join(&undecided, " "),
+        sp_strings_join(&formula.left_out, " "));
     for (size_t i = 0; i <= formula.n_bindings; i++) {
         fputc(')', stream);
     }

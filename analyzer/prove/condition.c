@@ -7,19 +7,23 @@
 #include <stdlib.h>
 
 enum { MAX_ALTERNATIVES = 4, MAX_ATTEMPTS = 12, N_JUDGED = 128 };
-#define SECONDS 5.0
 
 struct obstacle {
-    struct sp_literals literals;
-    struct sp_point point; // in it, if `point.given`
-    bool crashes;          // of something else: a condition may overlap it, but is not widened into it
+    const struct sp_constraint * constraints;
+    const struct sp_point * point; // in it; NULL for a gap
+    bool crashes;                  // of something else: a condition may overlap it, but is not widened into it
 };
 
 struct sketch {
     struct sp_space * space;
     struct sp_searcher * searcher;
+    const struct sp_literals * focus;
     struct SP_LIST(struct obstacle) obstacles;
 };
+
+static bool has_time(const struct sketch * sketch) {
+    return sp_seconds() < sketch->searcher->deadline;
+}
 
 static void add_focus(struct sp_literals * literals, const struct sp_literals * focus) {
     for (size_t i = 0; i < focus->count; i++) {
@@ -37,14 +41,12 @@ static void find_obstacles(struct sketch * sketch, const struct sp_covering * co
         const struct sp_region * region = covering->regions.items[i];
         if (region->outcome != SP_OUTCOME_EXCLUDED && !sp_map_get(&failing, (uintptr_t) region) &&
             sp_literals_hold(&sketch->searcher->evaluator, focus, &region->point)) {
-            SP_PUSH(&sketch->obstacles, (struct obstacle) {sp_constraints_list(region->constraints), region->point,
-                                                           region->outcome == SP_OUTCOME_CRASHED});
+            SP_PUSH(&sketch->obstacles,
+                    (struct obstacle) {region->constraints, &region->point, region->outcome == SP_OUTCOME_CRASHED});
         }
     }
     for (size_t i = 0; i < covering->gaps.count; i++) {
-        struct sp_literals literals = sp_constraints_list(covering->gaps.items[i].constraints);
-        add_focus(&literals, focus);
-        SP_PUSH(&sketch->obstacles, (struct obstacle) {literals, {0}, false});
+        SP_PUSH(&sketch->obstacles, (struct obstacle) {covering->gaps.items[i].constraints, NULL, false});
     }
     sp_map_clear(&failing);
 }
@@ -52,6 +54,9 @@ static void find_obstacles(struct sketch * sketch, const struct sp_covering * co
 // `point` comes in as a hint.
 static enum sp_answer find_in_both(struct sketch * sketch, const struct sp_literals * a, const struct sp_literals * b,
                                    struct sp_point * point) {
+    if (!has_time(sketch)) {
+        return SP_ANSWER_STALLED;
+    }
     struct sp_literals both = {sp_duplicate(a->items, a->count, sizeof *a->items), a->count, a->count};
     struct sp_interval box[SP_MAX_PARAMETERS];
     uint64_t bounded = sp_literals_box(sketch->space, a, box),
@@ -68,14 +73,25 @@ static enum sp_answer find_in_both(struct sketch * sketch, const struct sp_liter
     return answer;
 }
 
+static enum sp_answer find_in_obstacle(struct sketch * sketch, const struct obstacle * obstacle,
+                                       const struct sp_literals * alternative, struct sp_point * point) {
+    struct sp_literals literals = sp_constraints_list(obstacle->constraints);
+    *point = obstacle->point ? *obstacle->point : (struct sp_point) {0};
+    add_focus(&literals, obstacle->point ? &(struct sp_literals) {0} : sketch->focus);
+    enum sp_answer answer = find_in_both(sketch, &literals, alternative, point);
+    free(literals.items);
+    return answer;
+}
+
 static bool is_clear(struct sketch * sketch, const struct sp_literals * alternative, bool of_crashes) {
     for (int pass = 0; pass < 2; pass++) { // the known points first, which is quick
         for (size_t i = 0; i < sketch->obstacles.count; i++) {
             struct obstacle * obstacle = &sketch->obstacles.items[i];
-            struct sp_point point = obstacle->point;
+            struct sp_point point;
             if ((of_crashes || !obstacle->crashes) &&
-                (pass ? find_in_both(sketch, &obstacle->literals, alternative, &point) != SP_ANSWER_NONE
-                      : point.given && sp_literals_hold(&sketch->searcher->evaluator, alternative, &point))) {
+                (pass ? find_in_obstacle(sketch, obstacle, alternative, &point) != SP_ANSWER_NONE
+                      : obstacle->point &&
+                            sp_literals_hold(&sketch->searcher->evaluator, alternative, obstacle->point))) {
                 return false;
             }
         }
@@ -108,7 +124,7 @@ static struct sp_literal best_cut(struct sketch * sketch, const struct sp_litera
     for (size_t i = 0; i < sketch->obstacles.count; i++) {
         const struct obstacle * obstacle = &sketch->obstacles.items[i];
         bool in_the_way =
-            !obstacle->crashes && obstacle->point.given && sp_literals_hold(evaluator, alternative, &obstacle->point);
+            !obstacle->crashes && obstacle->point && sp_literals_hold(evaluator, alternative, obstacle->point);
         for (size_t j = 0; in_the_way && j < candidates->count; j++) {
             scores[j] += !sp_evaluate_literal(evaluator, candidates->items[j]);
         }
@@ -132,8 +148,8 @@ static bool cut_off_obstacles(struct sketch * sketch, const struct sp_literals *
     for (size_t i = 0; i < sketch->obstacles.count; i++) {
         struct obstacle * obstacle = &sketch->obstacles.items[i];
         while (!obstacle->crashes) {
-            struct sp_point point = obstacle->point;
-            enum sp_answer answer = find_in_both(sketch, &obstacle->literals, alternative, &point);
+            struct sp_point point;
+            enum sp_answer answer = find_in_obstacle(sketch, obstacle, alternative, &point);
             if (answer == SP_ANSWER_NONE) {
                 break;
             }
@@ -178,7 +194,8 @@ static void widen(struct sketch * sketch, struct sp_literals * alternative) {
 
 static bool some_point_passes(const struct sketch * sketch) {
     for (size_t i = 0; i < sketch->obstacles.count; i++) {
-        if (!sketch->obstacles.items[i].crashes && sketch->obstacles.items[i].point.given) {
+        if (!sketch->obstacles.items[i].crashes && sketch->obstacles.items[i].point &&
+            sketch->obstacles.items[i].point->given) {
             return true;
         }
     }
@@ -274,7 +291,9 @@ static double fit_of(struct sketch * sketch, const struct sp_occurrences * occur
     }
     for (size_t i = 0; i < sketch->obstacles.count; i += 1 + sketch->obstacles.count / N_JUDGED, tried[1]++) {
         held[1] += !sketch->obstacles.items[i].crashes &&
-                   sp_literals_hold(evaluator, &test, &sketch->obstacles.items[i].point);
+                   sp_literals_hold(evaluator, &test,
+                                    sketch->obstacles.items[i].point ? sketch->obstacles.items[i].point
+                                                                     : &(struct sp_point) {0});
     }
     // Failing points weigh more: a choice can rule out the passing ones, but nothing adds a failing one back.
     return 4 * (double) held[0] / (double) tried[0] - (double) held[1] / (double) (tried[1] + 1);
@@ -315,14 +334,14 @@ struct sp_condition sp_condition_find(struct sp_covering * covering, struct sp_s
             SP_PUSH(&own, all->items[i]);
         }
     }
-    struct sketch sketch = {.space = &covering->space, .searcher = searcher};
-    searcher->deadline = sp_seconds() + SECONDS;
+    struct sketch sketch = {.space = &covering->space, .searcher = searcher, .focus = focus};
+
     find_obstacles(&sketch, covering, occurrences, focus);
     rank(&sketch, occurrences);
     struct sp_condition condition = {.is_complete = true};
     for (size_t i = 0, attempts = 0; condition.is_complete && i < occurrences->count; i++) {
         if (!is_described(&sketch, &condition, occurrences->items[i].region)) {
-            condition.is_complete = attempts++ < MAX_ATTEMPTS && (!i || sp_seconds() < searcher->deadline);
+            condition.is_complete = attempts++ < MAX_ATTEMPTS && (!i || has_time(&sketch));
             if (condition.is_complete) {
                 add_alternative(&sketch, &condition, describe_region(&sketch, occurrences->items[i]));
             }
@@ -337,9 +356,7 @@ struct sp_condition sp_condition_find(struct sp_covering * covering, struct sp_s
         add_focus(&condition.alternatives.items[i], focus);
     }
     free(own.items);
-    for (size_t i = 0; i < sketch.obstacles.count; i++) {
-        free(sketch.obstacles.items[i].literals.items);
-    }
+
     free(sketch.obstacles.items);
     return condition;
 }

@@ -3,6 +3,7 @@
 #include "analyzer/prove/agenda.h"
 #include "analyzer/prove/search.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 struct campaign {
@@ -185,4 +186,18 @@ bool sp_cover(const struct sp_program * program, const struct sp_task * task, st
     }
     sp_agenda_abandon(&campaign.agenda, covering, SP_OUT_OF_TIME);
     return !error->message;
+}
+
+double sp_task_seconds(const struct sp_task * task, double most) {
+    return task->deadline ? fmin(most, *task->deadline - sp_seconds()) : most;
+}
+
+bool sp_task_build_native(const struct sp_task * task, const struct sp_recipe * recipe, struct sp_program * native,
+                          struct sp_error * error) {
+    double start = sp_seconds();
+    bool built = sp_program_build(recipe, false, native, error);
+    if (task->deadline) {
+        *task->deadline += sp_seconds() - start;
+    }
+    return built;
 }

@@ -23,6 +23,7 @@ struct sp_task {
     struct sp_bindings defaults;
     struct sp_bindings customary; // the numbers that people tend to use, for parameters with no default
     double timeout, timeout_each; // in all, and for each set of choices that the harness makes before it forks
+    double * deadline;            // for all phases, which compiling puts off; may be NULL
     const char * subject;         // the choice whose labels get verdicts of their own; may be NULL
     bool has_known_names;         // of its parameters, though a run may ask for only some of them
     bool wants_calls;             // the places from which ggml was called
@@ -105,6 +106,11 @@ struct sp_covering {
 bool sp_cover(const struct sp_program * program, const struct sp_task * task, struct sp_covering * covering,
               struct sp_error * error);
 
+// For work after the covering: at most `most` seconds, and less if the task's deadline is nearer.
+double sp_task_seconds(const struct sp_task * task, double most);
+// The program with no tracing.
+bool sp_task_build_native(const struct sp_task * task, const struct sp_recipe * recipe, struct sp_program * native,
+                          struct sp_error * error);
 // Oldest first. The caller frees the items.
 struct sp_literals sp_constraints_list(const struct sp_constraint * constraints);
 // Traces a point of a setting. Parameters that the point does not give take their usual values.

@@ -8,11 +8,14 @@
 #include "analyzer/trace/replay.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_REPLAYS = 3, MAX_NEIGHBOURS = 12 };
+
+#define CONDITION_SECONDS 5.0
 
 struct group {
     const struct sp_fault * first;
@@ -30,7 +33,14 @@ struct inquiry {
     struct sp_runner runner;
     struct sp_program native;
     struct sp_error * error;
+    bool has_tried; // to confirm a finding
 };
+
+// The first finding gets the time that the covering had, since a failure is the better answer than "unknown".
+static double seconds_for_run(const struct inquiry * inquiry) {
+    double least = inquiry->has_tried ? 0 : fmin(SP_TRACE_SECONDS, fmax(inquiry->task->timeout, 1));
+    return fmax(least, sp_task_seconds(inquiry->task, SP_TRACE_SECONDS));
+}
 
 static const char * rule_of(const struct sp_fault * fault) {
     enum sp_rule death = fault->signal == SIGABRT  ? SP_RULE_ABORT
@@ -135,9 +145,9 @@ static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * f
                              const struct sp_assignment * witness) {
     bool happened = false;
     return (inquiry->native.path ||
-            sp_program_build(inquiry->atlas->program->recipe, false, &inquiry->native, inquiry->error)) &&
+            sp_task_build_native(inquiry->task, inquiry->atlas->program->recipe, &inquiry->native, inquiry->error)) &&
            sp_replay(&inquiry->native, sp_point_text(witness), fault->signal ? NULL : fault->rule,
-                     fault->rule ? (struct sp_overrun) {0} : inquiry->runner.record->overrun, SP_TRACE_SECONDS,
+                     fault->rule ? (struct sp_overrun) {0} : inquiry->runner.record->overrun, seconds_for_run(inquiry),
                      &happened, inquiry->error) &&
            happened;
 }
@@ -147,7 +157,7 @@ static bool describe(struct inquiry * inquiry, const struct group * group, const
                      struct sp_finding * finding) {
     const struct sp_record * record = inquiry->runner.record;
     if (!sp_trace_point(&inquiry->runner, &inquiry->covering->space, inquiry->task, setting_of(inquiry, witness),
-                        &witness->point, SP_TRACE_SECONDS, inquiry->error) ||
+                        &witness->point, seconds_for_run(inquiry), inquiry->error) ||
         record->outcome == SP_OUTCOME_LOST) {
         return false;
     }
@@ -173,7 +183,7 @@ static struct sp_assignment find_what_works(struct inquiry * inquiry, const stru
     const struct sp_record * record = inquiry->runner.record;
     struct sp_witnesses neighbours =
         sp_neighbours_find(inquiry->covering, &inquiry->searcher.evaluator, condition, witness);
-    for (size_t i = 0; i < neighbours.count;
+    for (size_t i = 0; i < neighbours.count && seconds_for_run(inquiry) > 0;
          i = i + 1 == MAX_NEIGHBOURS && i + 1 < neighbours.count ? neighbours.count - 1 : i + 1) {
         const struct sp_point * point = &neighbours.items[i].point;
         struct sp_bindings ranges = {0};
@@ -188,7 +198,8 @@ static struct sp_assignment find_what_works(struct inquiry * inquiry, const stru
                 }
             }
         }
-        if (sp_trace_point(&inquiry->runner, space, inquiry->task, &ranges, point, SP_TRACE_SECONDS, inquiry->error) &&
+        if (sp_trace_point(&inquiry->runner, space, inquiry->task, &ranges, point, seconds_for_run(inquiry),
+                           inquiry->error) &&
             record->outcome == SP_OUTCOME_FINISHED && record->reached_graph && !record->n_breaches) {
             return changes;
         }
@@ -229,15 +240,22 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
         return;
     }
     struct sp_witnesses witnesses =
-        sp_witnesses_find(&covering->space, &inquiry->searcher.evaluator, &group->occurrences);
-    for (size_t i = 0; i < witnesses.count && i < MAX_REPLAYS && !inquiry->error->message; i++) {
+        sp_witnesses_find(&covering->space, &inquiry->searcher.evaluator, &group->occurrences,
+                          sp_seconds() + sp_task_seconds(inquiry->task, INFINITY) / 4);
+    for (size_t i = 0;
+         i < witnesses.count && i < MAX_REPLAYS && seconds_for_run(inquiry) > 0 && !inquiry->error->message; i++) {
         const struct sp_witness * witness = &witnesses.items[i];
         struct sp_finding finding = sketch;
         finding.is_sketch = false;
         finding.witness = sp_assignment_of(&covering->space, inquiry->task, witness->region, &witness->point);
-        if (describe(inquiry, group, witness, &finding) && happens_natively(inquiry, group->first, &finding.witness)) {
+        bool is_confirmed =
+            describe(inquiry, group, witness, &finding) && happens_natively(inquiry, group->first, &finding.witness);
+        inquiry->has_tried = true;
+        if (is_confirmed) {
             sp_progress("describing %s", finding.rule);
             struct sp_literals focus = sp_subject_focus(covering, inquiry->task, &witness->point);
+            inquiry->searcher.deadline =
+                sp_seconds() + fmin(CONDITION_SECONDS, sp_task_seconds(inquiry->task, INFINITY) / 2);
             struct sp_condition condition =
                 sp_condition_find(covering, &inquiry->searcher, &group->occurrences, &focus);
             finding.condition = sp_condition_text(&covering->space, &condition);
@@ -247,8 +265,9 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
             return;
         }
     }
-    const char * reason =
-        sp_format("a traced run failed [%s], and a native run of the same point did not", rule_of(group->first));
+    const char * reason = sp_format("a traced run failed [%s], and %s", rule_of(group->first),
+                                    seconds_for_run(inquiry) > 0 ? "a native run of the same point did not"
+                                                                 : "no time was left to confirm that");
     for (size_t i = 0; i < group->occurrences.count; i++) {
         const struct sp_region * region = group->occurrences.items[i].region;
         SP_PUSH(&covering->gaps, (struct sp_gap) {region->setting, region->constraints, reason, NULL,

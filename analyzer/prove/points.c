@@ -63,8 +63,14 @@ static void add_condition(json_t * where, json_t * term, struct sp_interval rang
 static json_t * labels_within(const struct sp_space * space, unsigned index, const struct sp_literals * literals,
                               const char * range) {
     json_t * labels = json_array();
-    for (size_t label = 0; label < space->parameters[index].labels.count; label++) {
-        bool is_allowed = sp_parameter_nearest(&space->parameters[index], range, (int64_t) label) == (int64_t) label;
+    struct sp_domain domain;
+    struct sp_interval box[SP_MAX_PARAMETERS];
+    sp_parameter_domain(&space->parameters[index], range, &domain);
+    struct sp_interval bounds =
+        sp_literals_box(space, literals, box) >> index & 1 ? box[index] : space->parameters[index].range;
+    for (size_t label = (size_t) sp_int_max(bounds.lo, 0);
+         label < space->parameters[index].labels.count && (sp_int) label <= bounds.hi; label++) {
+        bool is_allowed = sp_domain_nearest(&domain, (int64_t) label) == (int64_t) label;
         for (size_t i = 0; is_allowed && i < literals->count; i++) {
             const struct sp_node * node = &space->terms.nodes[literals->items[i].term];
             is_allowed = node->kind != SP_TERM_PARAMETER || node->constant != index ||

@@ -12,7 +12,8 @@ enum { MAX_REFUSALS = 8, MAX_LABELS = 64 };
 struct hull {
     uint64_t given;
     struct sp_interval box[SP_MAX_PARAMETERS];
-    struct sp_map labels; // those in any of the boxes
+    struct sp_map labels;                        // those in any of the boxes
+    struct sp_interval whole[SP_MAX_PARAMETERS]; // a run of several labels that are all among them
 };
 
 static uint64_t label_key(unsigned parameter, sp_int label) {
@@ -50,11 +51,17 @@ static void extend_hull(struct hull * hull, const struct sp_space * space, const
             hull->given |= 1ULL << index;
         }
         sp_int n_labels = (sp_int) space->parameters[index].labels.count;
-        for (sp_int label = sp_int_max(own.box[index].lo, 0); label <= own.box[index].hi && label < n_labels; label++) {
-            if (!is_left_out(space, &literals, index, label)) {
+        struct sp_interval * whole = &hull->whole[index];
+        bool is_known = whole->lo < whole->hi && sp_interval_covers(*whole, own.box[index]), is_whole = true;
+        for (sp_int label = sp_int_max(own.box[index].lo, 0);
+             !is_known && label <= own.box[index].hi && label < n_labels; label++) {
+            if (is_left_out(space, &literals, index, label)) {
+                is_whole = false;
+            } else {
                 sp_map_put(&hull->labels, label_key(index, label), hull);
             }
         }
+        *whole = is_whole && !is_known ? own.box[index] : *whole;
     }
     free(literals.items);
 }
@@ -183,7 +190,11 @@ static void describe_gaps(struct sp_covering * covering, const struct sp_task * 
         }
         groups.items[at].count++;
         if (task->wants_points) {
-            json_array_append_new(groups.items[at].points, sp_piece_of_gap(covering, task, gap));
+            json_t *points = groups.items[at].points, *piece = sp_piece_of_gap(covering, task, gap);
+            if (!json_equal(piece, json_array_get(points, json_array_size(points) - 1))) {
+                json_array_append(points, piece);
+            }
+            json_decref(piece);
         }
         extend_hull(&groups.items[at].hull, &covering->space, gap->constraints, false);
     }

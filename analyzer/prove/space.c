@@ -136,15 +136,20 @@ char * sp_value_text(const struct sp_parameter * parameter, int64_t value) {
                                                       : sp_format("%" PRId64, value);
 }
 
-int64_t sp_parameter_nearest(const struct sp_parameter * parameter, const char * range, int64_t wanted) {
+void sp_parameter_domain(const struct sp_parameter * parameter, const char * range, struct sp_domain * domain) {
     struct sp_strings labels = {0};
-    sp_strings_extend(&labels, &parameter->labels);
+    sp_strings_extend(&labels, range ? &parameter->labels : &(struct sp_strings) {0});
     SP_PUSH(&labels, NULL);
-    struct sp_domain domain;
     char problem[SP_DOMAIN_PROBLEM_SIZE];
-    if (!range || !sp_domain_parse(range, parameter->labels.count ? labels.items : NULL, &domain, problem)) {
-        domain = (struct sp_domain) {1, {{(int64_t) parameter->range.lo, (int64_t) parameter->range.hi}}};
+    if (!range || !sp_domain_parse(range, parameter->labels.count ? labels.items : NULL, domain, problem)) {
+        domain->count = 1;
+        domain->spans[0] = (struct sp_span) {(int64_t) parameter->range.lo, (int64_t) parameter->range.hi};
     }
     free((void *) labels.items);
+}
+
+int64_t sp_parameter_nearest(const struct sp_parameter * parameter, const char * range, int64_t wanted) {
+    struct sp_domain domain;
+    sp_parameter_domain(parameter, range, &domain);
     return sp_domain_nearest(&domain, wanted);
 }

@@ -4,6 +4,7 @@
 #include "analyzer/term/evaluate.h"
 #include "analyzer/trace/protocol.h"
 #include "base/text.h"
+#include "runtime/domain.h"
 
 struct sp_literals SP_LIST(struct sp_literal);
 
@@ -42,7 +43,9 @@ bool sp_literals_hold(struct sp_evaluator * evaluator, const struct sp_literals 
                       const struct sp_point * point);
 // Whether `a` implies `b` on the face of it: the same term in a narrower range.
 bool sp_literal_entails(struct sp_literal a, struct sp_literal b);
-// The value in `range` that is nearest to `wanted`. `range` may be NULL, for the parameter's whole range.
+// `range` may be NULL, for the parameter's whole range.
+void sp_parameter_domain(const struct sp_parameter * parameter, const char * range, struct sp_domain * domain);
+// The value in `range` that is nearest to `wanted`.
 int64_t sp_parameter_nearest(const struct sp_parameter * parameter, const char * range, int64_t wanted);
 // The label, or the number.
 char * sp_value_text(const struct sp_parameter * parameter, int64_t value);

@@ -42,9 +42,11 @@ static void mark_gap(const struct sp_covering * covering, const struct sp_task *
     struct sp_literals literals = sp_constraints_list(gap->constraints);
     struct sp_interval box[SP_MAX_PARAMETERS];
     bool is_bounded = sp_literals_box(&covering->space, &literals, box) >> index & 1;
-    for (int64_t i = 0; i < (int64_t) parameter->labels.count; i++) {
-        if (!subjects[i].undecided && (!is_bounded || (box[index].lo <= i && i <= box[index].hi)) &&
-            sp_parameter_nearest(parameter, range, i) == i) {
+    struct sp_domain domain;
+    sp_parameter_domain(parameter, range, &domain);
+    for (int64_t i = is_bounded ? (int64_t) sp_int_max(box[index].lo, 0) : 0;
+         i < (int64_t) parameter->labels.count && (!is_bounded || i <= box[index].hi); i++) {
+        if (!subjects[i].undecided && sp_domain_nearest(&domain, i) == i) {
             subjects[i].undecided = gap->reason;
         }
     }

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/process.h"
+
 enum { MAX_IMPROVED = 256, SCAN = 256 };
 
 // Each change counts, and a number's also by its ratio.
@@ -83,7 +85,7 @@ static void try_one_change(const struct sp_space * space, struct probe probe, co
 }
 
 struct sp_witnesses sp_witnesses_find(const struct sp_space * space, struct sp_evaluator * evaluator,
-                                      const struct sp_occurrences * occurrences) {
+                                      const struct sp_occurrences * occurrences, double deadline) {
     struct sp_point usual = {.given = UINT64_MAX};
     for (unsigned i = 0; i < space->n_parameters; i++) {
         usual.values[i] = space->parameters[i].usual;
@@ -94,7 +96,7 @@ struct sp_witnesses sp_witnesses_find(const struct sp_space * space, struct sp_e
     }
     sort_by_distance(space, &witnesses, &usual);
     witnesses.count = witnesses.count < MAX_IMPROVED ? witnesses.count : MAX_IMPROVED;
-    for (size_t i = 0; i < witnesses.count; i++) {
+    for (size_t i = 0; i < witnesses.count && (!i || sp_seconds() < deadline); i++) {
         struct sp_point * point = &witnesses.items[i].point;
         struct sp_literals literals = sp_constraints_list(witnesses.items[i].region->constraints);
         for (int round = 0; round < 3; round++) { // moving one parameter makes room for another

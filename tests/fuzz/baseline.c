@@ -3,6 +3,7 @@
 #include "analyzer/gate/growth.h"
 #include "tests/fuzz/input.h"
 
+#include <math.h>
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t * data, size_t size) {
@@ -15,10 +16,12 @@ int LLVMFuzzerTestOneInput(const uint8_t * data, size_t size) {
     }
     for (size_t i = 0; i < baseline.findings.count; i++) {
         const json_t * points = baseline.findings.items[i].points;
-        const char * growth = sp_growth_find(points, &(struct sp_known_points) {points, &baseline.subjects, points});
+        const char * growth =
+            sp_growth_find(points, &(struct sp_known_points) {points, &baseline.subjects, points}, INFINITY);
         REQUIRE(!growth || strstr(growth, "could not be compared"));
-        sp_growth_find(points, &(struct sp_known_points) {baseline.findings.items->points, &baseline.subjects, NULL});
-        sp_growth_find(points, &(struct sp_known_points) {NULL, &baseline.subjects, NULL});
+        sp_growth_find(points, &(struct sp_known_points) {baseline.findings.items->points, &baseline.subjects, NULL},
+                       INFINITY);
+        sp_growth_find(points, &(struct sp_known_points) {NULL, &baseline.subjects, NULL}, INFINITY);
     }
     return 0;
 }
