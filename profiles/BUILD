@@ -15,7 +15,7 @@ cc_library(
 
 embedded_files(
     name = "files",
-    srcs = glob(["*/*.yaml", "*/harness/*"]),
+    srcs = glob(["*/*.yaml", "*/harness/**"]),
     table = "sp_profile_files",
 )
 

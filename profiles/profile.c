@@ -48,7 +48,8 @@ bool sp_profile_load(const struct sp_profile * profile, const char * root, const
     SP_PUSH(&harness, (struct sp_embedded) {0});
     const char * folder = sp_cache_unpack(cache, harness.items, error);
     for (const struct sp_embedded * file = harness.items; folder && file->path; file++) {
-        if (sp_is_c_source(file->path) || sp_is_cpp_source(file->path)) {
+        if ((sp_is_c_source(file->path) || sp_is_cpp_source(file->path)) &&
+            !strstr(file->path, "/" SP_STAND_IN_FOLDER "/")) {
             SP_PUSH(&config->harness, sp_format("%s/%s", folder, file->path));
         }
     }

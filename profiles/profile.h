@@ -4,6 +4,9 @@
 #include "analyzer/config/config.h"
 #include "analyzer/source/database.h"
 
+// In a profile's harness. A file there takes the place of its namesake in a tree for which that does not compile.
+#define SP_STAND_IN_FOLDER "stand_ins"
+
 // What a command line of the program asks to have checked.
 struct sp_invocation {
     const char * model;          // may be NULL

@@ -28,9 +28,12 @@ struct sp_change_record {
     const char * date;    // the first day that has it
     const char * version; // the first release that has it
     long pull_request;    // of llama.cpp
-    // In a source tree, it is there if this function of this file has these tokens, or has lost them.
-    const char *file, *function, *tokens;
-    bool removed_them;
+    // In a source tree, a function with the tokens of `sign` shows one side of it, and else one with those of
+    // `otherwise`
+    // the other. "..." stands for any tokens, and "|" divides alternatives. No function is known by its name.
+    const char *file, *sign;
+    bool is_sign_of_old;
+    const char * otherwise;
     const char * before; // what held until then
 };
 

@@ -50,6 +50,7 @@ struct sp_target {
     int cuda_arch;    // compute capability, such as 90; 0 without CUDA
     unsigned missing; // bit i: the ggml lacks change i
     bool (*project_rules)(const struct sp_check * check, const struct sp_tensor * node); // may be NULL
+    unsigned uncertain; // bit i: its source does not show whether it has change i
 };
 
 struct sp_check {

@@ -20,6 +20,24 @@ static struct sp_check check_for(const struct sp_tensor * tensor) {
     return (struct sp_check) {sp_host_target(), report, (void *) tensor};
 }
 
+static void add_rule(const struct sp_violation * violation, void * sum) {
+    *(uintptr_t *) sum +=
+        sp_violation_effect(violation) == SP_EFFECT_FALLS_BACK ? 0 : (uintptr_t) sp_violation_id(violation);
+}
+
+static void require_certain_rules(const struct sp_tensor * node) {
+    struct sp_target targets[] = {*sp_host_target(), *sp_host_target()};
+    uintptr_t broken[2] = {0};
+    targets[1].missing ^= targets[1].uncertain;
+    for (size_t i = 0; i < 2; i++) {
+        sp_check_operation(&(struct sp_check) {&targets[i], add_rule, &broken[i]}, node);
+    }
+    if (broken[0] != broken[1]) {
+        sp_undecided("a rule for this node has changed in ggml, and this tree's kernel is like neither the old one nor "
+                     "the new; give its date with --as-of");
+    }
+}
+
 static void check_node(const struct ggml_tensor * tensor) {
     struct sp_neighbourhood storage;
     const struct sp_tensor * node = sp_read_node(tensor, &storage);
@@ -34,6 +52,9 @@ static void check_node(const struct ggml_tensor * tensor) {
         }
     }
     struct sp_check check = check_for(node);
+    if (check.target->uncertain) {
+        require_certain_rules(node);
+    }
     sp_check_operation(&check, node);
 }
 

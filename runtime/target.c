@@ -48,6 +48,8 @@ struct sp_target sp_target_from_environment(const char * version) {
 
 struct sp_target sp_target_of_harness(void) {
     struct sp_target target = sp_target_from_environment(sp_linked_ggml_version());
+    const char * uncertain = getenv(SP_UNCERTAIN_VARIABLE);
+    target.uncertain = uncertain ? sp_missing_changes(NULL, uncertain, NULL) ^ sp_missing_changes(NULL, "", NULL) : 0;
     target.project_rules = sp_project_rules;
     return target;
 }

@@ -101,12 +101,22 @@ class Database(ProgramTest):
         self.write("ggml/ggml-cuda/norm.cu", "")
         self.write("ggml/ggml-vulkan/vk.cpp", "#include <absent.h>")
         words = self.harness(CONCAT), "-p", "build"
-        kernel = "int ggml_is_contiguous_rows_;\nvoid ggml_compute_forward_concat(void) {\nint ggml_is_quantized;\n%s\n}\nint ggml_is_contiguous_rows;\n"
-        self.write("ggml/ggml-cpu/ops.cpp", kernel % "// ggml_is_contiguous_rows")
+        kernel = """#define GGML_ASSERT(x)
+#define ggml_is_quantized(x) 1
+void any_name(void) {
+    GGML_ASSERT(o[dim] = src0->ne[dim]/ggml_blck_size(src0->type));
+    // if (ggml_is_quantized(src0->type)) { GGML_ASSERT(ggml_is_contiguous_rows(src0)); }
+    if (ggml_is_quantized(src0->type)) { GGML_ASSERT(%s(src0)); }
+}
+"""
+        self.write("ggml/ggml-cpu/ops.cpp", kernel % "ggml_is_contiguous")
         report = self.check(*words, verdict="failed")
         self.assertEqual((report["backends"], report["unchecked"]["backends"]), (["cpu", "cuda"], ["vulkan"]))
         self.check(*words, "--as-of", "2026-07-15", verdict="proved")
-        self.write("ggml/ggml-cpu/ops.cpp", kernel % "extern int ggml_is_contiguous_rows;")
+        self.write("ggml/ggml-cpu/ops.cpp", kernel % "something_else")
+        self.assertIn("--as-of", self.check(*words, verdict="unknown")["undecided"][0]["reason"])
+        self.check(self.harness("return multiply(1, 1);", name="other.c"), "-p", "build", verdict="proved")
+        self.write("ggml/ggml-cpu/moved.cpp", kernel % "ggml_is_contiguous_rows")
         self.assertEqual(self.check(*words, "--backend", "cpu", verdict="proved")["unchecked"]["backends"], ["cuda", "vulkan"])
 
     def test_assertions_that_the_book_lacks_are_listed(self):

@@ -1,6 +1,7 @@
 #include "analyzer/instrument/passes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // `first` may be NULL.
 static LLVMValueRef emit_cut(struct sp_rewriter * rewriter, const struct sp_cut * cut, LLVMValueRef function,
@@ -57,6 +58,18 @@ static void cut_around(struct sp_rewriter * rewriter, const struct sp_cut * cut,
     type == rewriter->nothing ? LLVMBuildRetVoid(rewriter->builder) : LLVMBuildRet(rewriter->builder, result);
 }
 
+// So that a harness can tell a cut that matched nothing from one that was not reached.
+static void list_cut(struct sp_rewriter * rewriter, const struct sp_cut * cut) {
+    LLVMValueRef text =
+        LLVMConstStringInContext2(LLVMGetModuleContext(rewriter->module), cut->callee, strlen(cut->callee), false);
+    LLVMValueRef entry = LLVMAddGlobal(rewriter->module, LLVMTypeOf(text), "sp_cut");
+    LLVMSetInitializer(entry, text);
+    LLVMSetGlobalConstant(entry, true);
+    LLVMSetLinkage(entry, LLVMInternalLinkage);
+    LLVMSetSection(entry, "sp_cuts");
+    LLVMSetAlignment(entry, 1);
+}
+
 void sp_cut_function(struct sp_rewriter * rewriter, LLVMValueRef function) {
     const struct sp_cuts * cuts = rewriter->options->cuts;
     size_t length = 0;
@@ -67,6 +80,7 @@ void sp_cut_function(struct sp_rewriter * rewriter, LLVMValueRef function) {
         if (!sp_strings_match(&cut->functions, name) && !sp_strings_match(&cut->functions, symbol)) {
             continue;
         }
+        list_cut(rewriter, cut);
         if (cut->moment == SP_CUT_BEFORE) {
             sp_insert_at_start(rewriter, LLVMGetEntryBasicBlock(function));
             emit_cut(rewriter, cut, function, rewriter->nothing, NULL);

@@ -2,6 +2,7 @@
 
 #include "analyzer/plan/recipe.h"
 #include "analyzer/plan/settings.h"
+#include "analyzer/source/changes.h"
 #include "base/file.h"
 #include "runtime/capture/read.h"
 #include "runtime/target.h"
@@ -142,8 +143,9 @@ void sp_plan_choose_rules(struct sp_plan * plan, struct sp_result * result) {
     if (request->as_of) {
         SP_PUSH(environment, sp_format(SP_AS_OF_VARIABLE "=%s", request->as_of));
     } else if (ggml->folder) {
-        struct sp_strings changes = sp_ggml_tree_changes(ggml);
-        SP_PUSH(environment, sp_format(SP_CHANGES_VARIABLE "=%s", sp_strings_join(&changes, ",")));
+        struct sp_source_changes changes = sp_source_changes_find(ggml->folder);
+        SP_PUSH(environment, sp_format(SP_CHANGES_VARIABLE "=%s", sp_strings_join(&changes.present, ",")));
+        SP_PUSH(environment, sp_format(SP_UNCERTAIN_VARIABLE "=%s", sp_strings_join(&changes.uncertain, ",")));
     }
 }
 

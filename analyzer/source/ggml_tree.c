@@ -1,8 +1,6 @@
 #include "analyzer/source/ggml_tree.h"
 
-#include "analyzer/source/functions.h"
 #include "base/file.h"
-#include "rules/history.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,23 +34,6 @@ static void drop_backend_flags(struct sp_unit * unit) {
     unit->flags = kept;
 }
 
-// A tree without the file's backend has nothing to say, and counts as new.
-static bool has_change(const struct sp_ggml_tree * tree, const struct sp_change_record * change) {
-    const char * path = sp_format("%s/%s", tree->folder, change->file);
-    if (!sp_file_exists(sp_path_parent(path))) {
-        return true;
-    }
-    struct sp_functions functions = sp_functions_in(path);
-    bool has_tokens = false;
-    for (size_t i = 0; i < functions.count; i++) {
-        if (sp_equal(functions.items[i].name, change->function)) {
-            has_tokens |=
-                strstr(sp_function_body(&functions.items[i], NULL), sp_format(" %s ", change->tokens)) != NULL;
-        }
-    }
-    return has_tokens != change->removed_them;
-}
-
 struct sp_ggml_tree sp_ggml_tree_adopt(struct sp_database * database) {
     const struct sp_unit * core = sp_database_find(database, "ggml.c");
     if (!core) {
@@ -80,14 +61,4 @@ struct sp_ggml_tree sp_ggml_tree_adopt(struct sp_database * database) {
     }
     database->units.count = kept;
     return tree;
-}
-
-struct sp_strings sp_ggml_tree_changes(const struct sp_ggml_tree * tree) {
-    struct sp_strings changes = {0};
-    for (size_t i = 0; i < SP_N_CHANGES; i++) {
-        if (has_change(tree, &sp_changes[i])) {
-            SP_PUSH(&changes, sp_changes[i].name);
-        }
-    }
-    return changes;
 }

@@ -12,5 +12,3 @@ struct sp_ggml_tree {
 // Marks ggml's units, and leaves only its core and a plain CPU backend in the database: no kernel is ever run.
 struct sp_ggml_tree sp_ggml_tree_adopt(struct sp_database * database);
 bool sp_ggml_tree_owns(const struct sp_ggml_tree * tree, const char * file);
-// Of those in rules/history.h, the ones that the source has.
-struct sp_strings sp_ggml_tree_changes(const struct sp_ggml_tree * tree);

@@ -17,6 +17,7 @@ struct sp_unit {
     enum sp_origin origin;
     bool is_cpp;
     const char * unity;         // the generated file in which the build compiles it; may be NULL
+    const char * stand_in;      // a file that takes its place if it does not compile; may be NULL
     struct sp_strings left_out; // flags of the build that shapeproof cannot use
 };
 

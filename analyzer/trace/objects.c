@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/process.h"
 
+#include <ctype.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
@@ -100,19 +101,57 @@ static void add_inputs(struct sp_job * job, const struct sp_compilation * compil
     job->has_unseen_inputs |= compilation->has_unseen_inputs;
 }
 
-static const char * unit_object(const struct sp_workshop * workshop, struct sp_job * job, const struct sp_unit * unit,
-                                struct sp_error * error) {
-    if (job->treatment == SP_TREATMENT_OPTIMISED) {
-        return optimised_object(workshop, unit, error);
+// The compiler's first error as it can stand in a C string, or NULL if something else went wrong.
+static char * first_error(const char * message) {
+    const char * start = strstr(message, " does not compile:") ? strstr(message, " error: ") : NULL;
+    char * text =
+        start ? sp_format("%.*s", (int) strcspn(start + strlen(" error: "), "\n"), start + strlen(" error: ")) : NULL;
+    for (char * c = text; c && *c; c++) {
+        *c = (char) (isprint((unsigned char) *c) && !strchr("\"\\?", *c) ? *c : ' ');
     }
+    return text;
+}
+
+// With a stand-in, a failure is remembered.
+static const char * compiled_object(const struct sp_workshop * workshop, struct sp_job * job,
+                                    const struct sp_unit * unit, struct sp_error * error) {
     struct sp_compilation compilation;
     if (!sp_compilation_prepare(workshop->cache, unit, workshop->only_lists, &compilation, error)) {
         return NULL;
     }
     add_inputs(job, &compilation);
-    return workshop->only_lists
-               ? ""
-               : instrumented_object(workshop, &compilation, NULL, job->treatment == SP_TREATMENT_TRACED, error);
+    if (workshop->only_lists) {
+        return "";
+    }
+    const char * marker = sp_cache_path(workshop->cache, compilation.key, ".failed");
+    error->message = unit->stand_in ? sp_file_read(marker, NULL) : NULL;
+    const char * object = error->message ? NULL
+                                         : instrumented_object(workshop, &compilation, NULL,
+                                                               job->treatment == SP_TREATMENT_TRACED, error);
+    if (unit->stand_in && error->message && first_error(error->message) && !strstr(error->message, "No space")) {
+        sp_file_write(marker, error->message, strlen(error->message), &(struct sp_error) {0});
+    }
+    return object;
+}
+
+static const char * unit_object(const struct sp_workshop * workshop, struct sp_job * job, const struct sp_unit * unit,
+                                struct sp_error * error) {
+    if (job->treatment == SP_TREATMENT_OPTIMISED) {
+        return optimised_object(workshop, unit, error);
+    }
+    struct sp_error problem = {0};
+    const char * object = compiled_object(workshop, job, unit, &problem);
+    if (!object && unit->stand_in && first_error(problem.message)) {
+        struct sp_unit other = *unit;
+        other.file = unit->stand_in;
+        other.stand_in = NULL;
+        sp_unit_add_flags(&other, SP_STRINGS(sp_format("-DSP_COMPILE_ERROR=\"%s\"", first_error(problem.message))));
+        object = compiled_object(workshop, job, &other, &(struct sp_error) {0});
+    }
+    if (!object) {
+        sp_fail(error, "%s", problem.message);
+    }
+    return object;
 }
 
 // NULL if the units do not compile together, as when two define the same static name. That is remembered.

@@ -85,6 +85,7 @@ cuts:
   - functions: [llama_context::graph_max_nodes]
     after: sp_llama_size_graph
     reason: a node budget that grows with n_ubatch only limits the number of tensors in a graph
+  - {functions: [llama_model::build_graph], after: sp_llama_check_budget}
 
   # micro_batch.cpp
   - {functions: [llama_context::process_ubatch], before: sp_llama_begin_micro_batch}

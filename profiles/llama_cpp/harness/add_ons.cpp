@@ -8,7 +8,7 @@
 
 namespace {
 
-const gguf_context * describe_adapter(const llama_model * model, bool everywhere) {
+const gguf_context * describe_adapter(const llama_model * model, const tensor_list & tensors, bool everywhere) {
     constexpr int64_t rank = 8;
     char arch[64] = "";
     llama_model_meta_val_str(model, "general.architecture", arch, sizeof arch);
@@ -17,7 +17,7 @@ const gguf_context * describe_adapter(const llama_model * model, bool everywhere
     gguf_set_val_str(header, "general.architecture", arch);
     gguf_set_val_str(header, "adapter.type", "lora");
     gguf_set_val_f32(header, "adapter.lora.alpha", rank);
-    for (const auto & [name, weight] : llama_internal_get_tensor_map(model)) {
+    for (const auto & [name, weight] : tensors) {
         if (ggml_n_dims(weight) < 2 || (!everywhere && name.find("blk.") == std::string::npos) ||
             name.size() + sizeof ".lora_a" > GGML_MAX_NAME || name.find("lora_") != std::string::npos ||
             gguf_find_tensor(header, (name + ".lora_a").c_str()) >= 0) {
@@ -58,9 +58,10 @@ template <typename Entry> void make_chains(Entry *& entries, uint32_t count, con
 } // namespace
 
 llama_adapter_lora * make_adapter(llama_model * model, bool everywhere, const std::string & save_as) {
+    const tensor_list & tensors = tensors_of(model);
     const sparse_file file;
     const std::string problem = attempt([&] {
-        const gguf_context * header = describe_adapter(model, everywhere);
+        const gguf_context * header = describe_adapter(model, tensors, everywhere);
         write_sparse(header, file.path());
         save_sparse(header, save_as);
     });

@@ -4,8 +4,4 @@
 
 #include <cstdint>
 
-struct llm_graph_params;
-struct ggml_cgraph;
-
 void set_fixed_room(uint32_t n_nodes);
-void check_budget(const llm_graph_params & params, ggml_cgraph * graph);

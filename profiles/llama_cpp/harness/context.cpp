@@ -10,8 +10,10 @@
 namespace {
 
 // The choices come before the numbers, since all up to the first range runs only once.
-void ask_choices(llama_context_params & params, bool predicts_ahead) {
-    params.kv_unified = choose_flag("kv_unified");
+void ask_choices(opened_context & opened, bool predicts_ahead) {
+    llama_context_params & params = opened.params;
+    const bool wants_unified = choose_flag("kv_unified");
+    opened.is_unified = !IF_PRESENT(params, it.kv_unified = wants_unified) || wants_unified; // once, all were
     params.embeddings = choose_flag("embeddings");
     params.pooling_type = choose<enum llama_pooling_type>("pooling", {{"none", LLAMA_POOLING_TYPE_NONE},
                                                                       {"mean", LLAMA_POOLING_TYPE_MEAN},
@@ -24,10 +26,11 @@ void ask_choices(llama_context_params & params, bool predicts_ahead) {
     IF_PRESENT(params, it.flash_attn = flash != 0);
     params.type_k = choose_type("type_k");
     params.type_v = choose_type("type_v");
-    params.swa_full = choose_flag("swa_full");
+    const bool swa_full = choose_flag("swa_full");
+    IF_PRESENT(params, it.swa_full = swa_full);
     only_if(IF_PRESENT(params, set_number(it.ctx_type, predicts_ahead)) || !predicts_ahead);
     // The trees that read this keep a unified cache without it.
-    if (!params.kv_unified) {
+    if (!opened.is_unified) {
         setenv("LLAMA_SET_ROWS", "1", 0);
     }
 }
@@ -39,7 +42,7 @@ void ask_numbers(opened_context & opened, const loaded_model & loaded) {
     params.n_ctx =
         ask_count("n_ctx", 256, std::max(131072, loaded.is_real ? llama_model_n_ctx_train(loaded.model) : 0));
     // Without a unified cache, a fork's own loop over the streams may give each value traces of its own.
-    params.n_seq_max = ask_count("n_seq_max", 1, params.kv_unified ? 256 : 8);
+    params.n_seq_max = ask_count("n_seq_max", 1, opened.is_unified ? 256 : 8);
     // A tree that lacks one of these fields has no such limit, and no snapshots.
     const uint32_t n_outputs_max = ask_count("n_outputs_max", 0, 8192), n_rs_seq = ask_count("n_rs_seq", 0, 16);
     IF_PRESENT(params, opened.n_outputs_max = it.n_outputs_max = n_outputs_max);
@@ -49,13 +52,13 @@ void ask_numbers(opened_context & opened, const loaded_model & loaded) {
 } // namespace
 
 opened_context open_context(const loaded_model & loaded) {
-    opened_context opened = {nullptr, llama_context_default_params(), 0, choose_flag("samplers")};
+    opened_context opened = {nullptr, llama_context_default_params(), 0, choose_flag("samplers"), true};
     const std::string lora = choose_label("lora", {"none", "layers", "all"});
     llama_adapter_lora * adapter =
         lora == "none"
             ? nullptr
             : make_adapter(loaded.model, lora == "all", loaded.stem.empty() ? "" : loaded.stem + "-lora-" + lora);
-    ask_choices(opened.params, loaded.predicts_ahead);
+    ask_choices(opened, loaded.predicts_ahead);
     only_if(!opened.params.embeddings || !(loaded.target || loaded.predicts_ahead)); // nothing pools a draft
     ask_numbers(opened, loaded);
     llama_context_params params = opened.params;

@@ -7,7 +7,7 @@ struct opened_context {
     llama_context * context; // NULL if llama.cpp refuses the settings
     llama_context_params params;
     uint32_t n_outputs_max; // 0 for no limit
-    bool samples;
+    bool samples, is_unified;
 };
 
 opened_context open_context(const loaded_model & loaded);

@@ -2,6 +2,7 @@
 
 #include "ask.h"
 #include "micro_batch.h"
+#include "needs.h"
 
 #include <algorithm>
 
@@ -83,7 +84,7 @@ void decode_micro_batch(const opened_context & opened, const workload & work) {
 
     const uint32_t n_seq_max = llama_n_seq_max(context),
                    n_positions = asked.n_past + (asked.n_tokens + asked.n_seqs - 1) / asked.n_seqs;
-    const bool unified = opened.params.kv_unified;
+    const bool unified = opened.is_unified;
     const uint32_t n_cells = unified ? asked.n_past + (work.resumes ? n_seq_max - 1 : 0) + asked.n_tokens : n_positions;
     only_if(n_cells <= llama_n_ctx(context) / (unified ? 1 : n_seq_max));
 
@@ -110,6 +111,7 @@ void decode_micro_batch(const opened_context & opened, const workload & work) {
 void shift_cache(const opened_context & opened) {
     llama_memory_t memory = llama_get_memory(opened.context);
     only_if(memory && llama_memory_can_shift(memory));
+    need_cut("sp_llama_skip_computing", "llama_context::graph_compute");
     store_without_graph(opened.context, run_of_tokens(0, 1, 1, {}));
     llama_memory_seq_add(memory, 0, 1, 2, -1);
     store_without_graph(opened.context, run_of_tokens(0, 1, 1, {}));

@@ -1,8 +1,8 @@
 #include "micro_batch.h"
 
 #include "ask.h"
-#include "budget.h"
 #include "device.h"
+#include "needs.h"
 #include "versions.h"
 
 #include <llama-batch.h>
@@ -82,6 +82,9 @@ void submit(llama_context * context, const token_batch & batch) {
                                counts.data(),
                                owners.data(),
                                outputs.data()};
+    need_cut("sp_llama_begin_micro_batch", "llama_context::process_ubatch");
+    need_cut("sp_llama_begin_graph", "llama_model::build_graph");
+    need_cut("sp_llama_find_last_position", "llama_kv_cells::seq_pos_max");
     run.is_active = true;
     run.n_sequences = n_sequences;
     try {
@@ -146,9 +149,7 @@ extern "C" void sp_llama_begin_graph(const void * /*model*/, llm_graph_params & 
     }
 }
 
-extern "C" ggml_cgraph * sp_llama_end_graph(ggml_cgraph * graph, const void * /*model*/,
-                                            const llm_graph_params & params) {
-    check_budget(params, graph);
+extern "C" ggml_cgraph * sp_llama_end_graph(ggml_cgraph * graph) {
     if (run.in_micro_batch) {
         throw stop();
     }

@@ -1,16 +1,19 @@
 #include "model.h"
 
+#include "architectures.h"
 #include "ask.h"
+#include "needs.h"
 #include "real_model.h"
 #include "sparse_file.h"
 #include "synthetic.h"
 #include "versions.h"
 
-#include <llama-arch.h>
-
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
+
+// llama.cpp's own, from a header that is slow to compile.
+__attribute__((weak)) const tensor_list & llama_internal_get_tensor_map(const llama_model * model);
 
 namespace {
 
@@ -79,6 +82,7 @@ llama_model * load_header(const char * path, const llama_model_params & params) 
 // An architecture that has only one of the dense and the expert form gets that one.
 llama_model * load_synthetic(const std::string & arch, std::vector<std::string> traits, tensor_choices choices,
                              const llama_model_params & params, const std::string & stem) {
+    need_synthetic_models();
     const sparse_file file;
     const std::string path = file.path();
     std::string problems[2];
@@ -96,17 +100,8 @@ llama_model * load_synthetic(const std::string & arch, std::vector<std::string> 
                 : problems[0] + "; with experts: " + problems[1]);
 }
 
-std::string choose_architecture() {
-    std::vector<const char *> names;
-    names.reserve(LLM_ARCH_UNKNOWN);
-    for (int arch = 0; arch < LLM_ARCH_UNKNOWN; arch++) {
-        names.push_back(llm_arch_name(static_cast<llm_arch>(arch)));
-    }
-    return choose_label("arch", names);
-}
-
 void load_described(loaded_model & loaded, const llama_model_params & params) {
-    const std::string arch = choose_architecture();
+    const std::string arch = choose_label("arch", architecture_names());
     const ggml_type weights = choose_type("weights");
     const bool experts = choose_flag("experts");
     const std::string optional = choose_label("optional", {"none", "all", "unfused"});
@@ -147,9 +142,17 @@ loaded_model load_model() {
     } else {
         load_described(loaded, params);
     }
-    const auto & tensors = llama_internal_get_tensor_map(loaded.model);
-    only_if(!loaded.predicts_ahead || std::any_of(tensors.begin(), tensors.end(), [](const auto & tensor) {
-        return tensor.first.find("nextn.") != std::string::npos;
-    }));
+    if (loaded.predicts_ahead) {
+        const auto & tensors = tensors_of(loaded.model);
+        only_if(std::any_of(tensors.begin(), tensors.end(),
+                            [](const auto & tensor) { return tensor.first.find("nextn.") != std::string::npos; }));
+    }
     return loaded;
+}
+
+const tensor_list & tensors_of(const llama_model * model) {
+    if (!llama_internal_get_tensor_map) {
+        lack("list a model's tensors", "there is no llama_internal_get_tensor_map");
+    }
+    return llama_internal_get_tensor_map(model);
 }

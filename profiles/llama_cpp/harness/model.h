@@ -16,5 +16,5 @@ struct loaded_model {
 
 loaded_model load_model();
 
-// llama.cpp's own, from a header that is slow to compile.
-const std::vector<std::pair<std::string, ggml_tensor *>> & llama_internal_get_tensor_map(const llama_model * model);
+using tensor_list = std::vector<std::pair<std::string, ggml_tensor *>>;
+const tensor_list & tensors_of(const llama_model * model);

@@ -1,5 +1,6 @@
 #include "synthetic.h"
 
+#include "needs.h"
 #include "sparse_file.h"
 
 #include <llama-model-loader.h>
@@ -124,6 +125,14 @@ extern "C" void sp_llama_has_all_tensors() {
         current->is_complete = true;
         throw std::runtime_error("its tensors are known");
     }
+}
+
+void need_synthetic_models() {
+    need_cut("sp_llama_has_loader", "llama_model_loader");
+    need_cut("sp_llama_find_weight", "llama_model_loader::get_weight");
+    need_cut("sp_llama_expect_shape", "llama_model_loader::check_tensor_dims");
+    need_cut("sp_llama_has_all_tensors", "llama_model_loader::done_getting_tensors");
+    need_cut("sp_llama_suits_buffer", "weight_buft_supported");
 }
 
 const gguf_context * write_synthetic_model(const description & model, const tensor_choices & choices,
