@@ -54,7 +54,7 @@ const struct sp_option_entry sp_option_entries[] = {
     {"--args", "FLAGS", PROVING, "answer for one llama-server command line"},
     {"--set", "NAME=V", PROVING, "replace the range of a parameter; also NAME=LO..HI and NAME=A,B,C"},
     {"--full", "", CHECK | REPRO, "every combination of the options, instead of the short list of settings"},
-    {"--timeout", "SECONDS", PROVING, "for covering the ranges; compiling does not count"},
+    {"--timeout", "SECONDS", PROVING, "for the check; compiling does not count"},
     {"--backend", "cpu|cuda", CHECK | REPRO | RUN, "whose rules apply (default: those that are built, or really used)"},
     {"--cuda-arch", "N", PROVING | RUN, "the compute capability (default: 90)"},
     {"--as-of", "YYYY-MM-DD", PROVING | RUN, "the backend rules of that day"},

@@ -133,8 +133,8 @@ cc_binary(
         "//testdata",
     ],
     env = {"TOOLCHAIN": PREFIX},
-    # They link the runtime's archive with other compilers, and count frames, of which ASan adds one.
-    tags = ["no_sanitizers"] if file in ("integration_test.py", "run_test.py") else [],
+    # They link the runtime with other compilers, count frames, of which ASan adds one, or limit the address space.
+    tags = ["no_sanitizers"] if file in ("integration_test.py", "limits_test.py", "outputs_test.py", "run_test.py") else [],
 ) for file in glob(["*_test.py"])]
 
 filegroup(
