@@ -11,6 +11,8 @@ sp_abort_callback * sp_fatal_callback;
 HOOK(sp_abort_callback *, ggml_set_abort_callback, sp_abort_callback * callback) {
     sp_abort_callback * previous = sp_fatal_callback;
     sp_fatal_callback = callback;
-    REAL(ggml_set_abort_callback)(callback ? sp_fatal_call_back : NULL);
+    if (REAL(ggml_set_abort_callback)) {
+        REAL(ggml_set_abort_callback)(callback ? sp_fatal_call_back : NULL);
+    }
     return previous;
 }

@@ -50,15 +50,15 @@ llama_model_params loading_params(bool predicts_ahead) {
 // A model that is wrong for its architecture is no fault of llama.cpp's, even if that aborts.
 llama_model * load(const std::string & path, const llama_model_params & params) {
     llama_log_set(keep_first_error, nullptr);
-    const ggml_abort_callback_t on_abort = ggml_set_abort_callback([](const char * problem) { give_up(problem); });
-    struct sigaction on_trap = {}, before = {};
-    on_trap.sa_handler = [](int) { give_up("a division by zero"); };
-    sigaction(SIGFPE, &on_trap, &before);
+    const abort_callback on_abort = ggml_set_abort_callback([](const char * problem) { give_up(problem); });
+    const auto on_trap = std::signal(SIGFPE, [](int) { give_up("a division by zero"); });
+    const auto on_signal = std::signal(SIGABRT, [](int) { give_up("it aborts"); });
     llama_model * model = llama_model_load_from_file(path.c_str(), params); // NOLINT(misc-const-correctness): returned
     if (!model) {
         give_up(first_error);
     }
-    sigaction(SIGFPE, &before, nullptr);
+    std::signal(SIGABRT, on_signal);
+    std::signal(SIGFPE, on_trap);
     ggml_set_abort_callback(on_abort);
     return model;
 }

@@ -1,4 +1,5 @@
 #include "sparse_file.h"
+#include "versions.h"
 
 #include <llama.h>
 #include <shapeproof.h>

@@ -24,3 +24,7 @@ bool call_if_present(Object & /*object*/, Action /*action*/, long /*otherwise*/)
 template <typename Field> void set_number(Field & field, int value) {
     field = static_cast<Field>(value);
 }
+
+// Until July 2025 ggml had none, and shapeproof's own then does nothing.
+using abort_callback = void (*)(const char * message);
+extern "C" abort_callback ggml_set_abort_callback(abort_callback callback); // NOLINT(readability-redundant-declaration)
