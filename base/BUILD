@@ -24,13 +24,13 @@ cc_library(
 )
 
 filegroup(
-    name = "code",
+    name = "sources",
     srcs = glob([
         "*.c",
         "*.h",
     ]),
     visibility = [
-        "//analyzer/trace:__pkg__",
+        "//analyzer/build:__pkg__",
         "//runtime:__pkg__",
     ],
 )

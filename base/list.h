@@ -23,3 +23,7 @@ void * sp_grow(void * items, size_t count, size_t * capacity, size_t size);
 #define SP_PUSH(list, ...)                                                                                             \
     ((list)->items = sp_grow((list)->items, (list)->count, &(list)->capacity, sizeof *(list)->items),                  \
      (list)->items[(list)->count] = (__VA_ARGS__), (void) (list)->count++)
+
+#define SP_PUSH_ALL(list, more)                                                                                        \
+    for (size_t pushed = 0; pushed < (more)->count; pushed++)                                                          \
+    SP_PUSH(list, (more)->items[pushed])

@@ -1,4 +1,5 @@
 #include "base/process.h"
+#include "base/log.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,6 +36,7 @@ static struct sp_strings child_environment(const struct sp_strings * changes) {
 }
 
 pid_t sp_process_start(const struct sp_command * command, struct sp_error * error) {
+    sp_log_command(command->arguments);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     bool given[3] = {false};
@@ -140,7 +142,7 @@ double sp_seconds(void) {
 }
 
 void sp_progress(const char * format, ...) {
-    if (!isatty(STDERR_FILENO)) {
+    if (sp_is_verbose || !isatty(STDERR_FILENO)) {
         return;
     }
     char line[80];

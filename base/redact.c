@@ -80,3 +80,10 @@ const char * sp_name_redact(const char * word) {
     length = argument && (size_t) (argument - word) < length ? (size_t) (argument - word) : length;
     return word[length] ? sp_format("%.*s" SP_HIDDEN, (int) length + 1, word) : word;
 }
+
+const char * sp_flag_redact(const char * flag) {
+    return (strchr(flag, '=') && sp_names_secret(sp_format("%.*s", (int) strcspn(flag, "="), flag))) ||
+                   strstr(flag, "://")
+               ? sp_name_redact(flag)
+               : flag;
+}

@@ -14,3 +14,5 @@ struct sp_strings sp_command_redact(const struct sp_strings * words);
 const char * sp_name_redact(const char * word);
 // Whether an option or a macro is named as if its value were a secret.
 bool sp_names_secret(const char * name);
+// A compiler's flag, whole unless it may hold a secret.
+const char * sp_flag_redact(const char * flag);

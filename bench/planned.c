@@ -1,7 +1,6 @@
 #include "bench/planned.h"
 
 #include "analyzer/source/cache.h"
-#include "base/file.h"
 
 #include <stdio.h>
 
@@ -19,12 +18,12 @@ struct planned * planned_open(const char ** words) {
         list.count++;
     }
     struct sp_error error = {0};
-    struct sp_result result = {.root = sp_path_resolve(".", ".")};
+
     struct sp_plan * plan = &planned->plan;
-    *plan = (struct sp_plan) {.request = &planned->options.request, .recipe.cache = sp_cache_open(&error)};
-    if (plan->recipe.cache && sp_options_parse(SP_COMMAND_CHECK, &list, &planned->options, &error) &&
-        sp_plan_make(plan, &result, &error)) {
-        sp_plan_choose_rules(plan, &result);
+    const char * cache = sp_cache_open(&error);
+    if (cache && sp_options_parse(SP_COMMAND_CHECK, &list, &planned->options, &error) &&
+        sp_plan_make(&planned->options.request, cache, plan, &error)) {
+        sp_plan_choose_rules(plan);
         if (sp_program_build(&plan->recipe, true, &planned->traced, &error)) {
             sp_runner_open(&planned->runner, &planned->traced, &error);
         }

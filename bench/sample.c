@@ -1,10 +1,11 @@
 // Runs a check's harness natively at seeded random points of its settings, and prints those that fail as JSON.
 // A trace of each setting lists the parameters, and is not timed. No region is looked at.
-#include "analyzer/trace/replay.h"
+#include "analyzer/run/replay.h"
 #include "base/json.h"
 #include "base/random.h"
 #include "bench/planned.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 

@@ -14,6 +14,7 @@ cc_library(
     visibility = ["//bench:__pkg__"],
     deps = [
         "//analyzer/plan",
+        "//profiles",
         "//runtime/exec:usage",
     ],
 )

@@ -33,7 +33,7 @@ static void print_bash(void) {
                 printf("    *' %s %s '*) words='%s' ;;\n", name, option->name, joined(sp_option_choices(option)));
             }
         }
-        printf("    *' %s '*' -'*) words='%s' ;;\n", name, joined(sp_option_names(command)));
+        printf("    *' %s '*' -'*) words='%s' ;;\n", name, joined(sp_option_names(sp_grammar_of(command))));
         if (*operands_of(command)) {
             printf("    '2 %s '*) words='%s' ;;\n", name, operands_of(command));
         }

@@ -3,6 +3,7 @@
 #include "analyzer/plan/check.h"
 #include "analyzer/report/report.h"
 #include "analyzer/source/cache.h"
+#include "profiles/profiles.h"
 
 extern const struct sp_embedded sp_demo_files[];
 
@@ -10,8 +11,10 @@ static bool show(const char * folder, const char * title, const struct sp_string
                  struct sp_error * error) {
     printf("%s\n\n", title);
     fflush(stdout);
-    struct sp_result result = sp_check(&(struct sp_request) {
-        .config = sp_format("%s/cli/demo/" SP_CONFIG_FILE, folder), .flags = *flags, .gate.accepts_nothing = true});
+    struct sp_result result = sp_check(&(struct sp_request) {.config = sp_format("%s/cli/demo/" SP_CONFIG_FILE, folder),
+                                                             .profiles = sp_profiles,
+                                                             .flags = *flags,
+                                                             .gate.accepts_nothing = true});
     if (result.verdict == SP_ERROR) {
         return sp_fail(error, "%s", result.error);
     }

@@ -42,7 +42,7 @@ static bool choose_ggml(const char * build, struct sp_strings * environment, str
 // Checks the harness under CUDA's rules, and captures its witnesses.
 static const char * capture_harness(struct sp_request request, const char * cache, bool * has_more,
                                     struct sp_error * error) {
-    request.backend = "cuda";
+    request.target.backends = sp_cuda_backend.name;
     request.gate.accepts_nothing = true;
     request.capture = sp_file_draft(sp_format("%s/witness", cache));
     struct sp_result result = sp_check(&request);

@@ -2,9 +2,6 @@
 
 #include "runtime/exec/usage.h"
 
-#include <ctype.h>
-#include <string.h>
-
 enum {
     CHECK = 1 << SP_COMMAND_CHECK,
     LINT = 1 << SP_COMMAND_LINT,
@@ -45,9 +42,15 @@ const struct sp_command_entry sp_commands[SP_N_COMMANDS] = {
     {"demo", "", "Find a bug in a small example, and prove its fix", "shapeproof demo\n"},
 };
 
+#define SP_BACKEND(name, device) "|" #name
+static const char backends[] =
+#include "rules/backends.def"
+    ;
+
 const struct sp_option_entry sp_option_entries[] = {
     {"-p", "BUILD_DIR", PROVING | LINT | INIT,
      "the folder of a compile_commands.json; without it, the installed ggml is used"},
+    {"--profile", "DIR", PROVING, "a profile of your own, instead of those that are built in"},
     {"--config", "FILE", PROVING | LINT | RUN, "instead of .shapeproof.yaml"},
     {"--arch", "NAME,...", PROVING, "llama.cpp architectures, or all (default: llama)"},
     {"--model", "FILE.gguf", PROVING, "your own model instead; only its header is read"},
@@ -55,9 +58,10 @@ const struct sp_option_entry sp_option_entries[] = {
     {"--set", "NAME=V", PROVING, "replace the range of a parameter; also NAME=LO..HI and NAME=A,B,C"},
     {"--full", "", CHECK | REPRO, "every combination of the options, instead of the short list of settings"},
     {"--timeout", "SECONDS", PROVING, "for the check; compiling does not count"},
-    {"--backend", "cpu|cuda", CHECK | REPRO | RUN, "whose rules apply (default: those that are built, or really used)"},
-    {"--cuda-arch", "N", PROVING | RUN, "the compute capability (default: 90)"},
-    {"--as-of", "YYYY-MM-DD", PROVING | RUN, "the backend rules of that day"},
+    {"--backend", &backends[1], CHECK | REPRO | RUN,
+     "whose rules apply (default: those that are built, or really used)"},
+    {"--cuda-arch", "N", CHECK | REPRO | RUN, "the compute capability (default: 90)"},
+    {"--as-of", "YYYY-MM-DD", CHECK | REPRO | RUN, "the backend rules of that day"},
     {"--rules", "FILE.c", PROVING | RUN, "rules for operations of your own"},
     {"--enable", "RULE", LINT, "a rule that is off by default, or all"},
     {"--changed", "[REV]", CHECK, "only what can be affected by the changes since REV (default: HEAD)"},
@@ -68,7 +72,8 @@ const struct sp_option_entry sp_option_entries[] = {
     {"--write-baseline", "", GATING, "accept what is found now, so that only new findings fail"},
     {"--no-baseline", "", GATING, "report the old findings too"},
     {"--format", "text|json|sarif|html", GATING, "of the report on standard output"},
-    {"--format", "text|json", EXEC, "of the report on standard output"},
+
+    {"--verbose", "", PROVING | LINT, "show each stage, its time and the commands that it runs"},
     {"--coverage", "", CHECK, "list the graph-building calls that were proved, fail, or were not reached"},
     {"--audit", "N", CHECK, "test the proof at N points by native runs (default: 8, or 0 with --changed)"},
     {"--certificate", "FILE", CHECK, "write the covering as SMT-LIB, for another solver"},
@@ -79,39 +84,9 @@ const struct sp_option_entry sp_option_entries[] = {
     {"--output", "DIR", REPRO, "where to write (default: shapeproof-repro)"},
     {"--keep-going", "", RUN, "report each place once and go on, instead of aborting"},
     {"--ggml", "BUILD_DIR", EXEC, "your own build of ggml, for the results of the CPU and for --against"},
-#define ENTRY(name, value, help) {name, value, EXEC, help},
-    SP_EXEC_OPTIONS(ENTRY)
-#undef ENTRY
-        {0},
+    SP_EXEC_OPTIONS(EXEC),
+    {0},
 };
-
-const struct sp_option_entry * sp_option_find(enum sp_command_name command, const char * name) {
-    for (const struct sp_option_entry * option = sp_option_entries; option->name; option++) {
-        if (option->commands >> command & 1 && sp_equal(option->name, name)) {
-            return option;
-        }
-    }
-    return NULL;
-}
-
-struct sp_strings sp_option_names(enum sp_command_name command) {
-    struct sp_strings names = {0};
-    for (const struct sp_option_entry * option = sp_option_entries; option->name; option++) {
-        if (option->commands >> command & 1) {
-            SP_PUSH(&names, option->name);
-        }
-    }
-    SP_PUSH(&names, "--help");
-    return names;
-}
-
-struct sp_strings sp_option_choices(const struct sp_option_entry * option) {
-    struct sp_strings choices = {0};
-    for (const char * at = option->value; islower((unsigned char) *at); at += strcspn(at, "|"), at += *at == '|') {
-        SP_PUSH(&choices, sp_format("%.*s", (int) strcspn(at, "|"), at));
-    }
-    return choices;
-}
 
 struct sp_strings sp_command_names(void) {
     struct sp_strings names = {0};
@@ -119,4 +94,11 @@ struct sp_strings sp_command_names(void) {
         SP_PUSH(&names, sp_commands[i].name);
     }
     return names;
+}
+
+struct sp_grammar sp_grammar_of(enum sp_command_name command) {
+    return (struct sp_grammar) {sp_option_entries, command,
+                                command == SP_COMMAND_MERGE ? ""
+                                : command == SP_COMMAND_RUN ? "; the program goes after --"
+                                                            : "; compiler flags go after --"};
 }

@@ -24,13 +24,7 @@ void sp_help_print(FILE * stream) {
 void sp_help_print_command(enum sp_command_name command, FILE * stream) {
     const struct sp_command_entry * entry = &sp_commands[command];
     fprintf(stream, "usage: shapeproof %s %s\n\n%s.\n", entry->name, entry->operands, entry->summary);
-    const char * separator = "\n";
-    for (const struct sp_option_entry * option = sp_option_entries; option->name; option++) {
-        if (option->commands >> command & 1) {
-            fprintf(stream, "%s  %-30s %s\n", separator, sp_format("%s %s", option->name, option->value), option->help);
-            separator = "";
-        }
-    }
+    sp_options_print(sp_grammar_of(command), stream);
     fputs("\nExamples:\n\n", stream);
     for (const char * example = entry->examples; *example; example = strchr(example, '\n') + 1) {
         fprintf(stream, "  %.*s\n", (int) strcspn(example, "\n"), example);

@@ -2,9 +2,12 @@
 
 #include "analyzer/gate/shards.h"
 #include "analyzer/source/unit.h"
+#include "base/log.h"
 #include "base/redact.h"
 #include "base/words.h"
-#include "runtime/target.h"
+#include "profiles/profiles.h"
+#include "runtime/exec/usage.h"
+#include "runtime/settings/target.h"
 
 #include <string.h>
 
@@ -50,7 +53,7 @@ static const char ** place_of(struct sp_options * options, const char * name) {
                   {"--model", &options->request.model},
                   {"--args", &options->request.arguments},
                   {"--save-models", &options->request.save_models},
-                  {"--backend", &options->request.backend},
+                  {"--profile", &options->request.profile},
                   {"--baseline", &options->request.gate.baseline},
                   {"--changed", &options->request.changed},
                   {"--format", &options->format},
@@ -69,8 +72,9 @@ static const char ** place_of(struct sp_options * options, const char * name) {
 static void read_option(struct sp_options * options, const char * name, const char * value, struct sp_error * error) {
     struct sp_request * request = &options->request;
     const char ** place = place_of(options, name);
-    if (!*value) {
-        sp_fail(error, "%s needs a value", name);
+    const char * advice = sp_target_option_read(&request->target, name, value);
+    if (advice) {
+        sp_fail(error, "%s %s: %s", name, value, advice);
     } else if (place) {
         *place = value;
     } else if (sp_equal(name, "--arch")) {
@@ -85,30 +89,10 @@ static void read_option(struct sp_options * options, const char * name, const ch
         read_audits(request, value, error);
     } else if (sp_equal(name, "--shard")) {
         read_shard(&request->shard, value, error);
-    } else if (sp_equal(name, "--cuda-arch")) {
-        request->cuda_arch = sp_format("%d", sp_read_cuda_arch(value));
-        if (!sp_read_cuda_arch(value)) {
-            sp_fail(error, "--cuda-arch %s: give a compute capability of 50 or more, such as 90", value);
-        }
-    } else if (sp_equal(name, "--as-of")) {
-        request->as_of = value;
-        if (!sp_is_date(value)) {
-            sp_fail(error, "--as-of %s: give a date as YYYY-MM-DD", value);
-        }
     } else if (sp_strings_contain(SP_STRINGS("--timeout", "--budget"), name) &&
                !sp_parse_seconds(value, sp_equal(name, "--budget") ? &request->budget : &request->timeout)) {
         sp_fail(error, "%s %s: give a positive number of seconds", name, value);
     }
-}
-
-static const char * read_value(const struct sp_option_entry * option, const struct sp_strings * words, size_t * index) {
-    const char *equals = strchr(words->items[*index], '='),
-               *next = *index + 1 < words->count ? words->items[*index + 1] : NULL;
-    if (!equals && sp_equal(option->name, "--changed") &&
-        (!next || *next == '-' || sp_is_c_source(next) || sp_is_cpp_source(next))) {
-        return "HEAD";
-    }
-    return equals ? equals + 1 : next ? words->items[++*index] : "";
 }
 
 static void read_switch(struct sp_options * options, const char * name) {
@@ -118,44 +102,29 @@ static void read_switch(struct sp_options * options, const char * name) {
     options->request.gate.writes_baseline |= sp_equal(name, "--write-baseline");
     options->request.gate.no_baseline |= sp_equal(name, "--no-baseline");
     options->keep_going |= sp_equal(name, "--keep-going");
-    SP_PUSH(&options->for_executor, name);
+    options->help |= sp_equal(name, "--help");
+    sp_is_verbose |= sp_equal(name, "--verbose");
 }
 
-static void read_valued(struct sp_options * options, const struct sp_option_entry * option, const char * value,
-                        struct sp_error * error) {
-    struct sp_strings choices = sp_option_choices(option);
-    if (*value && choices.count && !sp_strings_contain(&choices, value)) {
-        sp_fail(error, "%s %s is not supported: give %s", option->name, value, sp_strings_join(&choices, " or "));
+static void read_argument(enum sp_command_name command, const struct sp_strings * words, size_t * next,
+                          struct sp_options * options, struct sp_error * error) {
+    static const struct sp_option_entry of_executor[] = {SP_EXEC_OPTIONS(1), {0}};
+    struct sp_argument argument = sp_argument_read(sp_grammar_of(command), words, next, error);
+    if (sp_equal(argument.option, "--changed") && !argument.value) {
+        const char * word = *next < words->count ? words->items[*next] : "-";
+        argument.value =
+            *word == '-' || sp_is_c_source(word) || sp_is_cpp_source(word) ? "HEAD" : words->items[(*next)++];
+    }
+    if (!argument.option) {
+        SP_PUSH(&options->request.harness, argument.value);
         return;
     }
-    read_option(options, option->name, value, error);
-    if (sp_strings_contain(SP_STRINGS("--against", "--graph", "--seed", "--format", "--cuda-arch", "--as-of"),
-                           option->name)) {
-        sp_strings_extend(&options->for_executor, SP_STRINGS(option->name, value));
-    }
-}
-
-// Reads one operand, or one option with its value.
-static void read_word(enum sp_command_name command, const struct sp_strings * words, size_t * index,
-                      struct sp_options * options, struct sp_error * error) {
-    const char *word = words->items[*index], *name = sp_format("%.*s", (int) strcspn(word, "="), word);
-    const struct sp_option_entry * option = sp_option_find(command, name);
-    if (*word != '-') {
-        SP_PUSH(&options->request.harness, word);
-    } else if (sp_equal(word, "--help") || sp_equal(word, "-h")) {
-        options->help = true;
-    } else if (!option || (!*option->value && !sp_equal(word, name))) {
-        struct sp_strings names = sp_option_names(command);
-        const char * suggestion = sp_starts_with(name, "--") ? sp_strings_suggest(&names, name) : "";
-        sp_fail(error, "unknown option %s%s",
-                option || strchr("DUILlW", word[1]) ? sp_name_redact(word) : sp_word_redact("", word),
-                *suggestion || command == SP_COMMAND_MERGE ? suggestion
-                : command == SP_COMMAND_RUN                ? "; the program goes after --"
-                                                           : "; compiler flags go after --");
-    } else if (*option->value) {
-        read_valued(options, option, read_value(option, words, index), error);
-    } else {
-        read_switch(options, name);
+    argument.value ? read_option(options, argument.option, argument.value, error)
+                   : read_switch(options, argument.option);
+    struct sp_strings passed_on = sp_option_names((struct sp_grammar) {.options = of_executor});
+    if (sp_strings_contain(&passed_on, argument.option)) {
+        SP_PUSH(&options->for_executor,
+                argument.value ? sp_format("%s=%s", argument.option, argument.value) : argument.option);
     }
 }
 
@@ -169,19 +138,18 @@ static const char * repeated(const char * previous, const char * word) {
         return sp_format("%s%s",
                          sp_equal(previous, "--args") ? "" : "--args=", sp_word_quoted(sp_strings_join(&flags, " ")));
     }
-    bool is_macro = value && (sp_starts_with(word, "-D") || sp_equal(previous, "-D"));
-    return sp_word_quoted(is_macro && (sp_names_secret(name) || strstr(value, "://")) ? sp_name_redact(word) : word);
+    return sp_word_quoted(sp_starts_with(word, "-D") || sp_equal(previous, "-D") ? sp_flag_redact(word) : word);
 }
 
 bool sp_options_parse(enum sp_command_name command, const struct sp_strings * words, struct sp_options * options,
                       struct sp_error * error) {
     bool runs = command == SP_COMMAND_RUN;
-    *options = (struct sp_options) {.format = "text"};
+    *options = (struct sp_options) {.request.profiles = sp_profiles, .format = "text"};
     size_t i = 0;
-    for (; i < words->count && !sp_equal(words->items[i], "--") && !(runs && *words->items[i] != '-'); i++) {
+    for (; i < words->count && !sp_equal(words->items[i], "--") && !(runs && *words->items[i] != '-');) {
         size_t first = i;
-        read_word(command, words, &i, options, error);
-        for (size_t j = first; j <= i && !sp_strings_match(SP_STRINGS("--output*", "--finding*"), words->items[first]);
+        read_argument(command, words, &i, options, error);
+        for (size_t j = first; j < i && !sp_strings_match(SP_STRINGS("--output*", "--finding*"), words->items[first]);
              j++) {
             SP_PUSH(&options->for_check, repeated(j > first ? words->items[first] : "", words->items[j]));
         }

@@ -4,9 +4,8 @@
 #include "base/file.h"
 #include "base/output.h"
 #include "base/redact.h"
-#include "runtime/capture/format.h"
-#include "runtime/capture/read.h"
-#include "runtime/tally.h"
+#include "runtime/settings/capture_format.h"
+#include "runtime/settings/tally.h"
 
 #include <errno.h>
 #include <signal.h>

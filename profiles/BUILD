@@ -1,25 +1,27 @@
 load("//bazel:embed.bzl", "embedded_files")
+load("//bazel:folder.bzl", "c_folder")
 
-package(default_visibility = ["//analyzer/plan:__pkg__", "//tests:__pkg__"])
-
-cc_library(
-    name = "profiles",
-    srcs = glob(["*.c", "*/*.c"]),
-    hdrs = glob(["*.h", "*/*.h"]),
+c_folder(
+    exclude = ["*/harness/**"],
+    users = ["cli"],
     deps = [
         ":files",
-        "//analyzer/config",
+        "//analyzer/plan",
         "//analyzer/source",
     ],
 )
 
 embedded_files(
     name = "files",
-    srcs = glob(["*/*.yaml", "*/harness/**"]),
+    srcs = glob([
+        "*/*.yaml",
+        "*/harness/**",
+    ]),
     table = "sp_profile_files",
 )
 
 filegroup(
     name = "llama_harness",
     srcs = glob(["llama_cpp/harness/*"]),
+    visibility = ["//tests:__pkg__"],
 )

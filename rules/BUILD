@@ -1,24 +1,25 @@
-exports_files(["rules.def"])
+load("//bazel:folder.bzl", "c_folder")
 
-cc_library(
-    name = "rules",
-    srcs = glob(["**/*.c"]),
-    hdrs = glob(["**/*.h"]),
-    textual_hdrs = ["rules.def"],
-    visibility = ["//visibility:public"],
+c_folder(
+    users = [
+        "analyzer/lint",
+        "analyzer/result",
+        "analyzer/source",
+        "runtime",
+        "runtime/capture",
+        "runtime/exec/plan",
+        "runtime/ggml",
+        "runtime/settings",
+        "tracer/abi",
+    ],
+    deps = [],
 )
 
-filegroup(
-    name = "sources",
-    srcs = glob(["**/*.c", "**/*.h", "*.def"]),
-    visibility = ["//analyzer/trace:__pkg__"],
-)
-
-filegroup(
-    name = "code",
-    srcs = glob([
-        "**/*.c",
-        "**/*.h",
-    ]),
+[filegroup(
+    name = name,
+    srcs = glob(patterns),
     visibility = ["//runtime:__pkg__"],
-)
+) for name, patterns in [
+    ("code", ["**/*.c", "**/*.h"]),
+    ("tables", ["*.def"]),
+]]

@@ -2,7 +2,9 @@
 
 const struct sp_rule_entry sp_rules[SP_N_RULES] = {
 #define SP_RULE(constant, id, effect, ...) {id, SP_EFFECT_##effect, __VA_ARGS__},
+#define SP_PASS(...)
 #include "rules/rules.def"
+#undef SP_PASS
 #undef SP_RULE
 };
 

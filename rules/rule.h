@@ -6,7 +6,9 @@
 
 enum sp_rule {
 #define SP_RULE(constant, ...) SP_RULE_##constant,
+#define SP_PASS(...)
 #include "rules/rules.def"
+#undef SP_PASS
 #undef SP_RULE
     SP_N_RULES
 };
@@ -44,13 +46,28 @@ struct sp_violation {
 
 struct sp_check;
 
-// Whose rules apply. With neither backend, only the general rules do.
+enum sp_backend_id {
+#define SP_BACKEND(name, device) SP_BACKEND_##name,
+#include "rules/backends.def"
+#undef SP_BACKEND
+    SP_N_BACKENDS
+};
+
+// Whose rules apply. With no backend, only the general rules do.
 struct sp_target {
-    bool cpu;         // even if not, the CPU's rules apply to what CUDA does not take
-    int cuda_arch;    // compute capability, such as 90; 0 without CUDA
-    unsigned missing; // bit i: the ggml lacks change i
-    bool (*project_rules)(const struct sp_check * check, const struct sp_tensor * node); // may be NULL
+    // 0 for a backend that is not meant. Else what tells its devices apart, such as CUDA's compute capability, or 1.
+    // The CPU's rules apply in any case to what another backend declines.
+    union {
+        int devices[SP_N_BACKENDS];
+        struct {
+#define SP_BACKEND(name, device) int device;
+#include "rules/backends.def"
+#undef SP_BACKEND
+        };
+    };
+    unsigned missing;   // bit i: the ggml lacks change i
     unsigned uncertain; // bit i: its source does not show whether it has change i
+    bool (*project_rules)(const struct sp_check * check, const struct sp_tensor * node); // may be NULL
 };
 
 struct sp_check {

@@ -132,3 +132,23 @@ uint64_t sp_tensor_span(const struct sp_tensor * tensor) {
 bool sp_tensor_has_channels_first(const struct sp_tensor * tensor) {
     return (tensor->nb[0] > tensor->nb[2]) & (tensor->nb[1] > tensor->nb[0]) & (tensor->nb[2] == tensor->type.size);
 }
+
+void sp_tensor_pack(const struct sp_tensor * tensor, struct sp_tensor * packed) {
+    *packed = *tensor;
+    packed->parent = NULL;
+    packed->offset = 0;
+    packed->nb[0] = tensor->type.size;
+    for (int i = 1; i < SP_DIMS; i++) {
+        packed->nb[i] = packed->nb[i - 1] * (uint64_t) (i > 1 ? tensor->ne[i - 1] : tensor->ne[0] / tensor->type.block);
+    }
+}
+
+void sp_pack_node(const struct sp_tensor * node, struct sp_packed_node * packed) {
+    sp_tensor_pack(node, &packed->node);
+    for (int i = 0; i < SP_MAX_SOURCES; i++) {
+        if (node->sources[i]) {
+            sp_tensor_pack(node->sources[i], &packed->sources[i]);
+            packed->node.sources[i] = &packed->sources[i];
+        }
+    }
+}

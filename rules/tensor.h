@@ -95,3 +95,11 @@ static inline SP_PURE uint64_t sp_multiply_add(uint64_t a, uint64_t b, uint64_t 
     uint64_t result;
     return __builtin_mul_overflow(a, b, &result) || __builtin_add_overflow(result, c, &result) ? UINT64_MAX : result;
 }
+
+// With packed strides, and as no view.
+void sp_tensor_pack(const struct sp_tensor * tensor, struct sp_tensor * packed);
+// The same for a node and its sources. `node` points into it.
+struct sp_packed_node {
+    struct sp_tensor node, sources[SP_MAX_SOURCES];
+};
+void sp_pack_node(const struct sp_tensor * node, struct sp_packed_node * packed);

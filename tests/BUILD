@@ -10,7 +10,7 @@ cc_library(
     hdrs = ["trial.h"],
     deps = [
         "//base",
-        "//runtime:adapter",
+        "//runtime/ggml",
         "@deps//:ggml",
     ],
 )
@@ -36,7 +36,7 @@ cc_library(
     linkstatic = True,
     deps = [
         "//base:json",
-        "//runtime:adapter",
+        "//runtime/ggml",
         "@deps//:ggml_base",
     ],
 )
@@ -88,7 +88,7 @@ cc_binary(
     "contracts_test": [":trial"],
     "cpu_kernels_test": [
         ":trial",
-        "//runtime:settings",
+        "//runtime/settings",
     ],
     "kernels_test": [
         ":layouts",
@@ -96,13 +96,13 @@ cc_binary(
     ],
     "observed_test": [
         ":observation",
-        "//runtime:settings",
+        "//runtime/settings",
     ],
     "rules_test": [
-        "//runtime:adapter",
+        "//runtime/ggml",
         "@deps//:ggml",
     ],
-    "terms_test": ["//analyzer/prove"],
+    "terms_test": ["//analyzer/solve"],
 }.items()]
 
 # These run the program as its users do.
@@ -125,7 +125,7 @@ cc_binary(
         "//packaging",
         "//profiles:llama_harness",
         "//runtime:libshapeproof.so",
-        "//runtime:headers",
+        "//runtime/include:sources",
         "//runtime/exec:libshapeproof_exec.so",
         "//runtime/exec:shapeproof-exec",
         "//tests/emulator:shapeproof-exec",

@@ -1,7 +1,7 @@
 // The CPU's rules against the real kernels: a graph is said to abort exactly if it does.
 #include "base/process.h"
-#include "rules/node.h"
-#include "runtime/target.h"
+#include "rules/graph.h"
+#include "runtime/settings/target.h"
 #include "tests/testing.h"
 #include "tests/trial.h"
 
@@ -27,7 +27,7 @@ static void keep_first(const struct sp_violation * violation, void * context) {
 
 // Zeros are valid ids and harmless numbers. An empty operand leaves the kernels dividing by its extents.
 static bool predict(struct ggml_cgraph * graph, struct outcome * outcome) {
-    struct sp_target target = sp_target_of_harness();
+    struct sp_target target = sp_target_of_process();
     bool has_empty = false;
     for (int i = 0; i < ggml_graph_n_nodes(graph); i++) {
         struct sp_neighbourhood storage;

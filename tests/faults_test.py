@@ -84,7 +84,7 @@ class Faults(ProgramTest):
         draw = random.Random(7)
         for damage in [lambda data: data[:len(data) // 2], lambda data: b"", lambda data: bytes(byte ^ (draw.random() < 0.001) for byte in data[:99999]) + data[99999:]]:
             own = [path for path in OWN_CACHE.iterdir() if path.is_file() and (self.folder.name.encode() in path.read_bytes() or path.suffix == ".program")]
-            self.assertLessEqual({".o", ".bc", ".manifest", ".program"}, {path.suffix for path in own})
+            self.assertLessEqual({".o", ".bc", ".inputs", ".program"}, {path.suffix for path in own})
             for path in own:
                 path.write_bytes(damage(path.read_bytes()))
             self.assertEqual(self.check_alone(), ("failed", 1))

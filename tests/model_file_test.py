@@ -48,7 +48,7 @@ class ModelFile(ProgramTest):
         for cause, *words in [("cannot read the model absent.gguf", "--model", "absent.gguf"), ("cannot read the model a b.gguf", "--args", "-m 'a b.gguf'"),
                               ("is no GGUF file", "--model", "pointer.gguf"), ("decides 'arch'", "--model", "m.gguf", "--arch", "llama"),
                               ("decides 'weights'", "--model", "m.gguf", "--set", "weights=q8_0"), ("--mmproj is not modelled", "--args", "--mmproj p.gguf"),
-                              ("--full does not apply", "--args", "-np 2", "--full"), ("--model is for llama.cpp's profile", self.harness(""), "--model", "m.gguf")]:
+                              ("--full does not apply", "--args", "-np 2", "--full"), ("--model is for a profile that takes it", self.harness(""), "--model", "m.gguf")]:
             self.assert_error(cause, "-p", ".", *words)
         for cause, entry in [(":3: there is no file", "{file: absent.gguf}"), ("'key'", "{key: {a: 1}}"), ("expected a name, and a value", "{keys: {a: []}}")]:
             self.write(".shapeproof.yaml", f"version: 1\nmodels:\n  - {entry}\n")

@@ -1,6 +1,6 @@
 #include "tests/observation.h"
 
-#include "runtime/adapter.h"
+#include "runtime/ggml/adapter.h"
 
 enum { FIRST_TENSOR = 4 };
 

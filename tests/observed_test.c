@@ -1,6 +1,6 @@
 // The CUDA rules against what a card did. OBSERVED=FILE checks a new survey instead of the stored ones.
-#include "rules/node.h"
-#include "runtime/target.h"
+#include "rules/graph.h"
+#include "runtime/settings/target.h"
 #include "tests/observation.h"
 #include "tests/testing.h"
 
@@ -56,15 +56,15 @@ static bool check_row(json_t * row, const struct sp_target * target, size_t coun
 static size_t check_file(const char * path, size_t counts[N_PREDICTIONS][N_OUTCOMES]) {
     FILE * file = fopen(path, "re");
     assert_non_null(file);
-    const char * version = NULL;
+
     int format_version = 0;
-    struct sp_target target = {0};
+    struct sp_target_facts facts = {0};
     json_t * head = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL);
-    assert_int_equal(json_unpack(head, "{s:i, s:s, s:i}", "version", &format_version, "ggml", &version, "cuda_arch",
-                                 &target.cuda_arch),
+    assert_int_equal(json_unpack(head, "{s:i, s:s, s:i}", "version", &format_version, "ggml", &facts.version,
+                                 "cuda_arch", &facts.devices[SP_BACKEND_cuda]),
                      0);
     assert_int_equal(format_version, 1);
-    target.missing = sp_missing_changes(NULL, NULL, version);
+    struct sp_target target = sp_target_make(&(struct sp_target_options) {0}, &facts);
     size_t n_disagreements = 0;
     for (json_t * row; (row = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL)); json_decref(row)) {
         n_disagreements += !check_row(row, &target, counts);

@@ -1,7 +1,7 @@
 // The rules on layouts whose outcome on a GPU is known.
 #include "base/text.h"
-#include "rules/node.h"
-#include "runtime/adapter.h"
+#include "rules/graph.h"
+#include "runtime/ggml/adapter.h"
 #include "tests/testing.h"
 
 static struct ggml_context * ctx;

@@ -2,7 +2,7 @@
 // Usage: survey FIRST COUNT PROCESSES >FILE. What ggml said of each failure goes to standard error.
 #include "runtime/exec/against.h"
 #include "runtime/exec/ggml_library.h"
-#include "runtime/target.h"
+#include "runtime/settings/target.h"
 #include "tests/layouts.h"
 #include "tests/observation.h"
 

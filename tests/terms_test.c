@@ -1,9 +1,9 @@
 // Terms, interval reasoning and the search for points, against trying every point of a small box.
-#include "analyzer/prove/search.h"
-#include "analyzer/term/algebra.h"
-#include "analyzer/term/facts.h"
+#include "analyzer/solve/search.h"
 #include "base/process.h"
 #include "base/random.h"
+#include "term/algebra.h"
+#include "term/facts.h"
 #include "tests/testing.h"
 
 #include <stdlib.h>

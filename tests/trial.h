@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "runtime/call.h"
+#include "runtime/ggml/call.h"
 
 struct trial {
     const struct sp_contract * contract;

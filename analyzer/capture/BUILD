@@ -1,15 +1,9 @@
-cc_library(
-    name = "capture",
-    srcs = glob(["*.c"]),
-    hdrs = glob(["*.h"]),
-    visibility = [
-        "//analyzer/plan:__pkg__",
-        "//tests:__subpackages__",
-    ],
+load("//bazel:folder.bzl", "c_folder")
+
+c_folder(
+    users = ["analyzer/plan"],
     deps = [
-        "//analyzer/prove",
-        "//rules",
-        "//runtime:capture_reader",
-        "//runtime:settings",
+        "//analyzer/result",
+        "//runtime/capture:read",
     ],
 )

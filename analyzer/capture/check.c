@@ -1,17 +1,14 @@
 #include "analyzer/capture/check.h"
 
-#include "analyzer/prove/points.h"
-#include "rules/node.h"
+#include "analyzer/result/points.h"
 #include "runtime/capture/read.h"
-#include "runtime/target.h"
 
 #include <string.h>
 
 struct review {
-    struct sp_result * result;
+    struct sp_evidence evidence;
     const char * path;
-    size_t graph, node;
-    const struct sp_tensor * tensor;
+    size_t graph; // in that file, from 1
 };
 
 static struct sp_place place_of(const struct sp_tensor * tensor) {
@@ -43,23 +40,23 @@ static void add_operand(struct sp_scene * scene, const char * role, const struct
     }
 }
 
-static void add_finding(const struct sp_violation * violation, void * context) {
-    const struct review * review = context;
-    struct sp_result * result = review->result;
+static void add_finding(const struct sp_violation * violation, const struct sp_visit * visit, void * context) {
+    struct review * review = context;
+    struct sp_evidence * evidence = &review->evidence;
     if (sp_violation_effect(violation) == SP_EFFECT_FALLS_BACK) {
-        sp_strings_add_once(&result->fallbacks, review->tensor->op);
+        sp_strings_add_once(&evidence->scope.kernels.fallbacks, visit->node->op);
         return;
     }
     struct sp_finding finding = {sp_violation_id(violation),
                                  violation->message,
-                                 sp_format("node %zu of graph %zu", review->node, review->graph + 1),
+                                 {.graph = review->graph, .node = visit->index},
                                  .effect = sp_violation_effect(violation),
-                                 .place = place_of(review->tensor),
+                                 .place = place_of(visit->node),
                                  .points = json_pack("[o]", sp_piece_of_subject(NULL))};
     finding.place.file = finding.place.file ? finding.place.file : review->path;
-    for (size_t i = 0; i < result->findings.count; i++) {
-        if (sp_equal(result->findings.items[i].message, finding.message) &&
-            sp_equal(result->findings.items[i].place.file, finding.place.file)) {
+    for (size_t i = 0; i < evidence->findings.count; i++) {
+        if (sp_equal(evidence->findings.items[i].message, finding.message) &&
+            sp_equal(evidence->findings.items[i].place.file, finding.place.file)) {
             return;
         }
     }
@@ -69,64 +66,47 @@ static void add_finding(const struct sp_violation * violation, void * context) {
         }
     }
     for (size_t i = 0; i < SP_MAX_SOURCES; i++) {
-        add_operand(&finding.scene, sp_format("src%zu", i), review->tensor->sources[i]);
+        add_operand(&finding.scene, sp_format("src%zu", i), visit->node->sources[i]);
     }
-    add_operand(&finding.scene, "node", review->tensor);
-    memcpy(finding.scene.op_params, review->tensor->op_params, sizeof finding.scene.op_params);
-    SP_PUSH(&result->findings, finding);
+    add_operand(&finding.scene, "node", visit->node);
+    memcpy(finding.scene.op_params, visit->node->op_params, sizeof finding.scene.op_params);
+    SP_PUSH(&evidence->findings, finding);
 }
 
-static void choose_backends(struct sp_target * target, const struct sp_capture_options * options,
-                            const struct sp_captured_graph * graph, const struct sp_captured_node * node) {
-    int recorded = node->cuda_arch ? node->cuda_arch : graph->asked_cuda_arch;
-    target->cpu = sp_equal(options->backend ? options->backend : node->backend, options->backend ? "cpu" : "CPU");
-    bool cuda = options->backend ? !target->cpu : recorded || options->cuda_arch;
-    target->cuda_arch = !cuda                ? 0
-                        : options->cuda_arch ? (int) strtol(options->cuda_arch, NULL, 10)
-                        : recorded           ? recorded
-                                             : SP_DEFAULT_CUDA_ARCH;
-}
-
-static void review_graph(struct review * review, const struct sp_captured_graph * graph,
-                         const struct sp_capture_options * options, struct sp_target target) {
-    struct sp_result * result = review->result;
-    target.missing = sp_missing_changes(options->as_of, graph->changes, graph->ggml_version);
-    for (review->node = 0; review->node < graph->nodes.count; review->node++) {
-        const struct sp_captured_node * node = &graph->nodes.items[review->node];
-        choose_backends(&target, options, graph, node);
-        review->tensor = node->tensor;
-        const struct sp_check check = {&target, add_finding, review};
-        if (sp_check_node(&check, node->tensor)) {
-            sp_check_shapes(&check, node->tensor);
+static void review_graph(struct review * review, struct sp_stored_graph graph) {
+    struct sp_kernel_scope * kernels = &review->evidence.scope.kernels;
+    for (struct sp_walk walk = {&graph.graph, add_finding, .context = review}; sp_walk_next(&walk);) {
+        sp_strings_add_once(&kernels->operations, walk.visit.node->op);
+        for (size_t i = 0; i < SP_N_BACKENDS; i++) {
+            if (graph.target.devices[i]) {
+                sp_strings_add_once(&kernels->backends, sp_backends[i]->name);
+            }
         }
-        sp_strings_add_once(&result->operations, node->tensor->op);
-        if (target.cpu || !target.cuda_arch) {
-            sp_strings_add_once(target.cpu ? &result->backends : &result->unchecked_backends,
-                                target.cpu ? "cpu" : node->backend);
-        }
-        if (target.cuda_arch) {
-            sp_strings_add_once(&result->backends, "cuda");
+        if (!graph.target.cpu && !sp_target_accelerator(&graph.target)) {
+            sp_strings_add_once(&kernels->unchecked_backends, graph.captured->nodes.items[walk.visit.index].backend);
         }
     }
-    result->n_graphs++;
+    review->evidence.scope.n_graphs++;
 }
 
-bool sp_captures_check(const struct sp_strings * paths, const struct sp_capture_options * options,
-                       struct sp_result * result, struct sp_error * error) {
-    struct sp_target target = {0};
-    const char * problem = sp_target_load_rules(&target, options->rules);
+struct sp_evidence sp_captures_check(const struct sp_strings * paths, const struct sp_target_options * options,
+                                     const char * rules, struct sp_error * error) {
+    struct review review = {0};
+    struct sp_target project = {0};
+    const char * problem = sp_target_load_rules(&project, rules);
     if (problem) {
-        return sp_fail(error, "cannot load the project's rules: %s", problem);
+        sp_fail(error, "cannot load the project's rules: %s", problem);
     }
-    for (size_t i = 0; i < paths->count; i++) {
+    for (size_t i = 0; i < paths->count && !error->message; i++) {
         struct sp_captured_graphs graphs = {0};
-        if (!sp_capture_read(paths->items[i], &graphs, error)) {
-            return false;
-        }
-        for (size_t j = 0; j < graphs.count; j++) {
-            review_graph(&(struct review) {.result = result, .path = paths->items[i], .graph = j}, &graphs.items[j],
-                         options, target);
+        review.path = paths->items[i];
+        sp_capture_read(review.path, &graphs, error);
+        for (review.graph = 1; review.graph <= graphs.count; review.graph++) {
+            review_graph(&review, sp_stored_graph(&graphs.items[review.graph - 1], options, &project));
         }
     }
-    return result->operations.count || sp_fail(error, "%s has no node, so there is nothing to check", paths->items[0]);
+    if (!review.evidence.scope.kernels.operations.count) {
+        sp_fail(error, "%s has no node, so there is nothing to check", paths->items[0]);
+    }
+    return review.evidence;
 }

@@ -1,14 +1,18 @@
-package(default_visibility = ["//analyzer/gate:__pkg__", "//analyzer/plan:__pkg__", "//analyzer/prove:__pkg__", "//cli:__pkg__", "//profiles:__pkg__", "//tests:__subpackages__"])
+load("//bazel:folder.bzl", "c_folder")
 
-cc_library(
-    name = "config",
-    srcs = glob(["*.c"]),
-    hdrs = glob(["*.h"]),
+c_folder(
+    users = [
+        "analyzer/gate",
+        "analyzer/plan",
+        "analyzer/prove",
+        "analyzer/report",
+        "cli",
+    ],
     deps = [
         "//analyzer/instrument",
         "//analyzer/source",
-        "//analyzer/trace:protocol",
         "//base",
+        "//tracer/abi",
         "@deps//:yaml",
     ],
 )

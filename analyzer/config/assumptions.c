@@ -1,6 +1,6 @@
 #include "analyzer/config/assumptions.h"
 
-#include "analyzer/trace/protocol.h"
+#include "tracer/abi/protocol.h"
 
 #include <string.h>
 
@@ -29,7 +29,7 @@ void sp_assumption_read(struct sp_document * document, const yaml_node_t * node,
             assumption.reason = sp_document_text(document, entry.value);
         } else if (sp_equal(entry.key, "scope")) {
             assumption.scope = read_word(document, entry.value, SP_STRINGS("call", "loops", "fill", "turns"), &word)
-                                   ? (enum sp_scope) word
+                                   ? (enum sp_assumption_scope) word
                                    : SP_SCOPE_CALL;
         } else {
             assumption.independent =

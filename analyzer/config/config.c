@@ -119,6 +119,13 @@ static void read_entry(struct reader * reader, struct sp_entry entry) {
     } else if (sp_equal(key, "build") || sp_equal(key, "flags_from")) {
         *(sp_equal(key, "build") ? &config->build : &config->flags_from) =
             sp_path_resolve(reader->folder, sp_document_text(document, entry.value));
+    } else if (sp_equal(key, "profile")) {
+        config->profile = sp_path_resolve(reader->folder, sp_document_text(document, entry.value));
+    } else if (sp_equal(key, "name") || sp_equal(key, "marker")) {
+        *(sp_equal(key, "name") ? &config->as_profile.name : &config->as_profile.marker) =
+            sp_document_text(document, entry.value);
+    } else if (sp_equal(key, "model_parameters")) {
+        config->as_profile.model_parameters = sp_document_texts(document, entry.value);
     } else if (sp_equal(key, "flags")) {
         read_flags(reader, entry.value);
     } else if (sp_strings_contain(SP_STRINGS("sources", "exclude", "group"), key)) {
@@ -163,17 +170,20 @@ bool sp_config_parse(const char * text, size_t size, const char * name, const ch
     if (!root || !check_version(&reader.document, root)) {
         return false;
     }
-    struct sp_entries entries = sp_document_map(
-        &reader.document, root,
-        SP_STRINGS("version", "harness", "rules", "build", "flags", "flags_from", "sources", "exclude", "group",
-                   "ranges", "defaults", "settings", "full", "assume", "cuts", "models", "timeout", "timeout_each"));
+    struct sp_strings keys = {0};
+    sp_strings_extend(&keys, SP_STRINGS("version", "rules", "flags", "flags_from", "sources", "exclude", "group",
+                                        "ranges", "defaults", "settings", "full", "assume", "cuts", "models", "timeout",
+                                        "timeout_each"));
+    sp_strings_extend(&keys, config->as_profile.is_one ? SP_STRINGS("name", "marker", "model_parameters")
+                                                       : SP_STRINGS("harness", "build", "profile"));
+    struct sp_entries entries = sp_document_map(&reader.document, root, &keys);
     for (size_t i = 0; i < entries.count; i++) {
         read_entry(&reader, entries.items[i]);
     }
     return !error->message;
 }
 
-bool sp_config_read(const char * path, struct sp_config * config, struct sp_error * error) {
+bool sp_config_read(const char * path, const char * folder, struct sp_config * config, struct sp_error * error) {
     struct stat status = {0};
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         return sp_fail(error, "%s is no plain file; a check reads its configuration more than once", path);
@@ -186,5 +196,6 @@ bool sp_config_read(const char * path, struct sp_config * config, struct sp_erro
     if (!text) {
         return sp_fail(error, "cannot read %s: %s", path, strerror(errno));
     }
-    return sp_config_parse(text, size, path, sp_path_resolve(".", sp_path_parent(path)), config, error);
+    return sp_config_parse(text, size, path, folder ? folder : sp_path_resolve(".", sp_path_parent(path)), config,
+                           error);
 }

@@ -1,4 +1,4 @@
-// The entries of `models`, which describe a profile's synthetic models. Its harness gets each in a variable.
+// The entries of `models`, which describe a profile's synthetic models. Its harness gets each as an argument.
 #pragma once
 
 #include "analyzer/config/document.h"

@@ -1,13 +1,14 @@
-package(default_visibility = ["//analyzer/plan:__pkg__", "//analyzer/repro:__pkg__", "//tests:__subpackages__"])
+load("//bazel:folder.bzl", "c_folder")
 
-cc_library(
-    name = "gate",
-    srcs = glob(["*.c"]),
-    hdrs = glob(["*.h"]),
+c_folder(
+    users = [
+        "analyzer/plan",
+        "analyzer/repro",
+    ],
     deps = [
-        "//analyzer/prove",
+        "//analyzer/config",
+        "//analyzer/result",
+        "//analyzer/solve",
         "//analyzer/source",
-        "//base",
-        "//base:json",
     ],
 )

@@ -1,7 +1,7 @@
 // What names a finding, however its line moves: its rule, its file, its function and the text of the line.
 #pragma once
 
-#include "analyzer/prove/result.h"
+#include "analyzer/result/finding.h"
 
 // Sets `source`, `ordinal` and `fingerprint`, unless they are set.
 void sp_anchor(const char * root, struct sp_finding * finding);

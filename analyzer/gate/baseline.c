@@ -1,8 +1,7 @@
 #include "analyzer/gate/baseline.h"
 
 #include "analyzer/gate/anchor.h"
-#include "analyzer/prove/packing.h"
-#include "analyzer/prove/points.h"
+#include "analyzer/result/points.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/output.h"
@@ -36,7 +35,7 @@ static json_t * read_points(const json_t * object, const char * key) {
 }
 
 static json_t * points_text(const json_t * points) {
-    json_t * packed = sp_points_pack(points, SP_ARCH_PARAMETER);
+    json_t * packed = sp_points_pack(points);
     char * text = json_dumps(packed, JSON_COMPACT);
     json_t * string = json_string(text);
     json_decref(packed);
@@ -74,12 +73,12 @@ static bool read_check(struct sp_baseline * baseline, const json_t * check, stru
                baseline->path, baseline->name);
 }
 
-bool sp_baseline_read(const char * path, bool may_be_absent, const struct sp_result * result,
-                      struct sp_baseline * baseline, struct sp_error * error) {
+bool sp_baseline_read(const char * path, bool may_be_absent, struct sp_title title, struct sp_baseline * baseline,
+                      struct sp_error * error) {
     *baseline = (struct sp_baseline) {
-        path, sp_path_parent(sp_path_resolve(sp_path_resolve(".", sp_path_parent(path)), basename(path))), result->root,
+        path, sp_path_parent(sp_path_resolve(sp_path_resolve(".", sp_path_parent(path)), basename(path))), title.root,
         .undecided = json_array()};
-    baseline->name = stored_path(baseline, result->name);
+    baseline->name = stored_path(baseline, title.name);
     if (may_be_absent && (!sp_file_exists(path) || sp_output_is_stream(path))) {
         baseline->document = json_pack("{s:i, s:{}}", "version", SP_BASELINE_VERSION, "checks");
         return true;
@@ -102,8 +101,7 @@ bool sp_baseline_read(const char * path, bool may_be_absent, const struct sp_res
 static json_t * points_beside(const json_t * points, const json_t * checked) {
     json_t * kept = json_array();
     for (size_t i = 0; json_array_size(checked) && i < json_array_size(points); i++) {
-        json_t *piece = json_deep_copy(json_array_get(points, i)),
-               *labels = json_object_get(json_object_get(piece, "choices"), SP_ARCH_PARAMETER);
+        json_t *piece = json_deep_copy(json_array_get(points, i)), *labels = sp_piece_subjects(piece);
         for (size_t j = json_array_size(labels); j-- > 0;) {
             if (sp_json_has(checked, json_array_get(labels, j))) {
                 json_array_remove(labels, j);
@@ -159,15 +157,16 @@ static json_t * stored_check(struct sp_baseline * baseline) {
 
 static bool update(struct sp_baseline * baseline, const struct sp_result * result, struct sp_error * error) {
     json_t * checked = json_array();
-    for (size_t i = 0; i < result->subjects.count; i++) {
-        json_array_append_new(checked, sp_json_text(result->subjects.items[i].name));
-        sp_strings_add_once(&baseline->subjects, result->subjects.items[i].name);
+    for (size_t i = 0; i < result->scope.subjects.count; i++) {
+        json_array_append_new(checked, sp_json_text(result->scope.subjects.items[i].name));
+        sp_strings_add_once(&baseline->subjects, result->scope.subjects.items[i].name);
     }
     for (struct sp_finding * entry = baseline->findings.items;
          entry < baseline->findings.items + baseline->findings.count; entry++) {
-        bool is_unread = result->files.count && entry->place.file &&
-                         sp_file_exists(sp_path_resolve(baseline->folder, entry->place.file)) &&
-                         !sp_strings_contain(&result->files, sp_path_resolve(baseline->folder, entry->place.file));
+        bool is_unread =
+            result->scope.files.count && entry->place.file &&
+            sp_file_exists(sp_path_resolve(baseline->folder, entry->place.file)) &&
+            !sp_strings_contain(&result->scope.files, sp_path_resolve(baseline->folder, entry->place.file));
         entry->points = is_unread ? entry->points : points_beside(entry->points, checked);
     }
     baseline->undecided = points_beside(baseline->undecided, checked);
@@ -188,7 +187,8 @@ static bool update(struct sp_baseline * baseline, const struct sp_result * resul
 // Another check may have written the file since this one read it.
 bool sp_baseline_write(struct sp_baseline * baseline, const struct sp_result * result, struct sp_error * error) {
     int lock = sp_output_is_stream(baseline->path) ? -1 : sp_output_lock(baseline->path);
-    bool written = sp_baseline_read(baseline->path, true, result, baseline, error) && update(baseline, result, error);
+    bool written =
+        sp_baseline_read(baseline->path, true, result->title, baseline, error) && update(baseline, result, error);
     if (lock >= 0) {
         close(lock);
     }

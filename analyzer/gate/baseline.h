@@ -1,7 +1,7 @@
 // The findings and undecided parts that a project has accepted for now. docs/gate.md has the format.
 #pragma once
 
-#include "analyzer/prove/result.h"
+#include "analyzer/result/result.h"
 
 #define SP_BASELINE_FILE ".shapeproof-baseline.json"
 // As a struct sp_output. Reading it has shown that it is a baseline.
@@ -18,9 +18,9 @@ struct sp_baseline {
     json_t * undecided;          // points
 };
 
-// It is empty if there is no file and `may_be_absent`. `result` gives the root and the check's name.
-bool sp_baseline_read(const char * path, bool may_be_absent, const struct sp_result * result,
-                      struct sp_baseline * baseline, struct sp_error * error);
+// It is empty if there is no file and `may_be_absent`.
+bool sp_baseline_read(const char * path, bool may_be_absent, struct sp_title title, struct sp_baseline * baseline,
+                      struct sp_error * error);
 // Replaces what it holds of the result's architectures with the result's findings and undecided parts.
 bool sp_baseline_write(struct sp_baseline * baseline, const struct sp_result * result, struct sp_error * error);
 // The entry with the same anchor, or NULL.

@@ -12,22 +12,21 @@ struct sp_gate_options {
 
 struct sp_gate {
     struct sp_gate_options options;
-    const char * root;
-    double deadline; // of the check
+    struct sp_title title;
+    const double * deadline; // of the check; may be NULL
     struct sp_baseline baseline;
     struct sp_suppressions suppressions;
+    struct sp_strings
+        whole_files;             // of which the evidence has every finding, so that a suppression there should be used
+    struct sp_warnings warnings; // that are known beforehand
 };
 
-// `result` comes with its root and its name.
-bool sp_gate_open(struct sp_gate * gate, struct sp_gate_options options, const struct sp_result * result,
+bool sp_gate_open(struct sp_gate * gate, struct sp_gate_options options, struct sp_title title,
                   struct sp_error * error);
 bool sp_gate_read_suppressions(struct sp_gate * gate, const struct sp_strings * files, struct sp_error * error);
 // Whether the findings must come with their points.
 bool sp_gate_wants_points(const struct sp_gate * gate);
-// Anchors a finding, and sets its acceptance and remark. True if it is new. `gate` is a struct sp_gate.
-bool sp_gate_judge(struct sp_finding * finding, void * gate);
-// Of those in `files` that are for lint's rules, or for the others.
-void sp_gate_warn_of_unused(const struct sp_gate * gate, const struct sp_strings * files, bool for_lint,
-                            struct sp_result * result);
-// Sets aside what is accepted, writes the baseline if that was asked for, and gives the verdicts.
-bool sp_gate_conclude(struct sp_gate * gate, struct sp_result * result, struct sp_error * error);
+// Anchors a finding, and sets its acceptance and remark. True if it is new.
+bool sp_gate_judge(struct sp_gate * gate, struct sp_finding * finding);
+// Judges all the evidence, and writes the baseline if that was asked for.
+struct sp_result sp_gate_conclude(struct sp_gate * gate, struct sp_evidence evidence, struct sp_error * error);

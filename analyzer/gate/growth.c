@@ -1,7 +1,8 @@
 #include "analyzer/gate/growth.h"
 
-#include "analyzer/prove/points.h"
-#include "analyzer/prove/search.h"
+#include "analyzer/result/points.h"
+#include "analyzer/solve/search.h"
+#include "analyzer/solve/term_json.h"
 #include "base/json.h"
 #include "base/process.h"
 
@@ -123,7 +124,7 @@ static bool choices_escape(struct comparison * comparison, void * choice, const 
     const char * name = json_object_iter_key(choice);
     const json_t * labels = json_object_iter_value(choice);
     void * next = json_object_iter_next(json_object_get(comparison->piece, "choices"), choice);
-    if (sp_equal(name, SP_ARCH_PARAMETER)) {
+    if (sp_equal(name, SP_SUBJECT)) {
         return choices_escape(comparison, next, candidates);
     }
     bool escaped = false;
@@ -150,20 +151,20 @@ static bool subject_escapes(struct comparison * comparison, const json_t * subje
     const json_t * pieces = is_known ? comparison->known->pieces : comparison->known->for_others;
     struct pieces kept = {0};
     for (size_t i = 0; i < json_array_size(pieces); i++) {
-        if (!is_known || !subject || sp_piece_allows(json_array_get(pieces, i), SP_ARCH_PARAMETER, subject)) {
+        if (!is_known || !subject || sp_piece_allows(json_array_get(pieces, i), SP_SUBJECT, subject)) {
             SP_PUSH(&kept, json_array_get(pieces, i));
         }
     }
     bool escaped = choices_escape(comparison, json_object_iter(json_object_get(comparison->piece, "choices")), &kept);
     if (escaped && subject) {
-        comparison->example = sp_format(" " SP_ARCH_PARAMETER "=%s%s", json_string_value(subject),
+        comparison->example = sp_format(" " SP_SUBJECT "=%s%s", json_string_value(subject),
                                         comparison->example ? comparison->example : "");
     }
     free((void *) kept.items);
     return escaped;
 }
 
-const char * sp_growth_find(const json_t * points, const struct sp_known_points * known, double deadline) {
+struct sp_remark sp_growth_find(const json_t * points, const struct sp_known_points * known, double deadline) {
     struct comparison * comparison = sp_allocate(1, sizeof *comparison);
     *comparison = (struct comparison) {.conflicts.lock = PTHREAD_MUTEX_INITIALIZER, .known = known};
     sp_terms_init(&comparison->space.terms);
@@ -173,16 +174,16 @@ const char * sp_growth_find(const json_t * points, const struct sp_known_points 
         comparison->piece = json_array_get(points, i);
         comparison->searcher.deadline = fmin(deadline, sp_seconds() + COMPARISON_SECONDS);
         escaped = comparison->is_stalled = sp_seconds() >= deadline;
-        const json_t * subjects = json_object_get(json_object_get(comparison->piece, "choices"), SP_ARCH_PARAMETER);
+        const json_t * subjects = sp_piece_subjects(comparison->piece);
         for (size_t j = 0; !escaped && j < (subjects ? json_array_size(subjects) : 1); j++) {
             escaped = subject_escapes(comparison, json_array_get(subjects, j));
         }
     }
     sp_solver_close(&comparison->searcher.solver);
-    const char * growth = !escaped                 ? NULL
-                          : comparison->is_stalled ? "its points could not be compared with the baseline's"
-                          : comparison->example    ? sp_format("the baseline has it, but not at%s", comparison->example)
-                                                   : "the baseline has it at fewer points";
+    struct sp_remark growth = !escaped                 ? SP_REMARK(NONE, NULL)
+                              : comparison->is_stalled ? SP_REMARK(NOT_COMPARED, NULL)
+                              : comparison->example    ? SP_REMARK(GROWN_TO, comparison->example)
+                                                       : SP_REMARK(GROWN, NULL);
     free(comparison);
     return growth;
 }

@@ -1,7 +1,8 @@
-// Whether a set of points (analyzer/prove/points.h) has outgrown those that are known.
+// Whether a set of points (analyzer/explain/pieces.h) has outgrown those that are known.
 #pragma once
 
-#include "analyzer/prove/result.h"
+#include "analyzer/result/finding.h"
+#include "analyzer/result/points.h"
 
 struct sp_known_points {
     const json_t * pieces;
@@ -9,5 +10,5 @@ struct sp_known_points {
     const json_t * for_others;          // what a point of another subject is compared with, whatever their subject
 };
 
-// NULL if every point is known. Otherwise a sentence that gives a new one, or says that the sets could not be compared.
-const char * sp_growth_find(const json_t * points, const struct sp_known_points * known, double deadline);
+// No remark if every point is known. Else one that gives a new point, or says that the sets could not be compared.
+struct sp_remark sp_growth_find(const json_t * points, const struct sp_known_points * known, double deadline);

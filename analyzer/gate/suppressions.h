@@ -1,7 +1,7 @@
 // Comments of the form `shapeproof: ignore[RULE] reason`, on a finding's line or alone on the line before.
 #pragma once
 
-#include "analyzer/prove/result.h"
+#include "analyzer/result/finding.h"
 
 struct sp_suppression {
     const char *rule, *reason;

@@ -1,20 +1,14 @@
-package(default_visibility = ["//analyzer:__subpackages__", "//tests:__subpackages__"])
+load("//bazel:folder.bzl", "c_folder")
 
-cc_library(
-    name = "instrument",
-    srcs = glob(["*.c"]),
-    hdrs = glob(["*.h"]),
+c_folder(
     linkopts = ["-lstdc++"],  # for its demangler
+    users = [
+        "analyzer/build",
+        "analyzer/config",
+    ],
     deps = [
-        "//analyzer/term",
-        "//analyzer/trace:protocol",
         "//base",
+        "//tracer/abi",
         "@deps//:llvm_c",
     ],
-)
-
-filegroup(
-    name = "sources",
-    srcs = glob(["*.c", "*.h"]),
-    visibility = ["//analyzer/trace:__pkg__"],
 )

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-enum sp_scope {
+enum sp_assumption_scope {
     SP_SCOPE_CALL,  // the whole call
     SP_SCOPE_LOOPS, // the function's loops that have one way out
     SP_SCOPE_FILL,  // the whole call, where an argument depends on a parameter; a returned end keeps its formula
@@ -12,7 +12,7 @@ enum sp_scope {
 
 struct sp_assumption {
     struct sp_strings functions; // patterns over symbols, or over names without template arguments and parameters
-    enum sp_scope scope;
+    enum sp_assumption_scope scope;
     bool independent; // what it returns and writes is the same at every point
     const char * reason;
 };

@@ -1,5 +1,5 @@
 #include "analyzer/instrument/passes.h"
-#include "analyzer/trace/api.h"
+#include "tracer/abi/api.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "analyzer/instrument/instrument.h"
 
-#include "analyzer/instrument/ledger.h"
 #include "analyzer/instrument/passes.h"
 #include "base/file.h"
+#include "tracer/abi/ledger.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>

@@ -1,5 +1,5 @@
 // Digests the module's printed form, in which nothing that has a meaning can be overlooked.
-#include "analyzer/instrument/ledger.h"
+#include "tracer/abi/ledger.h"
 
 #include "analyzer/instrument/passes.h"
 

@@ -1,9 +1,9 @@
 // What every pass needs: a place to insert code, calls of hooks, and the shadows of values.
 #pragma once
 
-#include "analyzer/instrument/hooks.h"
 #include "analyzer/instrument/instrument.h"
 #include "base/map.h"
+#include "tracer/abi/hooks.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>

@@ -1,4 +1,4 @@
-// Finds the loops `for (i = 0; i < n; i++)` that carry no other variable, for analyzer/trace/tracer/turns.c.
+// Finds the loops `for (i = 0; i < n; i++)` that carry no other variable, for tracer/turns.c.
 #include "analyzer/instrument/flow.h"
 #include "analyzer/instrument/passes.h"
 

@@ -1,30 +1,27 @@
-package(default_visibility = ["//analyzer/plan:__pkg__", "//analyzer/report:__pkg__", "//analyzer/repro:__pkg__", "//cli:__pkg__"])
+load("//bazel:folder.bzl", "c_folder")
+
+c_folder(
+    exclude = ["rules.*"],
+    users = ["analyzer/plan"],
+    deps = [
+        ":rules",
+        "//analyzer/result",
+        "//analyzer/source",
+        "@deps//:libclang",
+    ],
+)
 
 cc_library(
     name = "rules",
     srcs = ["rules.c"],
     hdrs = ["rules.h"],
+    visibility = [
+        "//analyzer/report:__pkg__",
+        "//analyzer/repro:__pkg__",
+        "//cli:__pkg__",
+    ],
     deps = [
         "//base",
         "//rules",
-    ],
-)
-
-cc_library(
-    name = "lint",
-    srcs = glob(
-        ["*.c"],
-        exclude = ["rules.c"],
-    ),
-    hdrs = glob(
-        ["*.h"],
-        exclude = ["rules.h"],
-    ),
-    deps = [
-        ":rules",
-        "//analyzer/prove",
-        "//analyzer/source",
-        "//base",
-        "@deps//:libclang",
     ],
 )

@@ -2,7 +2,7 @@
 
 #include "analyzer/lint/review.h"
 #include "analyzer/lint/walk.h"
-#include "analyzer/prove/points.h"
+#include "analyzer/result/points.h"
 #include "analyzer/source/toolchain.h"
 #include "base/file.h"
 #include "base/process.h"
@@ -19,7 +19,7 @@ struct reading {
     const char * problem; // may be NULL
 };
 
-struct shift {
+struct queue {
     struct reading * readings;
     size_t count;
     atomic_size_t next;
@@ -109,24 +109,24 @@ static void read_file(CXIndex index, struct reading * reading) {
     }
 }
 
-static void add_once(struct sp_result * result, const struct sp_finding * finding) {
-    for (const struct sp_finding * known = result->findings.items;
-         known < result->findings.items + result->findings.count; known++) {
+static void add_once(struct sp_evidence * evidence, const struct sp_finding * finding) {
+    for (const struct sp_finding * known = evidence->findings.items;
+         known < evidence->findings.items + evidence->findings.count; known++) {
         if (known->rule == finding->rule && known->place.line == finding->place.line &&
             sp_equal(known->place.file, finding->place.file)) {
             return;
         }
     }
-    SP_PUSH(&result->findings, *finding);
-    sp_strings_add_once(&result->files, finding->place.file);
+    SP_PUSH(&evidence->findings, *finding);
+    sp_strings_add_once(&evidence->scope.files, finding->place.file);
 }
 
 static void * work(void * context) {
-    struct shift * shift = context;
+    struct queue * queue = context;
     CXIndex index = clang_createIndex(0, 0);
-    for (size_t i; (i = shift->next++) < shift->count;) {
-        sp_progress("reading %zu of %zu", i + 1, shift->count);
-        read_file(index, &shift->readings[i]);
+    for (size_t i; (i = queue->next++) < queue->count;) {
+        sp_progress("reading %zu of %zu", i + 1, queue->count);
+        read_file(index, &queue->readings[i]);
     }
     clang_disposeIndex(index);
     return NULL;
@@ -140,27 +140,29 @@ static int compare_lines(const void * a, const void * b) {
     return order ? order : x->place.column - y->place.column;
 }
 
-bool sp_lint_files(const struct sp_lint_jobs * jobs, unsigned rules, struct sp_result * result,
-                   struct sp_error * error) {
-    struct shift shift = {.readings = sp_allocate(jobs->count, sizeof *shift.readings), .count = jobs->count};
+struct sp_evidence sp_lint_files(const struct sp_lint_jobs * jobs, unsigned rules, const char * root,
+                                 struct sp_error * error) {
+    struct sp_evidence evidence = {0};
+    struct queue queue = {.readings = sp_allocate(jobs->count, sizeof *queue.readings), .count = jobs->count};
     for (size_t i = 0; i < jobs->count; i++) {
-        shift.readings[i] = (struct reading) {.unit = &jobs->items[i].unit, .rules = rules};
+        queue.readings[i] = (struct reading) {.unit = &jobs->items[i].unit, .rules = rules};
     }
-    sp_run_on_all_cores(work, &shift);
+    sp_run_on_all_cores(work, &queue);
     for (size_t i = 0; i < jobs->count; i++) {
-        struct reading * reading = &shift.readings[i];
+        struct reading * reading = &queue.readings[i];
         if (reading->problem && jobs->items[i].may_not_parse) {
-            SP_PUSH(&result->limits, sp_format("%s, which the compile database lacks and which does not parse (%s)",
-                                               sp_path_shorten(reading->unit->file, result->root), reading->problem));
+            SP_PUSH(
+                &evidence.scope.limits,
+                (struct sp_remark) {SP_REMARK_DOES_NOT_PARSE, {NULL, reading->problem}, {.file = reading->unit->file}});
         } else if (reading->problem) {
             sp_fail(error, "%s does not parse: %s; give its compile database with -p, or its flags after --",
-                    sp_path_shorten(reading->unit->file, result->root), reading->problem);
+                    sp_path_shorten(reading->unit->file, root), reading->problem);
         }
         SP_SORT(&reading->findings, compare_lines);
         for (size_t j = 0; j < reading->findings.count; j++) {
-            add_once(result, &reading->findings.items[j]);
+            add_once(&evidence, &reading->findings.items[j]);
         }
     }
-    free(shift.readings);
-    return !error->message;
+    free(queue.readings);
+    return evidence;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/lint/rules.h"
-#include "analyzer/prove/result.h"
+#include "analyzer/result/evidence.h"
 #include "analyzer/source/unit.h"
 
 struct sp_lint_job {
@@ -13,5 +13,5 @@ struct sp_lint_job {
 struct sp_lint_jobs SP_LIST(struct sp_lint_job);
 
 // Bit i of `rules` turns on rule i.
-bool sp_lint_files(const struct sp_lint_jobs * jobs, unsigned rules, struct sp_result * result,
-                   struct sp_error * error);
+struct sp_evidence sp_lint_files(const struct sp_lint_jobs * jobs, unsigned rules, const char * root,
+                                 struct sp_error * error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/lint/expression.h"
-#include "analyzer/trace/places.h"
+#include "analyzer/result/place.h"
 
 #include <clang-c/Index.h>
 

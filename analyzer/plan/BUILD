@@ -1,19 +1,19 @@
-package(default_visibility = ["//analyzer/repro:__pkg__", "//cli:__pkg__"])
+load("//bazel:folder.bzl", "c_folder")
 
-cc_library(
-    name = "plan",
-    srcs = glob(["*.c"]),
-    hdrs = glob(["*.h"]),
+c_folder(
+    users = [
+        "analyzer/repro",
+        "cli",
+        "profiles",
+    ],
     deps = [
+        "//analyzer/build",
         "//analyzer/capture",
         "//analyzer/config",
+        "//analyzer/explain",
         "//analyzer/gate",
         "//analyzer/lint",
         "//analyzer/prove",
         "//analyzer/report",
-        "//analyzer/source",
-        "//base",
-        "//profiles",
-        "//runtime:settings",
     ],
 )

@@ -1,7 +1,7 @@
 #include "analyzer/plan/assertions.h"
 
 #include "analyzer/source/functions.h"
-#include "rules/kernels/kernel.h"
+#include "rules/ops.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -56,8 +56,8 @@ static bool is_kernel_of(const char * function, const char * op) {
     }
     function += at < prefixes->count ? strlen(prefixes->items[at]) : strlen(function);
     size_t own = strstr(function, "fuse") ? 0 : affinity(function, op);
-    for (const struct sp_kernel * other = sp_kernels; own && other->op; other++) {
-        own = affinity(function, other->op) > own ? 0 : own;
+    for (const struct sp_op * other = sp_ops; own && other->name; other++) {
+        own = affinity(function, other->name) > own ? 0 : own;
     }
     return own > 0;
 }
@@ -143,24 +143,24 @@ static bool is_restated(const char * op, const char * condition) {
     return false;
 }
 
-static bool is_known(const char * condition, const struct sp_kernel * kernel, bool cuda) {
+static bool is_known(const char * condition, const struct sp_op * kernel, bool cuda) {
     const char * more = strstr(condition, " && ");
     if (more && !strstr(condition, " || ")) {
         return is_known(sp_format("%.*s", (int) (more - condition), condition), kernel, cuda) &&
                is_known(more + strlen(" && "), kernel, cuda);
     }
-    return *condition == '"' || is_guaranteed(condition) || is_restated(kernel->op, condition) ||
+    return *condition == '"' || is_guaranteed(condition) || is_restated(kernel->name, condition) ||
            (cuda ? is_listed(condition, kernel->cuda) || is_listed(condition, kernel->cuda_takes)
                  : is_listed(condition, kernel->cpu));
 }
 
 static void search_function(const char * path, const struct sp_function * function, bool cuda,
-                            struct sp_result * result) {
+                            const struct sp_kernel_scope * kernels, struct sp_unknown_assertions * found) {
     struct sp_assertions assertions = {0};
     bool lexed = false;
-    for (size_t i = 0; i < result->operations.count; i++) {
-        const struct sp_kernel * kernel = sp_kernel_find(result->operations.items[i]);
-        if (!kernel || !is_kernel_of(function->name, kernel->op) ||
+    for (size_t i = 0; i < kernels->operations.count; i++) {
+        const struct sp_op * kernel = sp_op_find(kernels->operations.items[i]);
+        if (!kernel || kernel->is_view || !is_kernel_of(function->name, kernel->name) ||
             !memmem(function->text, function->size, "GGML_ASSERT", strlen("GGML_ASSERT"))) {
             continue;
         }
@@ -170,18 +170,19 @@ static void search_function(const char * path, const struct sp_function * functi
         }
         for (size_t j = 0; j < assertions.count; j++) {
             if (!is_known(assertions.items[j].tokens, kernel, cuda)) {
-                SP_PUSH(&result->unknown_assertions,
-                        (struct sp_unknown_assertion) {kernel->op,
-                                                       assertions.items[j].tokens,
-                                                       {path, function->name, assertions.items[j].line, 0, 0}});
+                SP_PUSH(found, (struct sp_unknown_assertion) {kernel->name,
+                                                              assertions.items[j].tokens,
+                                                              {path, function->name, assertions.items[j].line, 0, 0}});
             }
         }
     }
 }
 
-void sp_find_unknown_assertions(const char * ggml_folder, struct sp_result * result) {
-    for (size_t i = 0; ggml_folder && result->operations.count && i < result->backends.count; i++) {
-        const char * folder = sp_format("%s/ggml-%s", ggml_folder, result->backends.items[i]);
+struct sp_unknown_assertions sp_find_unknown_assertions(const char * ggml_folder,
+                                                        const struct sp_kernel_scope * kernels) {
+    struct sp_unknown_assertions found = {0};
+    for (size_t i = 0; ggml_folder && kernels->operations.count && i < kernels->backends.count; i++) {
+        const char * folder = sp_format("%s/ggml-%s", ggml_folder, kernels->backends.items[i]);
         struct dirent ** entries = NULL;
         for (int j = 0, count = scandir(folder, &entries, NULL, alphasort); j < count; j++) {
             const char * path = sp_format("%s/%s", folder, entries[j]->d_name);
@@ -189,8 +190,10 @@ void sp_find_unknown_assertions(const char * ggml_folder, struct sp_result * res
                                                 ? sp_functions_in(path)
                                                 : (struct sp_functions) {0};
             for (size_t k = 0; k < functions.count; k++) {
-                search_function(path, &functions.items[k], sp_equal(result->backends.items[i], "cuda"), result);
+                search_function(path, &functions.items[k], sp_equal(kernels->backends.items[i], "cuda"), kernels,
+                                &found);
             }
         }
     }
+    return found;
 }

@@ -9,7 +9,3 @@ struct sp_result sp_check(const struct sp_request * request);
 struct sp_result sp_lint(const struct sp_request * request);
 // The request's files are the reports of shards.
 struct sp_result sp_merge(const struct sp_request * request);
-// The variables with which the runtime library follows a request's backend, date and rules.
-bool sp_request_environment(const struct sp_request * request, const char * cache, struct sp_strings * environment,
-                            struct sp_error * error);
-bool sp_names_captures(const struct sp_request * request);

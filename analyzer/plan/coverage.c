@@ -43,13 +43,14 @@ static struct sp_strings constructors_in(const char * header) {
 }
 
 // A call in a macro's argument has the macro's column, so a line with one call decides by itself.
-static enum sp_standing standing_at(const struct sp_result * result, struct sp_place place, bool is_alone) {
+static enum sp_standing standing_at(const struct sp_evidence * evidence, struct sp_place place, bool is_alone) {
     enum sp_standing standing = SP_CALL_UNREACHED;
-    for (size_t i = 0; i < result->reached.count + result->findings.count; i++) {
+    for (size_t i = 0; i < evidence->scope.calls.reached.count + evidence->findings.count; i++) {
         struct sp_call_site site =
-            i < result->reached.count
-                ? result->reached.items[i]
-                : (struct sp_call_site) {result->findings.items[i - result->reached.count].place, SP_CALL_FAILED};
+            i < evidence->scope.calls.reached.count
+                ? evidence->scope.calls.reached.items[i]
+                : (struct sp_call_site) {evidence->findings.items[i - evidence->scope.calls.reached.count].place,
+                                         SP_CALL_FAILED};
         if (site.place.line == place.line && (is_alone || site.place.column == place.column) &&
             site.standing > standing && sp_equal(site.place.file, place.file)) {
             standing = site.standing;
@@ -58,29 +59,29 @@ static enum sp_standing standing_at(const struct sp_result * result, struct sp_p
     return standing;
 }
 
-static void add_calls(const char * file, const struct sp_strings * constructors, struct sp_result * result) {
+static void add_calls(const char * file, const struct sp_strings * constructors, const struct sp_evidence * evidence,
+                      struct sp_call_sites * all) {
     struct sp_tokens tokens = tokens_in(file);
-    size_t first = result->coverage.count;
+    size_t first = all->count;
     for (size_t i = 0; i + 1 < tokens.count; i++) {
         struct sp_token token = tokens.items[i];
         if (sp_equal(tokens.items[i + 1].text, "(") && sp_starts_with(token.text, "ggml_") &&
             sp_strings_contain(constructors, token.text)) {
-            SP_PUSH(&result->coverage,
-                    (struct sp_call_site) {{file, sp_format("%s", token.text), token.line, token.column, 0},
-                                           SP_CALL_UNREACHED});
+            SP_PUSH(all, (struct sp_call_site) {{file, sp_format("%s", token.text), token.line, token.column, 0},
+                                                SP_CALL_UNREACHED});
         }
     }
-    for (size_t i = first; i < result->coverage.count; i++) {
-        struct sp_call_site * site = &result->coverage.items[i];
+    for (size_t i = first; i < all->count; i++) {
+        struct sp_call_site * site = &all->items[i];
         bool is_alone = (i == first || site[-1].place.line != site->place.line) &&
-                        (i + 1 == result->coverage.count || site[1].place.line != site->place.line);
-        site->standing = standing_at(result, site->place, is_alone);
+                        (i + 1 == all->count || site[1].place.line != site->place.line);
+        site->standing = standing_at(evidence, site->place, is_alone);
     }
     sp_tokens_free(&tokens);
 }
 
-bool sp_find_coverage(const struct sp_recipe * recipe, bool with_harness, struct sp_result * result,
-                      struct sp_error * error) {
+struct sp_call_sites sp_find_coverage(const struct sp_recipe * recipe, bool with_harness,
+                                      const struct sp_evidence * evidence, struct sp_error * error) {
     struct sp_strings constructors = constructors_in(find_header(recipe)), files = {0};
     for (size_t i = 0; i < recipe->project.count; i++) {
         if (recipe->project.items[i].origin != SP_ORIGIN_GGML) {
@@ -91,16 +92,19 @@ bool sp_find_coverage(const struct sp_recipe * recipe, bool with_harness, struct
         sp_strings_add_once(&files, recipe->harness.items[i].file);
     }
     // Headers that build graphs are known only once a trace has been there.
-    for (size_t i = 0; i < result->reached.count; i++) {
-        const char * file = result->reached.items[i].place.file;
+    for (size_t i = 0; i < evidence->scope.calls.reached.count; i++) {
+        const char * file = evidence->scope.calls.reached.items[i].place.file;
         if (file && *file == '/') {
             sp_strings_add_once(&files, file);
         }
     }
     sp_strings_sort(&files);
+    struct sp_call_sites all = {0};
     for (size_t i = 0; i < files.count; i++) {
-        add_calls(files.items[i], &constructors, result);
+        add_calls(files.items[i], &constructors, evidence, &all);
     }
-    result->has_coverage = true;
-    return constructors.count || sp_fail(error, "cannot list ggml's functions: %s declares none", find_header(recipe));
+    if (!constructors.count) {
+        sp_fail(error, "cannot list ggml's functions: %s declares none", find_header(recipe));
+    }
+    return all;
 }

@@ -3,7 +3,7 @@
 #include "analyzer/prove/certificate.h"
 #include "base/file.h"
 #include "base/output.h"
-#include "runtime/capture/format.h"
+#include "runtime/settings/capture_format.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,14 +2,14 @@
 
 #include <math.h>
 
-#include "analyzer/gate/merge.h"
 #include "analyzer/plan/assertions.h"
 #include "analyzer/plan/coverage.h"
 #include "analyzer/plan/drafts.h"
 #include "analyzer/plan/parts.h"
 #include "analyzer/plan/reads.h"
 #include "analyzer/plan/stamp.h"
-#include "analyzer/trace/dependencies.h"
+#include "analyzer/run/dependencies.h"
+#include "base/log.h"
 #include "base/process.h"
 
 #define LEAST_OVERTIME 2.0 // after the covering, to confirm and describe what it found
@@ -37,19 +37,20 @@ static bool check_request(const struct sp_request * request, struct sp_error * e
 
 // A model file's suppressions are used only by its own architectures.
 static struct sp_strings files_fully_checked(const struct sp_plan * plan, const struct sp_gate * gate,
-                                             const struct sp_selection * selection, const struct sp_result * result) {
+                                             const struct sp_selection * selection, const struct sp_scope * scope) {
     struct sp_strings files = {0}, checked = {0};
-    for (size_t i = 0; i < result->subjects.count; i++) {
-        sp_strings_extend(&checked, result->subjects.items[i].undecided ? &(struct sp_strings) {0}
-                                                                        : SP_STRINGS(result->subjects.items[i].name));
+    for (size_t i = 0; i < scope->subjects.count; i++) {
+        sp_strings_extend(&checked, scope->subjects.items[i].undecided.kind
+                                        ? &(struct sp_strings) {0}
+                                        : SP_STRINGS(scope->subjects.items[i].name));
     }
     for (size_t i = 0; i < gate->suppressions.all.count; i++) {
         const char * file = gate->suppressions.all.items[i].place.file;
         struct sp_strings subjects = {0};
         bool is_models = plan->model.profile && plan->model.profile->architectures_of &&
-                         plan->model.profile->architectures_of(plan->root, file, &subjects);
+                         plan->model.profile->architectures_of(plan->title.root, file, &subjects);
         bool is_checked = plan->request->changed
-                              ? sp_strings_contain(&selection->files, file) && (is_models || !result->left.count)
+                              ? sp_strings_contain(&selection->files, file) && (is_models || !scope->left.count)
                               : true;
         for (size_t j = 0; !plan->request->shard.count && j < subjects.count; j++) {
             is_checked &= sp_strings_contain(&checked, subjects.items[j]);
@@ -68,7 +69,8 @@ struct pass {
     struct sp_program program; // with no path if there is nothing to check
     const struct pass * twin;  // an earlier one with the same program; may be NULL
     struct sp_dependencies dependencies;
-    struct sp_result result;
+    struct sp_evidence evidence;
+    struct sp_shard shard;
 };
 
 struct passes SP_LIST(struct pass);
@@ -78,7 +80,7 @@ static bool plan_passes(const struct sp_plan * plan, struct passes * passes, str
                         struct sp_error * error) {
     const char * revision = plan->request->changed;
     struct sp_edits edits = {0};
-    if (revision && !sp_edits_read(plan->root, revision, &edits, error)) {
+    if (revision && !sp_edits_read(plan->title.root, revision, &edits, error)) {
         return false;
     }
     for (size_t i = 0; i < plan->variants.count && !error->message; i++) {
@@ -94,17 +96,16 @@ static bool plan_passes(const struct sp_plan * plan, struct passes * passes, str
 }
 
 // Returns the number of different programs.
-static size_t build(struct passes * passes, const struct sp_result * start, struct sp_strings * sources,
-                    struct sp_error * error) {
+static size_t build(struct passes * passes, struct sp_strings * sources, struct sp_error * error) {
     size_t count = 0;
     for (struct pass * pass = passes->items; pass < passes->items + passes->count; pass++) {
         double began = sp_seconds();
-        pass->result = *start;
-        sp_plan_choose_rules(&pass->plan, &pass->result);
+        pass->evidence.scope = sp_plan_choose_rules(&pass->plan);
         if (!sp_program_build(&pass->plan.recipe, true, &pass->program, error)) {
             return 0;
         }
-        pass->result.build_seconds = sp_seconds() - began;
+        pass->evidence.stats.build_seconds = sp_seconds() - began;
+        sp_log_stage(&began, "build: %zu files of source", pass->program.inputs.sources.count);
         for (const struct pass * earlier = passes->items; earlier < pass && !pass->twin; earlier++) {
             pass->twin = sp_equal(earlier->program.path, pass->program.path) ? earlier : NULL;
         }
@@ -121,48 +122,49 @@ static bool prove(struct pass * pass, size_t n_programs, const struct sp_drafts 
     const struct sp_request * request = pass->plan.request;
     struct sp_task * task = &pass->plan.task;
     task->timeout /= (double) n_programs;
-    task->deadline = &gate->deadline;
+
     task->capture = drafts->capture;
     task->certificate = drafts->certificate;
     task->dependencies = &pass->dependencies;
     task->wants_points = sp_gate_wants_points(gate) || request->shard.count;
-    task->needs_description = sp_gate_judge;
-    task->context = gate;
-    return request->changed || request->reuse || request->shard.count
-               ? sp_prove_in_parts(&pass->plan, &pass->program, &pass->selection, &pass->result, error)
-               : sp_prove(&pass->program, task, &pass->result, error);
+    struct sp_evidence evidence =
+        request->changed || request->reuse || request->shard.count
+            ? sp_prove_in_parts(&pass->plan, &pass->program, &pass->selection, gate, &pass->shard, error)
+            : sp_prove(&pass->program, task, gate, error);
+    sp_scope_merge(&pass->evidence.scope, &evidence.scope);
+    evidence.scope = pass->evidence.scope;
+    evidence.stats.build_seconds = pass->evidence.stats.build_seconds;
+    pass->evidence = evidence;
+    return !error->message;
 }
 
 static bool is_in_every_program(const struct passes * passes, const struct sp_finding * finding) {
     bool is_everywhere = true;
     for (const struct pass * pass = passes->items; pass < passes->items + passes->count; pass++) {
         bool is_here = pass->twin;
-        for (size_t i = 0; i < pass->result.findings.count; i++) {
-            is_here |= sp_equal(pass->result.findings.items[i].fingerprint, finding->fingerprint);
+        for (size_t i = 0; i < pass->evidence.findings.count; i++) {
+            is_here |= sp_equal(pass->evidence.findings.items[i].fingerprint, finding->fingerprint);
         }
         is_everywhere &= is_here;
     }
     return is_everywhere;
 }
 
-static struct sp_result merged(const struct passes * passes) {
+static struct sp_evidence merged(const struct passes * passes, struct sp_shard * shard) {
     for (const struct pass * pass = passes->items; pass < passes->items + passes->count; pass++) {
-        for (size_t i = 0; i < pass->result.findings.count; i++) {
-            struct sp_finding * finding = &pass->result.findings.items[i];
-            if (finding->condition && !is_in_every_program(passes, finding)) {
-                finding->condition =
-                    sp_format("for %s: %s", pass->plan.variants.items[pass->plan.variant].name, finding->condition);
-            }
+        for (size_t i = 0; i < pass->evidence.findings.count; i++) {
+            struct sp_finding * finding = &pass->evidence.findings.items[i];
+            finding->extent.variant =
+                is_in_every_program(passes, finding) ? NULL : pass->plan.variants.items[pass->plan.variant].name;
         }
     }
-    struct sp_result whole = passes->items->result;
+    struct sp_evidence whole = passes->items->evidence;
+    *shard = passes->items->shard;
     for (const struct pass * pass = passes->items + 1; pass < passes->items + passes->count; pass++) {
         if (!pass->twin) {
-            sp_result_merge(&whole, &pass->result);
-            sp_strings_add_once(&whole.limits, "files that are compiled in several ways, in other combinations than "
-                                               "those with the most similar flags");
-            whole.shard.question =
-                whole.shard.count ? sp_format("%s%s", whole.shard.question, pass->result.shard.question) : NULL;
+            sp_evidence_merge(&whole, &pass->evidence);
+            sp_remarks_add_once(&whole.scope.limits, SP_REMARK(OTHER_VARIANTS, NULL));
+            shard->question = shard->count ? sp_format("%s%s", shard->question, pass->shard.question) : NULL;
         }
     }
     return whole;
@@ -173,59 +175,69 @@ static void remember(const struct pass * pass, const struct sp_result * result) 
     const struct pass * ran = pass->twin ? pass->twin : pass;
     sp_reads_remember(&pass->plan, &ran->dependencies.reads);
     json_t * stamp = sp_stamp_take(&pass->plan, &pass->program.inputs);
-    if (!ran->dependencies.is_incomplete && !result->undecided.count && !result->shard.count) {
+    if (!ran->dependencies.is_incomplete && !result->undecided.count && !result->title.shard.count) {
         sp_stamp_note_run(&pass->plan, stamp);
     }
-    if ((result->verdict == SP_PROVED || result->verdict == SP_PASSED) && !result->shard.count) {
+    if ((result->verdict == SP_PROVED || result->verdict == SP_PASSED) && !result->title.shard.count) {
         sp_stamp_store(&pass->plan, stamp);
     }
     json_decref(stamp);
 }
 
-static bool check(const struct sp_plan * plan, const struct sp_drafts * drafts, struct sp_result * result,
-                  struct sp_error * error) {
+static struct sp_result check(const struct sp_plan * plan, const struct sp_drafts * drafts, struct sp_error * error) {
     const struct sp_request * request = plan->request;
     struct passes passes = {0};
     struct sp_selection changed = {0};
     struct sp_strings sources = {0};
+    struct sp_evidence evidence = {0};
     struct sp_gate gate;
-    result->is_partial = request->changed != NULL;
-    if (!plan_passes(plan, &passes, &changed, error)) {
-        return false;
+    double start = sp_seconds();
+    bool is_planned = plan_passes(plan, &passes, &changed, error);
+    sp_log_stage(&start, "select: %zu of %zu programs", passes.count, plan->variants.count);
+    if (!is_planned || !passes.count) {
+        SP_PUSH(&evidence.scope.limits, SP_REMARK(NOTHING_CHANGED, request->changed));
+        return sp_result_of(plan->title, &evidence);
     }
-    if (!passes.count) {
-        result->verdict = SP_PASSED;
-        SP_PUSH(&result->limits, sp_format("anything: no file that the check reads differs from %s", request->changed));
-        return true;
-    }
-    size_t n_programs = sp_gate_open(&gate, request->gate, result, error) ? build(&passes, result, &sources, error) : 0;
+    size_t n_programs = sp_gate_open(&gate, request->gate, plan->title, error) ? build(&passes, &sources, error) : 0;
     bool done = n_programs && sp_gate_read_suppressions(&gate, &sources, error);
-    gate.deadline = sp_seconds() + plan->task.timeout + fmax(LEAST_OVERTIME, plan->task.timeout / 4);
-    for (size_t i = 0; done && i < passes.count; i++) {
-        done = passes.items[i].twin || prove(&passes.items[i], n_programs, drafts, &gate, error);
+    double deadline = sp_seconds() + plan->task.timeout + fmax(LEAST_OVERTIME, plan->task.timeout / 4);
+    gate.deadline = &deadline;
+    for (struct pass * pass = passes.items; done && pass < passes.items + passes.count; pass++) {
+        pass->plan.task.deadline = &deadline;
+        done = pass->twin || prove(pass, n_programs, drafts, &gate, error);
     }
-    if (done) {
-        *result = merged(&passes);
-        struct sp_strings files = files_fully_checked(plan, &gate, &changed, result);
-        sp_gate_warn_of_unused(&gate, &files, false, result);
-        sp_find_unknown_assertions(request->changed ? NULL : plan->recipe.ggml.folder, result);
-        sp_model_plan_describe(&plan->model, result);
-        done = (!request->coverage || sp_find_coverage(&plan->recipe, !plan->model.profile, result, error)) &&
-               sp_gate_conclude(&gate, result, error);
+    if (!done) {
+        return (struct sp_result) {0};
     }
-    for (size_t i = 0; done && i < passes.count; i++) {
-        remember(&passes.items[i], result);
+
+    start = sp_seconds();
+    evidence = merged(&passes, &gate.title.shard);
+    evidence.scope.kernels.unknown_assertions =
+        sp_find_unknown_assertions(request->changed ? NULL : plan->recipe.ggml.folder, &evidence.scope.kernels);
+    sp_model_plan_describe(&plan->model, &evidence);
+    if (request->coverage) {
+        evidence.scope.calls.is_wanted = true;
+        evidence.scope.calls.all = sp_find_coverage(&plan->recipe, !plan->model.profile, &evidence, error);
     }
-    return done;
+    gate.whole_files = files_fully_checked(plan, &gate, &changed, &evidence.scope);
+    struct sp_result result = sp_gate_conclude(&gate, evidence, error);
+    for (size_t i = 0; !error->message && i < passes.count; i++) {
+        remember(&passes.items[i], &result);
+    }
+    sp_log_stage(&start, "gate: %zu new findings, %zu accepted", result.findings.count, result.accepted.count);
+    return result;
 }
 
-bool sp_check_harness(const struct sp_request * request, const char * cache, struct sp_result * result,
-                      struct sp_error * error) {
-    struct sp_plan plan = {.request = request, .recipe.cache = cache};
+struct sp_result sp_check_harness(const struct sp_request * request, const char * cache, struct sp_error * error) {
+    struct sp_plan plan;
     struct sp_drafts drafts;
+    double start = sp_seconds();
     if (!check_request(request, error) || !sp_drafts_open(request, cache, &drafts, error)) {
-        return false;
+        return (struct sp_result) {0};
     }
-    bool checked = sp_plan_make(&plan, result, error) && check(&plan, &drafts, result, error);
-    return sp_drafts_close(request, &drafts, error) && checked;
+    bool is_planned = sp_plan_make(request, cache, &plan, error);
+    sp_log_stage(&start, "plan: %zu settings", plan.task.settings.count);
+    struct sp_result result = is_planned ? check(&plan, &drafts, error) : (struct sp_result) {0};
+    sp_drafts_close(request, &drafts, error);
+    return result;
 }

@@ -3,6 +3,4 @@
 
 #include "analyzer/plan/request.h"
 
-// Bad input is the only way to fail. `result` comes with its root.
-bool sp_check_harness(const struct sp_request * request, const char * cache, struct sp_result * result,
-                      struct sp_error * error);
+struct sp_result sp_check_harness(const struct sp_request * request, const char * cache, struct sp_error * error);

@@ -1,9 +1,9 @@
 #include "analyzer/plan/lint.h"
 
+#include "analyzer/build/support.h"
 #include "analyzer/lint/lint.h"
 #include "analyzer/plan/recipe.h"
 #include "analyzer/source/cache.h"
-#include "analyzer/trace/support.h"
 #include "base/file.h"
 
 #include <errno.h>
@@ -59,45 +59,47 @@ static void drop_suppressions_of_others(struct sp_gate * gate, unsigned rules) {
     }
 }
 
-bool sp_lint_request(const struct sp_request * request, struct sp_result * result, struct sp_error * error) {
+struct sp_result sp_lint_request(const struct sp_request * request, struct sp_error * error) {
+    const struct sp_title title = {sp_path_resolve(".", "."), "lint", .is_partial = true};
+    struct sp_strings files = {0};
     struct sp_config config = {0};
     struct sp_database database = {0};
     struct sp_lint_jobs jobs = {0};
     struct sp_gate gate;
     unsigned rules = 0;
-    const char * config_path = request->config                  ? request->config
-                               : sp_file_exists(SP_CONFIG_FILE) ? SP_CONFIG_FILE
-                                                                : NULL;
+    const char * config_path = sp_request_config(request);
     if (!choose_rules(&request->lint_rules, &rules, error) ||
-        (config_path && !sp_config_read(config_path, &config, error))) {
-        return false;
+        (config_path && !sp_config_read(config_path, NULL, &config, error))) {
+        return (struct sp_result) {0};
     }
     const char * build = request->build ? request->build : config.build;
-    if ((build && !sp_database_read(build, &database, error)) || !sp_gate_open(&gate, request->gate, result, error)) {
-        return false;
+    if ((build && !sp_database_read(build, &database, error)) || !sp_gate_open(&gate, request->gate, title, error)) {
+        return (struct sp_result) {0};
     }
     sp_flags_sort(&request->flags, ".", &config.compile_flags, &config.link_flags);
     const char *cache = sp_cache_open(error), *header = cache ? sp_public_header_unpack(cache, error) : NULL;
     if (!header) {
-        return false;
+        return (struct sp_result) {0};
     }
     SP_PUSH(&config.compile_flags, sp_format("-idirafter%s", header));
     for (size_t i = 0; i < (request->harness.count ? request->harness.count : database.units.count); i++) {
         const char * name = request->harness.count ? request->harness.items[i] : database.units.items[i].file;
         const char * file = sp_path_resolve(".", name);
         bool is_wanted = request->harness.count || (sp_file_exists(name) && !sp_strings_match(&config.exclude, name));
-        if (is_wanted && !sp_strings_contain(&result->files, file) && add_job(name, &config, &database, &jobs, error)) {
-            SP_PUSH(&result->files, file);
+        if (is_wanted && !sp_strings_contain(&files, file) && add_job(name, &config, &database, &jobs, error)) {
+            SP_PUSH(&files, file);
         }
     }
     if (error->message || !jobs.count) {
-        return sp_fail(error, "name the files to lint, or a compile database with -p");
+        sp_fail(error, "name the files to lint, or a compile database with -p");
+        return (struct sp_result) {0};
     }
-    if (!sp_lint_files(&jobs, rules, result, error) || !sp_gate_read_suppressions(&gate, &result->files, error) ||
-        !sp_gate_conclude(&gate, result, error)) {
-        return false;
+    struct sp_evidence evidence = sp_lint_files(&jobs, rules, title.root, error);
+    for (size_t i = 0; i < files.count; i++) {
+        sp_strings_add_once(&evidence.scope.files, files.items[i]);
     }
+    gate.whole_files = evidence.scope.files;
+    sp_gate_read_suppressions(&gate, &gate.whole_files, error);
     drop_suppressions_of_others(&gate, rules);
-    sp_gate_warn_of_unused(&gate, &result->files, true, result);
-    return true;
+    return sp_gate_conclude(&gate, evidence, error);
 }

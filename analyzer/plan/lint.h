@@ -3,5 +3,4 @@
 
 #include "analyzer/plan/request.h"
 
-// `result` comes with its root and its name.
-bool sp_lint_request(const struct sp_request * request, struct sp_result * result, struct sp_error * error);
+struct sp_result sp_lint_request(const struct sp_request * request, struct sp_error * error);

@@ -1,5 +1,6 @@
 #include "analyzer/plan/model.h"
 
+#include "analyzer/result/points.h"
 #include "base/file.h"
 #include "base/redact.h"
 
@@ -20,23 +21,27 @@ static bool check_start(const char * path, struct sp_error * error) {
     return is_gguf || sp_fail(error, "the model %s is no GGUF file: it does not start with GGUF", path);
 }
 
-static bool check_request(const struct sp_profile * profile, const struct sp_request * request,
-                          struct sp_error * error) {
-    const char * option = request->model         ? "--model"
-                          : request->arguments   ? "--args"
-                          : request->save_models ? "--save-models"
-                                                 : NULL;
-    if (option && (!profile || !profile->read_command)) {
-        return sp_fail(error, "%s is for llama.cpp's profile: point -p at a llama.cpp build, and name no harness",
-                       option);
+static bool check_request(const struct sp_profile * profile, const struct sp_config * config,
+                          const struct sp_request * request, struct sp_error * error) {
+    bool takes_models = profile && config->as_profile.model_parameters.count;
+    const char * option = request->model && !takes_models                             ? "--model"
+                          : request->arguments && !(profile && profile->read_command) ? "--args"
+                          : request->save_models && !takes_models                     ? "--save-models"
+                                                                                      : NULL;
+    if (option) {
+        return sp_fail(
+            error,
+            "%s is for a profile that takes it, such as llama.cpp's: point -p at such a build, and name no harness",
+            option);
     }
     return !request->arguments || !request->full ||
            sp_fail(error, "--args answers for one command line, so --full does not apply");
 }
 
-static bool check_model(const struct sp_model_plan * plan, const struct sp_request * request, struct sp_error * error) {
-    for (const char * const * name = plan->profile->model_parameters; *name; name++) {
-        if (sp_bindings_get(&request->ranges, *name) || (request->arch && sp_equal(*name, SP_ARCH_PARAMETER))) {
+static bool check_model(const struct sp_model_plan * plan, const struct sp_strings * decided,
+                        const struct sp_request * request, struct sp_error * error) {
+    for (const char * const * name = decided->items; name < decided->items + decided->count; name++) {
+        if (sp_bindings_get(&request->ranges, *name) || (request->arch && sp_equal(*name, SP_SUBJECT))) {
             return sp_fail(error, "the model %s decides '%s', so that cannot be set", plan->source.file, *name);
         }
     }
@@ -44,22 +49,25 @@ static bool check_model(const struct sp_model_plan * plan, const struct sp_reque
 }
 
 bool sp_model_plan_make(struct sp_model_plan * plan, const struct sp_request * request, const struct sp_config * config,
-                        struct sp_strings * environment, struct sp_error * error) {
+                        struct sp_strings * arguments, struct sp_error * error) {
     plan->invocation.model = request->model;
-    if (!check_request(plan->profile, request, error) ||
+    if (!check_request(plan->profile, config, request, error) ||
         (request->arguments && !plan->profile->read_command(request->arguments, &plan->invocation, error))) {
         return false;
     }
     plan->source = (struct sp_model_source) {plan->invocation.model, request->save_models};
-    if ((plan->source.file && !check_model(plan, request, error)) ||
+    if ((plan->source.file && !check_model(plan, &config->as_profile.model_parameters, request, error)) ||
         (plan->source.folder && !sp_directory_make(plan->source.folder, error))) {
         return false;
     }
-    // Empty rather than unset, so that nothing comes from the caller's environment.
-    SP_PUSH(environment, sp_format("SHAPEPROOF_MODEL=%s", plan->source.file ? plan->source.file : ""));
-    SP_PUSH(environment, sp_format("SHAPEPROOF_SAVE_MODELS=%s", plan->source.folder ? plan->source.folder : ""));
-    for (size_t i = 0; i < config->models.count; i++) {
-        SP_PUSH(environment, sp_format("SHAPEPROOF_MODELS_%zu=%s", i, config->models.items[i]));
+    if (plan->source.file) {
+        sp_strings_extend(arguments, SP_STRINGS("--model", plan->source.file));
+    }
+    if (plan->source.folder) {
+        sp_strings_extend(arguments, SP_STRINGS("--save-models", plan->source.folder));
+    }
+    for (size_t i = 0; plan->profile && i < config->models.count; i++) {
+        sp_strings_extend(arguments, SP_STRINGS("--describe", config->models.items[i]));
     }
     return true;
 }
@@ -71,9 +79,9 @@ static void overlay(struct sp_bindings * point, const struct sp_assignment * val
     }
 }
 
-void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_result * result) {
-    for (size_t i = 0; plan->profile && plan->profile->write_command && i < result->findings.count; i++) {
-        struct sp_finding * finding = &result->findings.items[i];
+void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_evidence * evidence) {
+    for (size_t i = 0; plan->profile && plan->profile->write_command && i < evidence->findings.count; i++) {
+        struct sp_finding * finding = &evidence->findings.items[i];
         struct sp_bindings point = {0};
         overlay(&point, &finding->witness);
         finding->command = plan->profile->write_command(&point, plan->source);
@@ -84,9 +92,9 @@ void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_result 
     }
     for (size_t i = 0; i < plan->invocation.resolved.count; i++) {
         struct sp_binding binding = plan->invocation.resolved.items[i];
-        SP_PUSH(&result->resolved, sp_format("%s=%s", binding.name, binding.text));
+        SP_PUSH(&evidence->scope.resolved, sp_format("%s=%s", binding.name, binding.text));
     }
-    if (plan->source.file || result->resolved.count) {
-        SP_PUSH(&result->limits, "whether the model and its buffers fit in memory");
+    if (plan->source.file || evidence->scope.resolved.count) {
+        SP_PUSH(&evidence->scope.limits, SP_REMARK(MEMORY, NULL));
     }
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analyzer/plan/request.h"
-#include "profiles/profile.h"
 
 struct sp_model_plan {
     const struct sp_profile * profile; // NULL unless its own harness runs
@@ -10,7 +9,7 @@ struct sp_model_plan {
     struct sp_model_source source;
 };
 
-// Adds the variables that the harness reads.
+// Adds the arguments that the harness gets.
 bool sp_model_plan_make(struct sp_model_plan * plan, const struct sp_request * request, const struct sp_config * config,
-                        struct sp_strings * environment, struct sp_error * error);
-void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_result * result);
+                        struct sp_strings * arguments, struct sp_error * error);
+void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_evidence * evidence);

@@ -3,5 +3,7 @@
 
 #include "analyzer/plan/selection.h"
 
-bool sp_prove_in_parts(const struct sp_plan * plan, const struct sp_program * program,
-                       const struct sp_selection * selection, struct sp_result * result, struct sp_error * error);
+// `shard` gets the key that the shards of this check share.
+struct sp_evidence sp_prove_in_parts(const struct sp_plan * plan, const struct sp_program * program,
+                                     const struct sp_selection * selection, struct sp_gate * gate,
+                                     struct sp_shard * shard, struct sp_error * error);

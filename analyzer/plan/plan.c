@@ -2,18 +2,19 @@
 
 #include "analyzer/plan/recipe.h"
 #include "analyzer/plan/settings.h"
+#include "analyzer/result/points.h"
 #include "analyzer/source/changes.h"
 #include "base/file.h"
-#include "runtime/capture/read.h"
-#include "runtime/target.h"
+#include "runtime/settings/target.h"
 
 #include <math.h>
+#include <string.h>
 
 // A file in the current directory that names another harness is about that one.
 static bool read_own_config(struct sp_plan * plan, struct sp_config * own, struct sp_error * error) {
     const struct sp_request * request = plan->request;
-    plan->config_path = request->config ? request->config : sp_file_exists(SP_CONFIG_FILE) ? SP_CONFIG_FILE : NULL;
-    if (plan->config_path && !sp_config_read(plan->config_path, own, error)) {
+    plan->config_path = sp_request_config(request);
+    if (plan->config_path && !sp_config_read(plan->config_path, NULL, own, error)) {
         return false;
     }
     if (!request->config && plan->harness.count && own->harness.count &&
@@ -25,12 +26,16 @@ static bool read_own_config(struct sp_plan * plan, struct sp_config * own, struc
 }
 
 // With a harness of the user's, a profile still says which files to compile and what to assume.
-static bool load_profile(struct sp_plan * plan, bool has_harness, struct sp_result * result, struct sp_error * error) {
-    const struct sp_profile * profile = sp_profile_detect(&plan->database, &result->root);
+static bool load_profile(struct sp_plan * plan, const struct sp_config * own, struct sp_error * error) {
+    const char * folder = plan->request->profile ? plan->request->profile : own->profile;
+    const struct sp_profile * profile =
+        sp_profile_find(folder, plan->request->profiles, &plan->database, &plan->title.root, error);
     struct sp_config * config = &plan->config;
-    if (profile && !sp_profile_load(profile, result->root, plan->recipe.cache, config, error)) {
+    bool has_harness = plan->harness.count || own->harness.count;
+    if (error->message || (profile && !sp_profile_load(profile, plan->title.root, plan->recipe.cache, config, error))) {
         return false;
     }
+    plan->profile_configs = folder ? sp_profile_configs(profile) : plan->profile_configs;
     plan->model.profile = has_harness ? NULL : profile;
     if (has_harness) {
         *config = (struct sp_config) {.flags_from = config->flags_from,
@@ -46,7 +51,7 @@ static bool load_profile(struct sp_plan * plan, bool has_harness, struct sp_resu
     return true;
 }
 
-static bool configure(struct sp_plan * plan, struct sp_result * result, struct sp_error * error) {
+static bool configure(struct sp_plan * plan, struct sp_error * error) {
     const struct sp_request * request = plan->request;
     struct sp_config own = {0};
     for (size_t i = 0; i < request->harness.count; i++) {
@@ -56,9 +61,8 @@ static bool configure(struct sp_plan * plan, struct sp_result * result, struct s
         return false;
     }
     const char * build = request->build ? request->build : own.build;
-    if ((build && !sp_database_read(build, &plan->database, error)) ||
-        !load_profile(plan, plan->harness.count || own.harness.count, result, error) ||
-        (plan->config_path && !sp_config_read(plan->config_path, &plan->config, error))) {
+    if ((build && !sp_database_read(build, &plan->database, error)) || !load_profile(plan, &own, error) ||
+        (plan->config_path && !sp_config_read(plan->config_path, NULL, &plan->config, error))) {
         return false;
     }
     plan->own_ranges = own.settings.count ? (struct sp_bindings) {0} : own.ranges;
@@ -67,8 +71,9 @@ static bool configure(struct sp_plan * plan, struct sp_result * result, struct s
         sp_strings_add_once(&plan->config.rules, sp_path_resolve(".", request->rules.items[i]));
     }
     sp_flags_sort(&request->flags, ".", &plan->config.compile_flags, &plan->config.link_flags);
-    return plan->config.harness.count || sp_fail(error, "nothing to check: name a harness, give one in " SP_CONFIG_FILE
-                                                        ", or point -p at a llama.cpp or whisper.cpp build");
+    return plan->config.harness.count ||
+           sp_fail(error, "nothing to check: name a harness, give one in " SP_CONFIG_FILE
+                          ", or point -p at a build of a program with a profile, such as llama.cpp");
 }
 
 static bool make_task(struct sp_plan * plan, struct sp_error * error) {
@@ -76,22 +81,22 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
     struct sp_config * config = &plan->config;
     struct sp_task * task = &plan->task;
     struct sp_overrides overrides = {
-        {0}, plan->model.source.file ? plan->model.profile->model_parameters : NULL, request->full};
+        {0}, plan->model.source.file ? config->as_profile.model_parameters : (struct sp_strings) {0}, request->full};
     sp_bindings_overlay(&overrides.ranges, &plan->own_ranges);
     if (request->arguments) {
         config->settings = plan->model.invocation.settings;
         sp_bindings_overlay(&overrides.ranges, &plan->model.invocation.resolved);
     }
     if (request->arch) {
-        sp_bindings_set(&overrides.ranges, SP_ARCH_PARAMETER, request->arch);
+        sp_bindings_set(&overrides.ranges, SP_SUBJECT, request->arch);
     }
     sp_bindings_overlay(&overrides.ranges, &request->ranges);
     if (!sp_settings_resolve(config, &overrides, &plan->profile_parameters, &task->settings, error)) {
         return false;
     }
     task->defaults = config->defaults;
-    task->customary = sp_profiles_customary_values();
-    task->subject = SP_ARCH_PARAMETER;
+    task->customary = sp_profile_outline(request->profiles, error).defaults;
+    task->subject = SP_SUBJECT;
     task->has_known_names = plan->profile_parameters.count > 0;
 
     task->n_audits = request->n_audits ? *request->n_audits : request->changed ? 0 : SP_DEFAULT_AUDITS;
@@ -106,7 +111,7 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
     return true;
 }
 
-static void admit_flags_left_out(const struct sp_recipe * recipe, struct sp_result * result) {
+static void admit_flags_left_out(const struct sp_recipe * recipe, struct sp_scope * scope) {
     struct sp_strings flags = {0};
     for (size_t i = 0; i < recipe->project.count + recipe->harness.count; i++) {
         const struct sp_unit * unit =
@@ -116,37 +121,46 @@ static void admit_flags_left_out(const struct sp_recipe * recipe, struct sp_resu
         }
     }
     if (flags.count) {
-        SP_PUSH(&result->assumptions,
-                sp_format("the build's %s, which a trace cannot use, changes no graph", sp_strings_join(&flags, " ")));
+        SP_PUSH(&scope->assumptions, SP_REMARK(FLAGS_LEFT_OUT, sp_strings_join(&flags, " ")));
     }
 }
 
-void sp_plan_choose_rules(struct sp_plan * plan, struct sp_result * result) {
-    const struct sp_request * request = plan->request;
+// What a backend declines falls to the CPU, whose rules are therefore always among those that apply.
+struct sp_scope sp_plan_choose_rules(struct sp_plan * plan) {
     const struct sp_ggml_tree * ggml = &plan->recipe.ggml;
     struct sp_strings * environment = &plan->recipe.environment;
-    admit_flags_left_out(&plan->recipe, result);
-    SP_PUSH(&result->backends, "cpu");
-    if (request->backend ? sp_equal(request->backend, "cuda")
-                         : request->cuda_arch || sp_strings_contain(&ggml->backends, "cuda")) {
-        SP_PUSH(&result->backends, "cuda");
-        SP_PUSH(environment, request->backend ? SP_BACKEND_VARIABLE "=cuda" : SP_BACKEND_VARIABLE "=cpu,cuda");
-        const char * arch = request->cuda_arch ? request->cuda_arch : sp_format("%d", SP_DEFAULT_CUDA_ARCH);
-        SP_PUSH(environment, sp_format(SP_CUDA_ARCH_VARIABLE "=%s", arch));
-        SP_PUSH(&result->assumptions, sp_format("the CUDA device has compute capability %s", arch));
+    struct sp_scope scope = {0};
+    struct sp_target_facts built = {0};
+    admit_flags_left_out(&plan->recipe, &scope);
+    for (size_t i = 0; i < SP_N_BACKENDS; i++) {
+        built.devices[i] =
+            i == SP_BACKEND_cpu || sp_strings_contain(&ggml->backends, sp_backends[i]->name) ? SP_SOME_DEVICE : 0;
     }
-    for (size_t i = 0; i < ggml->backends.count; i++) {
-        if (!sp_strings_contain(&result->backends, ggml->backends.items[i])) {
-            SP_PUSH(&result->unchecked_backends, ggml->backends.items[i]);
+    struct sp_target target = sp_target_make(&plan->request->target, &built);
+    for (size_t i = 0; i < SP_N_BACKENDS; i++) {
+        const struct sp_backend * backend = sp_backends[i];
+        if (target.devices[i] || i == SP_BACKEND_cpu) {
+            SP_PUSH(&scope.kernels.backends, backend->name);
+        }
+        if (target.devices[i] && backend->device.property) {
+            SP_PUSH(&scope.assumptions,
+                    SP_REMARK(DEVICE, backend->title, backend->device.property, sp_format("%d", target.devices[i])));
         }
     }
-    if (request->as_of) {
-        SP_PUSH(environment, sp_format(SP_AS_OF_VARIABLE "=%s", request->as_of));
-    } else if (ggml->folder) {
+    for (size_t i = 0; i < ggml->backends.count; i++) {
+        if (!sp_strings_contain(&scope.kernels.backends, ggml->backends.items[i])) {
+            SP_PUSH(&scope.kernels.unchecked_backends, ggml->backends.items[i]);
+        }
+    }
+    struct sp_target_options chosen = {.as_of = plan->request->target.as_of};
+    memcpy(chosen.devices, target.devices, sizeof chosen.devices);
+    sp_target_variables(&chosen, environment);
+    if (!plan->request->target.as_of && ggml->folder) {
         struct sp_source_changes changes = sp_source_changes_find(ggml->folder);
         SP_PUSH(environment, sp_format(SP_CHANGES_VARIABLE "=%s", sp_strings_join(&changes.present, ",")));
         SP_PUSH(environment, sp_format(SP_UNCERTAIN_VARIABLE "=%s", sp_strings_join(&changes.uncertain, ",")));
     }
+    return scope;
 }
 
 static bool make_recipe(struct sp_plan * plan, struct sp_error * error) {
@@ -155,24 +169,26 @@ static bool make_recipe(struct sp_plan * plan, struct sp_error * error) {
     return sp_recipe_make(&plan->config, &database, &plan->recipe, error);
 }
 
-bool sp_plan_make(struct sp_plan * plan, struct sp_result * result, struct sp_error * error) {
+bool sp_plan_make(const struct sp_request * request, const char * cache, struct sp_plan * plan,
+                  struct sp_error * error) {
+    *plan = (struct sp_plan) {.request = request,
+                              .title = {.root = sp_path_resolve(".", "."), .is_partial = request->changed != NULL},
+                              .recipe.cache = cache};
     clock_gettime(CLOCK_REALTIME_COARSE, &plan->start);
-    if (!configure(plan, result, error) ||
-        !sp_model_plan_make(&plan->model, plan->request, &plan->config, &plan->recipe.environment, error) ||
+    if (!configure(plan, error) ||
+        !sp_model_plan_make(&plan->model, plan->request, &plan->config, &plan->recipe.arguments, error) ||
         !make_task(plan, error)) {
         return false;
     }
-    plan->root = result->root;
-    result->name = plan->model.profile ? plan->model.profile->name : plan->config.harness.items[0];
+    plan->title.name = plan->model.profile ? plan->config.as_profile.name : plan->config.harness.items[0];
     sp_ggml_tree_adopt(&plan->database);
-    return sp_variants_find(&plan->database, &plan->config, plan->root, &plan->variants, error) &&
+    return sp_variants_find(&plan->database, &plan->config, plan->title.root, &plan->variants, error) &&
            make_recipe(plan, error);
 }
 
 bool sp_plan_vary(const struct sp_plan * plan, size_t variant, struct sp_plan * varied, struct sp_error * error) {
     *varied = *plan;
     varied->variant = variant;
-    varied->recipe = (struct sp_recipe) {.cache = plan->recipe.cache};
-    sp_strings_extend(&varied->recipe.environment, &plan->recipe.environment);
+    varied->recipe = (struct sp_recipe) {.cache = plan->recipe.cache, .arguments = plan->recipe.arguments};
     return make_recipe(varied, error);
 }

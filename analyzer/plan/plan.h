@@ -4,8 +4,8 @@
 #include <time.h>
 
 #include "analyzer/plan/model.h"
+#include "analyzer/plan/prove.h"
 #include "analyzer/plan/variants.h"
-#include "analyzer/prove/prove.h"
 
 #define SP_DEFAULT_TIMEOUT 120.0
 
@@ -14,13 +14,14 @@ enum { SP_DEFAULT_AUDITS = 8 };
 struct sp_plan {
     const struct sp_request * request;
     struct timespec start;
-    const char * root;
+    struct sp_title title;
     struct sp_strings harness; // of the request, absolute
     const char * config_path;  // NULL if none applies
     struct sp_config config;
     struct sp_database database;
     struct sp_bindings own_ranges; // of the user's file, which outrank a profile's settings
     struct sp_strings profile_parameters;
+    struct sp_strings profile_configs; // if the profile is the user's own
     struct sp_model_plan model;
     struct sp_variants variants;
     size_t variant; // that the recipe is for
@@ -28,10 +29,9 @@ struct sp_plan {
     struct sp_task task;
 };
 
-// `plan` comes with its request and its recipe's cache. `result` comes with its root, and gets what is known before a
-// run.
-bool sp_plan_make(struct sp_plan * plan, struct sp_result * result, struct sp_error * error);
+bool sp_plan_make(const struct sp_request * request, const char * cache, struct sp_plan * plan,
+                  struct sp_error * error);
 // `plan` is that of the first variant, before its rules are chosen.
 bool sp_plan_vary(const struct sp_plan * plan, size_t variant, struct sp_plan * varied, struct sp_error * error);
 // A step of its own, since it reads ggml's kernels and a hook with nothing to check can do without.
-void sp_plan_choose_rules(struct sp_plan * plan, struct sp_result * result);
+struct sp_scope sp_plan_choose_rules(struct sp_plan * plan);

@@ -12,6 +12,8 @@ static void digest_bindings(struct sp_digest * digest, const struct sp_bindings 
 
 static void digest_common(struct sp_digest * digest, const struct sp_recipe * recipe, const struct sp_task * task) {
     sp_digest_start(digest);
+    sp_digest_strings(digest, &recipe->environment);
+    sp_digest_strings(digest, &recipe->arguments);
     digest_bindings(digest, &task->defaults);
     for (size_t i = 0; i < task->settings.count; i++) {
         digest_bindings(digest, &task->settings.items[i]);
@@ -43,10 +45,10 @@ struct sp_key sp_question_of_part(const struct sp_plan * plan, const struct sp_t
     const struct sp_recipe * recipe = &plan->recipe;
     struct sp_digest digest;
     digest_common(&digest, recipe, task);
-    sp_digest_strings(&digest, SP_STRINGS(plan->root, recipe->harness.items->file, recipe->harness.items->directory,
-                                          sp_toolchain(), sp_key_of_path("/proc/self/exe").text,
-                                          sp_format("%d %d %zu", task->wants_maps, task->is_part, task->n_audits)));
-    sp_digest_strings(&digest, &recipe->environment);
+    sp_digest_strings(&digest,
+                      SP_STRINGS(plan->title.root, recipe->harness.items->file, recipe->harness.items->directory,
+                                 sp_toolchain(), sp_key_of_path("/proc/self/exe").text,
+                                 sp_format("%d %d %zu", task->wants_maps, task->is_part, task->n_audits)));
     digest_flags(&digest, &recipe->harness);
     digest_flags(&digest, &recipe->project);
     for (size_t i = 0; i < recipe->rules.count; i++) {
@@ -66,7 +68,6 @@ const char * sp_question_of_shards(const struct sp_plan * plan, const struct sp_
     digest_common(&digest, &plan->recipe, &plan->task);
     sp_digest_text(&digest, SP_VERSION);
     sp_digest_strings(&digest, labels);
-    sp_digest_strings(&digest, &plan->recipe.environment);
     for (size_t i = 0; i < plan->config.compile_flags.count; i++) {
         if (!sp_flag_header_folder(plan->config.compile_flags.items[i])) {
             sp_digest_text(&digest, plan->config.compile_flags.items[i]);
@@ -84,12 +85,13 @@ struct sp_key sp_question_of_command(const struct sp_plan * plan) {
     const struct sp_request * request = plan->request;
     struct sp_digest digest;
     sp_digest_start(&digest);
-    sp_digest_strings(&digest,
-                      SP_STRINGS(plan->root, plan->recipe.harness.items->file, plan->recipe.harness.items->directory,
-                                 plan->database.path, plan->config_path, request->arch, request->backend,
-                                 request->cuda_arch, request->as_of, plan->model.source.file, request->arguments,
-                                 sp_format("%zu %d", plan->variant, request->full)));
+    sp_digest_strings(&digest, SP_STRINGS(plan->title.root, plan->recipe.harness.items->file,
+                                          plan->recipe.harness.items->directory, plan->database.path, plan->config_path,
+                                          request->arch, request->target.backends, request->target.as_of,
+                                          plan->model.source.file, request->arguments,
+                                          sp_format("%zu %d", plan->variant, request->full)));
     sp_digest_strings(&digest, &request->flags);
+    sp_digest_bytes(&digest, request->target.devices, sizeof request->target.devices);
     digest_bindings(&digest, &request->ranges);
     return sp_digest_key(&digest);
 }

@@ -1,7 +1,7 @@
 #include "analyzer/plan/reads.h"
 
+#include "analyzer/run/dependencies.h"
 #include "analyzer/source/cache.h"
-#include "analyzer/trace/dependencies.h"
 #include "base/file.h"
 #include "base/output.h"
 
@@ -42,8 +42,8 @@ const char * sp_read_state(const struct sp_plan * plan, const char * read) {
 }
 
 static const char * list_path(const struct sp_plan * plan) {
-    const char * name =
-        sp_format("%s\n%s\n%s", plan->root, plan->recipe.harness.items->file, plan->recipe.harness.items->directory);
+    const char * name = sp_format("%s\n%s\n%s", plan->title.root, plan->recipe.harness.items->file,
+                                  plan->recipe.harness.items->directory);
     return sp_cache_path(plan->recipe.cache, sp_key_of(name, strlen(name)), ".lookups");
 }
 

@@ -1,7 +1,7 @@
 #include "analyzer/plan/recipe.h"
 
+#include "analyzer/plan/profile.h"
 #include "base/file.h"
-#include "profiles/profile.h"
 
 #include <errno.h>
 #include <stdint.h>
@@ -70,7 +70,7 @@ static bool add_harness(const struct sp_config * config, const struct sp_databas
     }
     sp_unit_add_flags(&unit, &config->compile_flags);
     const char * stand_in = sp_format("%s/" SP_STAND_IN_FOLDER "/%s", sp_path_parent(file), basename(file));
-    unit.stand_in = sp_path_under(file, recipe->cache) && sp_file_exists(stand_in) ? stand_in : NULL;
+    unit.stand_in = config->as_profile.name && sp_file_exists(stand_in) ? stand_in : NULL;
     SP_PUSH(&recipe->harness, unit);
     return true;
 }

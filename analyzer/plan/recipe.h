@@ -1,8 +1,8 @@
 // Which files make up the checked program, and with which flags.
 #pragma once
 
+#include "analyzer/build/program.h"
 #include "analyzer/config/config.h"
-#include "analyzer/trace/program.h"
 
 // `database` may be empty. `recipe` comes with its cache.
 bool sp_recipe_make(const struct sp_config * config, struct sp_database * database, struct sp_recipe * recipe,

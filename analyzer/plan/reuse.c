@@ -72,21 +72,22 @@ static bool follow_line(struct sp_finding * finding, const json_t * position) {
     return lines.count == (size_t) json_integer_value(json_array_get(position, 1));
 }
 
-bool sp_reuse_load(struct sp_reuse * reuse, const struct sp_task * task, struct sp_result * result) {
+bool sp_reuse_load(struct sp_reuse * reuse, const struct sp_task * task, struct sp_gate * gate,
+                   struct sp_evidence * evidence) {
     struct sp_error ignored = {0};
     json_t *record = reuse->plan ? sp_json_load(record_path(reuse, task), SP_MAX_REPORT_BYTES, &ignored) : NULL,
            *content = json_object_get(record, "content");
     const char * seal = content ? seal_of(reuse, content) : NULL;
-    struct sp_result old = {.root = result->root};
+    struct sp_result old = {.title.root = gate->title.root};
     bool holds = seal && sp_equal(seal, sp_json_read_text(record, "seal", "")) &&
                  sp_result_from_json(json_object_get(content, "report"), "", &old, &ignored);
     for (size_t i = 0; holds && i < old.findings.count; i++) {
         holds = follow_line(&old.findings.items[i], json_array_get(json_object_get(content, "positions"), i)) &&
-                !task->needs_description(&old.findings.items[i], task->context);
+                !sp_gate_judge(gate, &old.findings.items[i]);
     }
     if (holds) {
-        *result = old;
-        result->n_reused = 1;
+        *evidence = sp_evidence_of(&old);
+        evidence->stats.n_reused = 1;
         task->dependencies->reads = sp_json_read_texts(json_object_get(content, "reads"));
     }
     return holds;
@@ -100,26 +101,26 @@ static void keep(const char * path, json_t * value) {
     json_decref(value);
 }
 
-void sp_reuse_store(struct sp_reuse * reuse, const struct sp_task * task, const struct sp_result * result) {
+void sp_reuse_store(struct sp_reuse * reuse, const struct sp_task * task, const struct sp_evidence * evidence) {
     if (!reuse->plan) {
         return;
     }
     const struct sp_strings * reads = &task->dependencies->reads;
 
-    bool is_complete = !task->dependencies->is_incomplete && !result->undecided.count;
+    bool is_complete = !task->dependencies->is_incomplete && !evidence->undecided.count;
     for (size_t i = 0; i < reads->count; i++) {
         is_complete &= sp_equal(json_string_value(sp_json_text(reads->items[i])), reads->items[i]);
     }
     if (!is_complete) {
         return;
     }
-    struct sp_result kept = *result;
+    struct sp_evidence kept = *evidence;
     json_t *positions = json_array(), *functions = json_array();
     kept.findings = (struct sp_findings) {0};
-    kept.n_runs = kept.n_solver_calls = 0;
-    kept.cover_seconds = 0;
-    for (const struct sp_finding * f = result->findings.items; f < result->findings.items + result->findings.count;
-         f++) {
+    kept.stats.n_runs = kept.stats.n_solver_calls = 0;
+    kept.stats.explore_seconds = 0;
+    for (const struct sp_finding * f = evidence->findings.items;
+         f < evidence->findings.items + evidence->findings.count; f++) {
         SP_PUSH(&kept.findings,
                 (struct sp_finding) {f->rule, f->message, .effect = f->effect, .place = f->place, .witness = f->witness,
                                      .aborts = f->aborts, .subjects = f->subjects, .points = f->points,
@@ -131,7 +132,8 @@ void sp_reuse_store(struct sp_reuse * reuse, const struct sp_task * task, const 
         json_array_append_new(functions, json_integer((json_int_t) names.items[i]));
     }
     free(names.items);
+    struct sp_result result = sp_result_of((struct sp_title) {.root = reuse->plan->title.root}, &kept);
     json_t * content = json_pack("{s:o, s:o, s:o, s:o}", "functions", functions, "reads", sp_json_texts(reads),
-                                 "positions", positions, "report", sp_result_to_json(&kept, true));
+                                 "positions", positions, "report", sp_result_to_json(&result, true));
     keep(record_path(reuse, task), json_pack("{s:s?, s:o}", "seal", seal_of(reuse, content), "content", content));
 }

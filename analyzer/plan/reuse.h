@@ -11,7 +11,8 @@ struct sp_reuse {
 
 bool sp_reuse_open(struct sp_reuse * reuse, const struct sp_plan * plan, const struct sp_program * program,
                    struct sp_error * error);
-// False unless each of its findings is accepted: a new one is described afresh. `result` comes with its root.
-bool sp_reuse_load(struct sp_reuse * reuse, const struct sp_task * task, struct sp_result * result);
+// False unless each of its findings is accepted: a new one is described afresh.
+bool sp_reuse_load(struct sp_reuse * reuse, const struct sp_task * task, struct sp_gate * gate,
+                   struct sp_evidence * evidence);
 // Nothing is kept of a part that is not fully decided.
-void sp_reuse_store(struct sp_reuse * reuse, const struct sp_task * task, const struct sp_result * result);
+void sp_reuse_store(struct sp_reuse * reuse, const struct sp_task * task, const struct sp_evidence * evidence);

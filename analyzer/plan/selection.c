@@ -4,8 +4,8 @@
 
 #include "analyzer/plan/stamp.h"
 #include "analyzer/source/observer.h"
-#include "analyzer/trace/protocol.h"
 #include "base/file.h"
+#include "tracer/abi/protocol.h"
 
 // git names a submodule for all that changed in it.
 static bool is_or_holds_one(const char * path, const struct sp_strings * files) {
@@ -32,7 +32,7 @@ static bool check_database(const struct sp_plan * plan, const struct sp_strings 
             !sp_strings_contain(sources, file)) {
             return sp_fail(error,
                            "%s is not in %s, so it cannot be checked; generate the database again, as by running cmake",
-                           sp_path_shorten(file, plan->root), plan->database.path);
+                           sp_path_shorten(file, plan->title.root), plan->database.path);
         }
     }
     return true;
@@ -78,8 +78,8 @@ static bool is_input(const struct survey * survey, const char * file) {
 static void select_file(const struct sp_plan * plan, const char * file, struct sp_selection * selection) {
     const struct sp_profile * profile = plan->model.profile;
     sp_strings_add_once(&selection->files, file);
-    selection->is_shared |=
-        !profile || !profile->architectures_of || !profile->architectures_of(plan->root, file, &selection->subjects);
+    selection->is_shared |= !profile || !profile->architectures_of ||
+                            !profile->architectures_of(plan->title.root, file, &selection->subjects);
 }
 
 // Returns a changed file that is not known to be an input, or NULL.
@@ -97,7 +97,7 @@ static const char * select_edits(const struct survey * survey, struct sp_selecti
     // What is untracked stays so from commit to commit. Only a new source file is taken for a part of this one.
     for (size_t i = 0; i < survey->edits->untracked.count; i++) {
         const char * file = survey->edits->untracked.items[i];
-        if (sp_path_under(file, build) && !sp_equal(build, plan->root)) {
+        if (sp_path_under(file, build) && !sp_equal(build, plan->title.root)) {
             continue;
         }
         if (sp_strings_contain(&survey->inputs.sources, file)) {
@@ -141,11 +141,11 @@ static bool has_untracked_source(const struct survey * survey) {
     return found;
 }
 
-// Whether any file may be an input: one that the harness opens, or one from which a source was generated. A profile's
-// harness opens none of the tree's, and its tree generates sources only from the files of its build system.
+// Whether any file may be an input: one that the harness opens, or one from which a source was generated. A built-in
+// profile's harness opens none of the tree's, and its tree generates sources only from the files of its build system.
 static bool has_unknown_inputs(const struct survey * survey) {
     return survey->inputs.is_incomplete ||
-           (!survey->plan->model.profile &&
+           (!(survey->plan->model.profile && survey->plan->model.profile->files) &&
             (!sp_stamp_was_run(survey->plan, survey->now) || (!survey->passed && has_untracked_source(survey))));
 }
 
@@ -174,7 +174,7 @@ bool sp_selection_make(const struct sp_plan * plan, const struct sp_edits * edit
         sp_stamp_store(plan, survey.now);
     }
     if (selection->is_shared && profile && profile->architectures_named) {
-        struct sp_strings named = profile->architectures_named(plan->root, sp_edits_patch(edits, error));
+        struct sp_strings named = profile->architectures_named(plan->title.root, sp_edits_patch(edits, error));
         for (size_t i = 0; i < named.count; i++) {
             sp_strings_add_once(&selection->subjects, named.items[i]);
         }

@@ -1,7 +1,7 @@
 #include "analyzer/plan/settings.h"
 
-#include "profiles/profile.h"
-#include "runtime/domain.h"
+#include "analyzer/result/points.h"
+#include "runtime/settings/domain.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -33,12 +33,8 @@ static const char * range_for(const char * own, const char * in_force) {
 }
 
 static bool is_left_out(const struct sp_overrides * overrides, struct sp_binding binding) {
-    for (const char * const * name = overrides->unused; name && *name; name++) {
-        if (sp_equal(*name, binding.name)) {
-            return true;
-        }
-    }
-    return sp_equal(binding.name, SP_ARCH_PARAMETER) && sp_equal(binding.text, "all");
+    return sp_strings_contain(&overrides->unused, binding.name) ||
+           (sp_equal(binding.name, SP_SUBJECT) && sp_equal(binding.text, "all"));
 }
 
 static struct sp_bindings resolve(const struct sp_config * config, const struct sp_overrides * overrides,

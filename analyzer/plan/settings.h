@@ -4,8 +4,8 @@
 #include "analyzer/config/config.h"
 
 struct sp_overrides {
-    struct sp_bindings ranges;   // that outrank each setting's own
-    const char * const * unused; // parameters to leave out, up to a NULL; may be NULL
+    struct sp_bindings ranges; // that outrank each setting's own
+    struct sp_strings unused;  // parameters to leave out
     bool full;
 };
 

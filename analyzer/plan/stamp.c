@@ -70,6 +70,7 @@ json_t * sp_stamp_take(const struct sp_plan * plan, const struct sp_program_inpu
     put_files(stamp, &inputs->sources);
     put_files(stamp, &inputs->lookups);
     put_files(stamp, &libraries);
+    put_files(stamp, &plan->profile_configs);
     put_files(stamp, SP_STRINGS(plan->config_path, sp_output_is_stream(baseline) ? NULL : baseline));
     for (size_t i = 0; plan->recipe.ggml.folder && i < SP_N_CHANGES; i++) {
         put_files(stamp, SP_STRINGS(sp_format("%s/%s", plan->recipe.ggml.folder, sp_changes[i].file)));

@@ -58,7 +58,7 @@ static const char * flags_only_in(const struct sp_unit * unit, const struct sp_u
     for (size_t i = 0; i < unit->flags.count; i++) {
         const char * flag = unit->flags.items[i];
         if (!sp_strings_contain(&other->flags, flag)) {
-            SP_PUSH(&flags, sp_names_secret(flag) || strstr(flag, "://") ? sp_name_redact(flag) : flag);
+            SP_PUSH(&flags, sp_flag_redact(flag));
         }
     }
     return sp_strings_join(&flags, " ");

@@ -1,18 +1,14 @@
-package(default_visibility = ["//analyzer/capture:__pkg__", "//analyzer/gate:__pkg__", "//analyzer/lint:__pkg__", "//analyzer/plan:__pkg__", "//analyzer/report:__pkg__", "//tests:__subpackages__"])
+load("//bazel:folder.bzl", "c_folder")
 
-cc_library(
-    name = "prove",
-    srcs = glob(["*.c"]),
-    hdrs = glob(["*.h"]),
-    linkopts = ["-lm"],
+c_folder(
+    users = [
+        "analyzer/explain",
+        "analyzer/plan",
+    ],
     deps = [
         "//analyzer/config",
-        "//analyzer/term",
-        "//analyzer/trace",
-        "//base",
-        "//base:json",
-        "//rules",
-        "//runtime:settings",
-        "@deps//:z3",
+        "//analyzer/result",
+        "//analyzer/run",
+        "//analyzer/solve",
     ],
 )

@@ -1,7 +1,7 @@
 #include "analyzer/prove/audit.h"
 
-#include "analyzer/prove/findings.h"
-#include "analyzer/trace/replay.h"
+#include "analyzer/prove/assignment.h"
+#include "analyzer/run/replay.h"
 #include "base/random.h"
 
 #include <stdatomic.h>
@@ -16,7 +16,8 @@ struct sample {
 };
 
 struct audit {
-    struct sp_covering * covering;
+    const struct sp_covering * covering;
+    struct sp_audit outcome;
     const struct sp_task * task;
     struct sp_evaluator evaluator;
     uint64_t seed;
@@ -72,8 +73,8 @@ static enum membership membership_of(struct sp_evaluator * evaluator, const stru
 }
 
 static void add_gap(struct audit * audit, const struct sp_region * region, const struct sp_constraint * constraints,
-                    const char * reason) {
-    SP_PUSH(&audit->covering->gaps,
+                    struct sp_remark reason) {
+    SP_PUSH(&audit->outcome.gaps,
             (struct sp_gap) {
                 .setting = region->setting, .constraints = constraints, .reason = reason, .group = region->group});
 }
@@ -114,9 +115,7 @@ static bool draw_sample(struct audit * audit) {
         }
     }
     if (!is_accounted_for) {
-        add_gap(audit, start, NULL,
-                sp_format("the audit found a point in no region, which is a fault of shapeproof's: %s",
-                          text_of(audit, start, point)));
+        add_gap(audit, start, NULL, SP_REMARK(AUDIT_FINDS_HOLE, text_of(audit, start, point)));
     }
     return is_accounted_for;
 }
@@ -133,8 +132,8 @@ static void * run_samples(void * context) {
     return NULL;
 }
 
-bool sp_audit(struct sp_covering * covering, const struct sp_task * task, const struct sp_recipe * recipe,
-              size_t * n_audited, struct sp_error * error) {
+struct sp_audit sp_audit(const struct sp_covering * covering, const struct sp_task * task,
+                         const struct sp_recipe * recipe, struct sp_error * error) {
     static const char * const endings[] = {
         [SP_ENDING_PASSES] = "passes", [SP_ENDING_REFUSES] = "is refused", [SP_ENDING_FAILS] = "fails"};
     struct audit audit = {.covering = covering, .task = task};
@@ -150,17 +149,16 @@ bool sp_audit(struct sp_covering * covering, const struct sp_task * task, const 
     for (const struct sample * sample = audit.samples.items;
          !error->message && sample < audit.samples.items + audit.samples.count; sample++) {
         enum sp_ending expected = sample->region->outcome == SP_OUTCOME_REFUSED ? SP_ENDING_REFUSES : SP_ENDING_PASSES;
-        *n_audited += sample->run.ending != SP_ENDING_UNSEEN;
+        audit.outcome.n_points += sample->run.ending != SP_ENDING_UNSEEN;
         if (sample->error.message) {
             sp_fail(error, "%s", sample->error.message);
         } else if (sample->run.ending != SP_ENDING_UNSEEN && sample->run.ending != expected) {
             add_gap(&audit, sample->region, sample->region->constraints,
-                    sp_format("the audit disagrees, so an assumption or shapeproof is wrong: a native run %s at %s, "
-                              "whose region %s%s%s",
-                              endings[sample->run.ending], *sample->point ? sample->point : "the only point",
-                              endings[expected], *sample->run.last_words ? ": " : "", sample->run.last_words));
+                    SP_REMARK(AUDIT_DISAGREES, endings[sample->run.ending],
+                              *sample->point ? sample->point : "the only point", endings[expected],
+                              *sample->run.last_words ? sp_format(": %s", sample->run.last_words) : ""));
         }
     }
     free(audit.samples.items);
-    return !error->message;
+    return audit.outcome;
 }

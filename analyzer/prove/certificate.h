@@ -1,7 +1,7 @@
 // A covering as SMT-LIB, for another solver to confirm that the regions leave no point out.
 #pragma once
 
-#include "analyzer/prove/cover.h"
+#include "analyzer/prove/explore.h"
 
 #define SP_CERTIFICATE_START "; shapeproof certificate"
 

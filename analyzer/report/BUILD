@@ -1,18 +1,18 @@
 load("//bazel:embed.bzl", "embedded_files")
+load("//bazel:folder.bzl", "c_folder")
 
-package(default_visibility = ["//analyzer/plan:__pkg__", "//analyzer/repro:__pkg__", "//cli:__pkg__", "//tests:__subpackages__"])
-
-cc_library(
-    name = "report",
-    srcs = glob(["*.c"]),
-    hdrs = glob(["*.h"]),
+c_folder(
+    users = [
+        "analyzer/plan",
+        "analyzer/repro",
+        "cli",
+    ],
     deps = [
         ":page_files",
+        "//analyzer/config",
         "//analyzer/lint:rules",
-        "//analyzer/prove",
+        "//analyzer/result",
         "//analyzer/source",
-        "//base",
-        "//base:json",
     ],
 )
 

@@ -38,14 +38,14 @@ static void print_lines(const struct sp_call_sites * sites, enum sp_standing sta
 }
 
 void sp_coverage_print(const struct sp_result * result, FILE * stream) {
-    const struct sp_call_sites * all = &result->coverage;
+    const struct sp_call_sites * all = &result->scope.calls.all;
     fprintf(stream, "coverage: of %zu graph-building calls, %zu proved, %zu failed, %zu undecided, %zu unreached\n",
             all->count, count_of(all, SP_CALL_PROVED), count_of(all, SP_CALL_FAILED), count_of(all, SP_CALL_UNDECIDED),
             count_of(all, SP_CALL_UNREACHED));
     for (size_t first = 0; first < all->count; first += file_at(all, first).count) {
         struct sp_call_sites file = file_at(all, first);
         fputs("  ", stream);
-        sp_put(stream, sp_path_shorten(file.items->place.file, result->root));
+        sp_put(stream, sp_path_shorten(file.items->place.file, result->title.root));
         fprintf(stream, ": %zu of %zu proved", count_of(&file, SP_CALL_PROVED), file.count);
         print_lines(&file, SP_CALL_FAILED, stream);
         print_lines(&file, SP_CALL_UNDECIDED, stream);
@@ -63,13 +63,13 @@ json_t * sp_coverage_json(const struct sp_result * result) {
     json_t *coverage = json_object(), *calls = json_array();
     for (enum sp_standing standing = SP_CALL_UNREACHED; standing < SP_N_STANDINGS; standing++) {
         json_object_set_new(coverage, sp_standing_names[standing],
-                            json_integer((json_int_t) count_of(&result->coverage, standing)));
+                            json_integer((json_int_t) count_of(&result->scope.calls.all, standing)));
     }
-    for (size_t i = 0; i < result->coverage.count; i++) {
-        const struct sp_call_site * site = &result->coverage.items[i];
+    for (size_t i = 0; i < result->scope.calls.all.count; i++) {
+        const struct sp_call_site * site = &result->scope.calls.all.items[i];
         json_array_append_new(calls, json_pack("{s:o, s:i, s:i, s:o, s:s}", "file",
-                                               sp_json_text(sp_path_shorten(site->place.file, result->root)), "line",
-                                               site->place.line, "column", site->place.column, "callee",
+                                               sp_json_text(sp_path_shorten(site->place.file, result->title.root)),
+                                               "line", site->place.line, "column", site->place.column, "callee",
                                                sp_json_text(site->place.function), "status",
                                                sp_standing_names[site->standing]));
     }

@@ -1,7 +1,7 @@
 // Which graph-building calls were proved, which fail, and which no region reached.
 #pragma once
 
-#include "analyzer/prove/result.h"
+#include "analyzer/result/result.h"
 
 #include <jansson.h>
 #include <stdio.h>

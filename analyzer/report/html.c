@@ -16,7 +16,7 @@ static void add_lines(json_t * sources, const struct sp_result * result, struct 
     if (!place.file || *place.file != '/') {
         return;
     }
-    const char * name = json_string_value(sp_json_text(sp_path_shorten(place.file, result->root)));
+    const char * name = json_string_value(sp_json_text(sp_path_shorten(place.file, result->title.root)));
     json_object_update_missing_new(sources, json_pack("{s:{}}", name));
     for (int line = place.line - around; place.line && line <= place.line + around; line++) {
         if (line >= 1 && (size_t) line <= sp_lines_of(place.file)->count) {
@@ -31,8 +31,8 @@ static json_t * data_of(const struct sp_result * result) {
     for (size_t i = 0; i < result->findings.count; i++) {
         add_lines(sources, result, result->findings.items[i].place, LINES_AROUND);
     }
-    for (size_t i = 0; i < result->coverage.count; i++) {
-        add_lines(sources, result, result->coverage.items[i].place, 0);
+    for (size_t i = 0; i < result->scope.calls.all.count; i++) {
+        add_lines(sources, result, result->scope.calls.all.items[i].place, 0);
     }
     json_object_update_new(data, json_pack("{s:o, s:O?}", "sources", sources, "maps", result->maps));
     return data;

@@ -1,15 +1,15 @@
 #include "analyzer/report/report.h"
 
-#include "analyzer/config/config.h"
-#include "analyzer/prove/packing.h"
 #include "analyzer/report/coverage.h"
+#include "analyzer/report/wording.h"
+#include "analyzer/result/points.h"
 #include "base/file.h"
 #include "base/json.h"
 
 static json_t * with_place(const struct sp_result * result, struct sp_place place, json_t * object) {
     json_object_update_new(
         object, json_pack("{s:o, s:i, s:i, s:o}", "file",
-                          sp_json_text(place.file ? sp_path_shorten(place.file, result->root) : NULL), "line",
+                          sp_json_text(place.file ? sp_path_shorten(place.file, result->title.root) : NULL), "line",
                           place.line, "column", place.column, "function", sp_json_text(place.function)));
     return object;
 }
@@ -66,7 +66,7 @@ static json_t * scene(const struct sp_result * result, const struct sp_scene * s
 
 static json_t * with_points(const json_t * points, bool for_merging, json_t * object) {
     if (for_merging) {
-        json_object_set_new(object, "points", sp_points_pack(points, SP_ARCH_PARAMETER));
+        json_object_set_new(object, "points", sp_points_pack(points));
     }
     return object;
 }
@@ -80,18 +80,20 @@ static json_t * finding(const struct sp_result * result, const struct sp_finding
     json_t * object = with_place(result, f->place,
                                  json_pack("{s:o, s:s, s:o}", "rule", sp_json_text(f->rule), "effect",
                                            sp_effect_name(f->effect), "message", sp_json_text(f->message)));
-    json_object_update_new(object, json_pack("{s:o, s:o, s:o, s:b, s:o, s:o, s:o}", "condition",
-                                             sp_json_text(f->condition), "witness", assignment(&f->witness),
-                                             "works_with", f->works.count ? assignment(&f->works) : json_null(),
-                                             "aborts", f->aborts, "tensors", tensors(result, &f->tensors), "rounded_at",
-                                             place_or_null(result, f->rounded_at.items), "trace", trace));
+    json_object_update_new(object,
+                           json_pack("{s:o, s:o, s:o, s:b, s:o, s:o, s:o}", "condition",
+                                     sp_json_text(sp_extent_text(f->extent)), "witness", assignment(&f->witness),
+                                     "works_with", f->works.count ? assignment(&f->works) : json_null(), "aborts",
+                                     f->aborts, "tensors", tensors(result, &f->tensors), "rounded_at",
+                                     place_or_null(result, f->rounded_at.items), "trace", trace));
     json_object_update_new(object,
                            json_pack("{s:o, s:o, s:o}", "architectures", sp_json_texts(&f->subjects), "command",
                                      sp_json_text(f->command), "works_with_command", sp_json_text(f->working_command)));
-    json_object_update_new(object, json_pack("{s:o, s:o, s:o, s:i, s:s?, s:o}", "scene", scene(result, &f->scene),
-                                             "fingerprint", sp_json_text(f->fingerprint), "source",
-                                             sp_json_text(f->source), "ordinal", f->ordinal, "accepted",
-                                             acceptances[f->acceptance], "remark", sp_json_text(f->remark)));
+    json_object_update_new(object,
+                           json_pack("{s:o, s:o, s:o, s:i, s:s?, s:o}", "scene", scene(result, &f->scene),
+                                     "fingerprint", sp_json_text(f->fingerprint), "source", sp_json_text(f->source),
+                                     "ordinal", f->ordinal, "accepted", acceptances[f->acceptance], "remark",
+                                     sp_json_text(sp_remark_text(result, f->remark))));
     return object;
 }
 
@@ -106,8 +108,8 @@ static json_t * findings(const struct sp_result * result, const struct sp_findin
 static json_t * undecided(const struct sp_result * result, const struct sp_undecided_parts * all, bool for_merging) {
     json_t * list = json_array();
     for (const struct sp_undecided * u = all->items; u < all->items + all->count; u++) {
-        json_t * object = json_pack("{s:o, s:o, s:o}", "part", sp_json_text(u->part), "reason", sp_json_text(u->reason),
-                                    "hint", sp_json_text(u->hint));
+        json_t * object = json_pack("{s:o, s:o, s:o}", "part", sp_json_text(sp_remark_text(result, u->part)), "reason",
+                                    sp_json_text(sp_reason_text(result, u)), "hint", sp_json_text(sp_hint_text(u)));
         json_array_append_new(list, with_points(u->points, for_merging, with_place(result, u->place, object)));
     }
     return list;
@@ -126,12 +128,13 @@ static json_t * setting(const struct sp_checked_setting * checked) {
 
 static json_t * subjects(const struct sp_result * result) {
     json_t * list = json_array();
-    for (size_t i = 0; i < result->subjects.count; i++) {
-        const struct sp_subject * s = &result->subjects.items[i];
+    for (size_t i = 0; i < result->scope.subjects.count; i++) {
+        const struct sp_subject * s = &result->scope.subjects.items[i];
         json_array_append_new(list, json_pack("{s:o, s:s, s:o, s:I, s:b, s:b}", "name", sp_json_text(s->name),
                                               "verdict", sp_verdict_name(s->verdict), "undecided",
-                                              sp_json_text(s->undecided), "regions", (json_int_t) s->n_regions,
-                                              "builds_graph", s->builds_graph, "split", s->is_split));
+                                              sp_json_text(sp_remark_text(result, s->undecided)), "regions",
+                                              (json_int_t) s->n_regions, "builds_graph", s->builds_graph, "split",
+                                              s->is_split));
     }
     return list;
 }
@@ -141,14 +144,15 @@ static json_t * what_the_gate_adds(const struct sp_result * result, bool for_mer
     for (size_t i = 0; i < result->warnings.count; i++) {
         json_array_append_new(
             warnings, with_place(result, result->warnings.items[i].place,
-                                 json_pack("{s:o}", "message", sp_json_text(result->warnings.items[i].message))));
+                                 json_pack("{s:o}", "message",
+                                           sp_json_text(sp_remark_text(result, result->warnings.items[i].message)))));
     }
-    struct sp_shard shard = result->shard;
+    struct sp_shard shard = result->title.shard;
     return json_pack("{s:o, s:o, s:o, s:o, s:b, s:o, s:o}", "name",
-                     sp_json_text(result->name ? sp_path_shorten(result->name, result->root) : NULL), "accepted",
-                     findings(result, &result->accepted, for_merging), "accepted_undecided",
+                     sp_json_text(result->title.name ? sp_path_shorten(result->title.name, result->title.root) : NULL),
+                     "accepted", findings(result, &result->accepted, for_merging), "accepted_undecided",
                      undecided(result, &result->accepted_undecided, for_merging), "warnings", warnings, "partial",
-                     result->is_partial, "left", sp_json_texts(&result->left), "shard",
+                     result->title.is_partial, "left", sp_json_texts(&result->scope.left), "shard",
                      shard.count ? json_pack("{s:i, s:i, s:s}", "index", shard.index, "count", shard.count, "question",
                                              shard.question)
                                  : json_null());
@@ -157,56 +161,60 @@ static json_t * what_the_gate_adds(const struct sp_result * result, bool for_mer
 json_t * sp_result_to_json(const struct sp_result * result, bool for_merging) {
     json_t *refusals = json_array(), *settings = json_array();
     size_t n_refused = 0;
-    for (size_t i = 0; i < result->refusals.count; i++) {
-        const struct sp_refusal * r = &result->refusals.items[i];
+    for (size_t i = 0; i < result->scope.refusals.count; i++) {
+        const struct sp_refusal * r = &result->scope.refusals.items[i];
         json_array_append_new(refusals, json_pack("{s:i, s:o, s:I, s:o}", "status", r->status, "message",
                                                   sp_json_text(r->message), "regions", (json_int_t) r->n_regions,
                                                   "example", assignment(&r->example)));
         n_refused += r->n_regions;
     }
-    for (size_t i = 0; i < result->settings.count; i++) {
-        json_array_append_new(settings, setting(&result->settings.items[i]));
+    for (size_t i = 0; i < result->scope.settings.count; i++) {
+        json_array_append_new(settings, setting(&result->scope.settings.items[i]));
     }
     json_t * assertions = json_array();
-    for (size_t i = 0; i < result->unknown_assertions.count; i++) {
-        const struct sp_unknown_assertion * a = &result->unknown_assertions.items[i];
+    for (size_t i = 0; i < result->scope.kernels.unknown_assertions.count; i++) {
+        const struct sp_unknown_assertion * a = &result->scope.kernels.unknown_assertions.items[i];
         json_array_append_new(
             assertions, with_place(result, a->place,
                                    json_pack("{s:o, s:o}", "op", sp_json_text(a->op), "text", sp_json_text(a->text))));
     }
-    json_t * unchecked = json_pack(
-        "{s:o, s:o, s:o, s:o}", "assertions", assertions, "kernels", sp_json_texts(&result->no_kernel_rules),
-        "backends", sp_json_texts(&result->unchecked_backends), "no_contract", sp_json_texts(&result->no_contract));
-    json_t * stats = json_pack("{s:I, s:I, s:I, s:I, s:f, s:f}", "runs", (json_int_t) result->n_runs, "regions",
-                               (json_int_t) result->n_regions, "refused", (json_int_t) n_refused, "solver_calls",
-                               (json_int_t) result->n_solver_calls, "build_seconds", result->build_seconds,
-                               "cover_seconds", result->cover_seconds);
+    struct sp_strings kernels = sp_unknown_operations(result),
+                      assumptions = sp_remarks_text(result, &result->scope.assumptions),
+                      limits = sp_remarks_text(result, &result->scope.limits);
+    json_t * unchecked = json_pack("{s:o, s:o, s:o, s:o}", "assertions", assertions, "kernels", sp_json_texts(&kernels),
+                                   "backends", sp_json_texts(&result->scope.kernels.unchecked_backends), "no_contract",
+                                   sp_json_texts(&result->scope.kernels.no_contract));
+    json_t * stats = json_pack("{s:I, s:I, s:I, s:I, s:f, s:f}", "runs", (json_int_t) result->stats.n_runs, "regions",
+                               (json_int_t) result->stats.n_regions, "refused", (json_int_t) n_refused, "solver_calls",
+                               (json_int_t) result->stats.n_solver_calls, "build_seconds", result->stats.build_seconds,
+                               "cover_seconds", result->stats.explore_seconds);
     json_t * report = json_pack("{s:i, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "schema", SP_REPORT_SCHEMA,
                                 "verdict", sp_verdict_name(result->verdict), "error", sp_json_text(result->error),
                                 "findings", findings(result, &result->findings, for_merging), "undecided",
                                 undecided(result, &result->undecided, for_merging), "assumptions",
-                                sp_json_texts(&result->assumptions), "refusals", refusals, "settings", settings,
-                                "backends", sp_json_texts(&result->backends), "unchecked", unchecked, "stats", stats);
-    json_object_set_new(unchecked, "other", sp_json_texts(&result->limits));
-    json_object_update_new(report,
-                           json_pack("{s:o, s:o, s:o, s:o}", "fallbacks", sp_json_texts(&result->fallbacks),
-                                     "architectures", subjects(result), "resolved", sp_json_texts(&result->resolved),
-                                     "coverage", result->has_coverage ? sp_coverage_json(result) : json_null()));
-    json_object_update_new(stats, json_pack("{s:I, s:I, s:I, s:I}", "audited", (json_int_t) result->n_audited, "parts",
-                                            (json_int_t) result->n_parts, "reused", (json_int_t) result->n_reused,
-                                            "files", (json_int_t) result->files.count));
+                                sp_json_texts(&assumptions), "refusals", refusals, "settings", settings, "backends",
+                                sp_json_texts(&result->scope.kernels.backends), "unchecked", unchecked, "stats", stats);
+    json_object_set_new(unchecked, "other", sp_json_texts(&limits));
+    json_object_update_new(
+        report, json_pack("{s:o, s:o, s:o, s:o}", "fallbacks", sp_json_texts(&result->scope.kernels.fallbacks),
+                          "architectures", subjects(result), "resolved", sp_json_texts(&result->scope.resolved),
+                          "coverage", result->scope.calls.is_wanted ? sp_coverage_json(result) : json_null()));
+    json_object_update_new(stats,
+                           json_pack("{s:I, s:I, s:I, s:I}", "audited", (json_int_t) result->stats.n_audited, "parts",
+                                     (json_int_t) result->stats.n_parts, "reused", (json_int_t) result->stats.n_reused,
+                                     "files", (json_int_t) result->scope.files.count));
     json_object_update_new(report, what_the_gate_adds(result, for_merging));
     if (for_merging) {
-        json_object_update_new(report,
-                               json_pack("{s:o, s:o, s:O?}", "operations", sp_json_texts(&result->operations),
-                                         "parameters", sp_json_texts(&result->parameters), "maps", result->maps));
+        json_object_update_new(report, json_pack("{s:o, s:o, s:O?}", "operations",
+                                                 sp_json_texts(&result->scope.kernels.operations), "parameters",
+                                                 sp_json_texts(&result->scope.parameters), "maps", result->maps));
     }
     return report;
 }
 
 void sp_report_json(const struct sp_result * result, FILE * stream) {
-    json_t * report = sp_result_to_json(result, result->shard.count);
-    json_dumpf(report, stream, (result->shard.count ? JSON_COMPACT : JSON_INDENT(2)) | JSON_REAL_PRECISION(4));
+    json_t * report = sp_result_to_json(result, result->title.shard.count);
+    json_dumpf(report, stream, (result->title.shard.count ? JSON_COMPACT : JSON_INDENT(2)) | JSON_REAL_PRECISION(4));
     fputc('\n', stream);
     json_decref(report);
 }

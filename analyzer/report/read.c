@@ -1,8 +1,8 @@
 // The reverse of json.c. What is absent or of another type reads as nothing, except where that could pass for a proof.
 #include "analyzer/report/report.h"
 
-#include "analyzer/prove/packing.h"
 #include "analyzer/report/coverage.h"
+#include "analyzer/result/points.h"
 #include "base/json.h"
 
 static int64_t number_at(const json_t * object, const char * key) {
@@ -15,6 +15,19 @@ static bool truth_at(const json_t * object, const char * key) {
 
 static struct sp_strings texts_at(const json_t * object, const char * key) {
     return sp_json_read_texts(json_object_get(object, key));
+}
+
+static struct sp_remark remark_at(const json_t * object, const char * key, const char * otherwise) {
+    return sp_quoted(sp_json_read_text(object, key, otherwise));
+}
+
+static struct sp_remarks remarks_at(const json_t * object, const char * key) {
+    struct sp_strings texts = texts_at(object, key);
+    struct sp_remarks remarks = {0};
+    for (size_t i = 0; i < texts.count; i++) {
+        SP_PUSH(&remarks, sp_quoted(texts.items[i]));
+    }
+    return remarks;
 }
 
 // NULL past the last.
@@ -68,7 +81,7 @@ static struct sp_finding finding_of(const char * root, const json_t * f) {
     struct sp_finding finding = {
         sp_json_read_text(f, "rule", ""),
         sp_json_read_text(f, "message", ""),
-        sp_json_read_text(f, "condition", NULL),
+        {.formula = sp_json_read_text(f, "condition", NULL)},
         .place = place_of(root, f),
         .witness = assignment_of(json_object_get(f, "witness")),
         .works = assignment_of(json_object_get(f, "works_with")),
@@ -85,8 +98,8 @@ static struct sp_finding finding_of(const char * root, const json_t * f) {
         .acceptance = !accepted                        ? SP_NOT_ACCEPTED
                       : sp_equal(accepted, "baseline") ? SP_IN_BASELINE
                                                        : SP_SUPPRESSED,
-        .remark = sp_json_read_text(f, "remark", NULL)};
-    finding.is_sketch = !finding.condition;
+        .remark = remark_at(f, "remark", NULL)};
+    finding.is_sketch = !finding.extent.formula;
     while (finding.effect < SP_EFFECT_MAY_FAIL &&
            !sp_equal(sp_effect_name(finding.effect), sp_json_read_text(f, "effect", ""))) {
         finding.effect++;
@@ -114,9 +127,10 @@ static struct sp_findings findings_of(const char * root, const json_t * report, 
 static struct sp_undecided_parts undecided_of(const char * root, const json_t * report, const char * key) {
     struct sp_undecided_parts parts = {0};
     for (const json_t * u; (u = item_at(report, key, parts.count));) {
-        SP_PUSH(&parts, (struct sp_undecided) {sp_json_read_text(u, "part", ""), sp_json_read_text(u, "reason", ""),
+        SP_PUSH(&parts, (struct sp_undecided) {remark_at(u, "part", ""), remark_at(u, "reason", ""), NULL,
                                                sp_json_read_text(u, "hint", NULL), place_of(root, u),
-                                               .points = sp_points_unpack(json_object_get(u, "points"))});
+                                               sp_points_unpack(json_object_get(u, "points")),
+                                               sp_equal(key, "accepted_undecided")});
     }
     return parts;
 }
@@ -144,56 +158,55 @@ static enum sp_verdict verdict_of(const json_t * object) {
 }
 
 static void read_coverage(const json_t * coverage, struct sp_result * result) {
-    result->has_coverage = json_is_object(coverage);
-    for (const json_t * call; (call = item_at(coverage, "calls", result->coverage.count));) {
-        struct sp_call_site site = {place_of(result->root, call), SP_CALL_FAILED};
+    result->scope.calls.is_wanted = json_is_object(coverage);
+    for (const json_t * call; (call = item_at(coverage, "calls", result->scope.calls.all.count));) {
+        struct sp_call_site site = {place_of(result->title.root, call), SP_CALL_FAILED};
         site.place.file = site.place.file ? site.place.file : "";
         site.place.function = sp_json_read_text(call, "callee", "");
         while (site.standing && !sp_equal(sp_standing_names[site.standing], sp_json_read_text(call, "status", ""))) {
             site.standing--;
         }
-        SP_PUSH(&result->coverage, site);
+        SP_PUSH(&result->scope.calls.all, site);
     }
 }
 
 static void read_scope(const json_t * report, struct sp_result * result) {
     const json_t *unchecked = json_object_get(report, "unchecked"), *item = NULL;
-    while ((item = item_at(report, "settings", result->settings.count))) {
-        SP_PUSH(&result->settings, setting_of(item));
+    while ((item = item_at(report, "settings", result->scope.settings.count))) {
+        SP_PUSH(&result->scope.settings, setting_of(item));
     }
-    while ((item = item_at(report, "architectures", result->subjects.count))) {
-        SP_PUSH(&result->subjects,
+    while ((item = item_at(report, "architectures", result->scope.subjects.count))) {
+        SP_PUSH(&result->scope.subjects,
                 (struct sp_subject) {sp_json_read_text(item, "name", ""),
                                      verdict_of(item) < SP_N_VERDICTS ? verdict_of(item) : SP_UNKNOWN,
-                                     sp_json_read_text(item, "undecided", NULL), (size_t) number_at(item, "regions"),
+                                     remark_at(item, "undecided", NULL), (size_t) number_at(item, "regions"),
                                      truth_at(item, "builds_graph"), truth_at(item, "split")});
     }
-    while ((item = item_at(report, "refusals", result->refusals.count))) {
-        SP_PUSH(&result->refusals,
+    while ((item = item_at(report, "refusals", result->scope.refusals.count))) {
+        SP_PUSH(&result->scope.refusals,
                 (struct sp_refusal) {(int) number_at(item, "status"), sp_json_read_text(item, "message", ""),
                                      (size_t) number_at(item, "regions"),
                                      assignment_of(json_object_get(item, "example"))});
     }
-    while ((item = item_at(unchecked, "assertions", result->unknown_assertions.count))) {
-        SP_PUSH(&result->unknown_assertions,
+    while ((item = item_at(unchecked, "assertions", result->scope.kernels.unknown_assertions.count))) {
+        SP_PUSH(&result->scope.kernels.unknown_assertions,
                 (struct sp_unknown_assertion) {sp_json_read_text(item, "op", ""), sp_json_read_text(item, "text", ""),
-                                               place_of(result->root, item)});
+                                               place_of(result->title.root, item)});
     }
     while ((item = item_at(report, "warnings", result->warnings.count))) {
         SP_PUSH(&result->warnings,
-                (struct sp_warning) {sp_json_read_text(item, "message", ""), place_of(result->root, item)});
+                (struct sp_warning) {remark_at(item, "message", ""), place_of(result->title.root, item)});
     }
-    result->parameters = texts_at(report, "parameters");
-    result->left = texts_at(report, "left");
-    result->resolved = texts_at(report, "resolved");
-    result->assumptions = texts_at(report, "assumptions");
-    result->backends = texts_at(report, "backends");
-    result->operations = texts_at(report, "operations");
-    result->fallbacks = texts_at(report, "fallbacks");
-    result->limits = texts_at(unchecked, "other");
-    result->unchecked_backends = texts_at(unchecked, "backends");
-    result->no_kernel_rules = texts_at(unchecked, "kernels");
-    result->no_contract = texts_at(unchecked, "no_contract");
+    result->scope.parameters = texts_at(report, "parameters");
+    result->scope.left = texts_at(report, "left");
+    result->scope.resolved = texts_at(report, "resolved");
+    result->scope.assumptions = remarks_at(report, "assumptions");
+    result->scope.kernels.backends = texts_at(report, "backends");
+    result->scope.kernels.operations = texts_at(report, "operations");
+    result->scope.kernels.fallbacks = texts_at(report, "fallbacks");
+    result->scope.limits = remarks_at(unchecked, "other");
+    result->scope.kernels.unchecked_backends = texts_at(unchecked, "backends");
+    result->scope.kernels.no_contract = texts_at(unchecked, "no_contract");
 }
 
 bool sp_result_from_json(json_t * report, const char * name, struct sp_result * result, struct sp_error * error) {
@@ -205,23 +218,23 @@ bool sp_result_from_json(json_t * report, const char * name, struct sp_result * 
     }
     result->verdict = verdict_of(report);
     result->error = sp_json_read_text(report, "error", "");
-    result->name = sp_json_read_text(report, "name", "");
-    result->findings = findings_of(result->root, report, "findings");
-    result->accepted = findings_of(result->root, report, "accepted");
-    result->undecided = undecided_of(result->root, report, "undecided");
-    result->accepted_undecided = undecided_of(result->root, report, "accepted_undecided");
-    result->is_partial = truth_at(report, "partial");
-    result->shard = (struct sp_shard) {(int) number_at(shard, "index"), (int) number_at(shard, "count"),
-                                       sp_json_read_text(shard, "question", NULL)};
+    result->title.name = sp_json_read_text(report, "name", "");
+    result->findings = findings_of(result->title.root, report, "findings");
+    result->accepted = findings_of(result->title.root, report, "accepted");
+    result->undecided = undecided_of(result->title.root, report, "undecided");
+    result->accepted_undecided = undecided_of(result->title.root, report, "accepted_undecided");
+    result->title.is_partial = truth_at(report, "partial");
+    result->title.shard = (struct sp_shard) {(int) number_at(shard, "index"), (int) number_at(shard, "count"),
+                                             sp_json_read_text(shard, "question", NULL)};
     result->maps = json_object_get(report, "maps");
-    result->n_parts = (size_t) number_at(stats, "parts");
-    result->n_reused = (size_t) number_at(stats, "reused");
-    result->n_audited = (size_t) number_at(stats, "audited");
-    result->n_runs = (size_t) number_at(stats, "runs");
-    result->n_regions = (size_t) number_at(stats, "regions");
-    result->n_solver_calls = (size_t) number_at(stats, "solver_calls");
-    result->build_seconds = json_number_value(json_object_get(stats, "build_seconds"));
-    result->cover_seconds = json_number_value(json_object_get(stats, "cover_seconds"));
+    result->stats.n_parts = (size_t) number_at(stats, "parts");
+    result->stats.n_reused = (size_t) number_at(stats, "reused");
+    result->stats.n_audited = (size_t) number_at(stats, "audited");
+    result->stats.n_runs = (size_t) number_at(stats, "runs");
+    result->stats.n_regions = (size_t) number_at(stats, "regions");
+    result->stats.n_solver_calls = (size_t) number_at(stats, "solver_calls");
+    result->stats.build_seconds = json_number_value(json_object_get(stats, "build_seconds"));
+    result->stats.explore_seconds = json_number_value(json_object_get(stats, "cover_seconds"));
     read_scope(report, result);
     read_coverage(json_object_get(report, "coverage"), result);
     for (size_t i = 0; json_is_object(shard) && i < result->findings.count + result->accepted.count; i++) {

@@ -1,7 +1,7 @@
 // Prints a result, and reads it back. docs/reports.md describes the formats.
 #pragma once
 
-#include "analyzer/prove/result.h"
+#include "analyzer/result/result.h"
 
 #include <stdio.h>
 

@@ -4,6 +4,7 @@
 #include "analyzer/config/config.h"
 #include "analyzer/lint/rules.h"
 #include "analyzer/report/terminal.h"
+#include "analyzer/report/wording.h"
 #include "analyzer/source/digest.h"
 #include "analyzer/source/lines.h"
 #include "analyzer/source/unit.h"
@@ -68,9 +69,9 @@ static int column_at(const char * line, size_t bytes) {
 
 // Code scanning refuses a result with no location, so one that has none goes to the top of the configuration.
 static json_t * location_of(const struct sp_result * result, struct sp_place place, const char * message) {
-    const char * path = place.file ? sp_path_shorten(place.file, result->root)
-                        : sp_is_c_source(result->name) || sp_is_cpp_source(result->name)
-                            ? sp_path_shorten(result->name, result->root)
+    const char * path = place.file ? sp_path_shorten(place.file, result->title.root)
+                        : sp_is_c_source(result->title.name) || sp_is_cpp_source(result->title.name)
+                            ? sp_path_shorten(result->title.name, result->title.root)
                             : SP_CONFIG_FILE;
     const char * line = place.file ? sp_line_at(place.file, place.line) : "";
     int number = place.line > 0 ? place.line : 1,
@@ -114,11 +115,12 @@ static json_t * add_result(struct log * log, const char * rule, const char * lev
 static void add_finding(struct log * log, const struct sp_finding * finding) {
     char * text = sp_format("%s.", finding->message);
     if (finding->witness.count) {
-        sp_append(&text, " It fails when %s; for example %s.", finding->condition ? finding->condition : "?",
+        sp_append(&text, " It fails when %s; for example %s.",
+                  finding->extent.formula ? sp_extent_text(finding->extent) : "?",
                   sp_assignment_text(&finding->witness));
     }
-    if (finding->remark) {
-        sp_append(&text, " New: %s.", finding->remark);
+    if (finding->remark.kind) {
+        sp_append(&text, " New: %s.", sp_remark_text(log->result, finding->remark));
     }
     json_t *entry = add_result(log, finding->rule, "error", text, finding->place, finding->fingerprint),
            *steps = json_array(), *related = json_array();
@@ -147,7 +149,7 @@ static void add_finding(struct log * log, const struct sp_finding * finding) {
 }
 
 static void add_note(struct log * log, const char * rule, const char * text, struct sp_place place) {
-    const char * key = sp_format("%s %s", place.file ? sp_path_shorten(place.file, log->result->root) : "", text);
+    const char * key = sp_format("%s %s", place.file ? sp_path_shorten(place.file, log->result->title.root) : "", text);
     add_result(log, rule, "warning", text, place, sp_key_of(key, strlen(key)).text);
 }
 
@@ -158,11 +160,15 @@ void sp_report_sarif(const struct sp_result * result, FILE * stream) {
     }
     for (const struct sp_undecided * part = result->undecided.items;
          part < result->undecided.items + result->undecided.count; part++) {
-        add_note(&log, other_rules[0].id, sp_format("Undecided: %s, in %s.", part->reason, part->part), part->place);
+        add_note(&log, other_rules[0].id,
+                 sp_format("Undecided: %s, in %s.", sp_reason_text(result, part), sp_remark_text(result, part->part)),
+                 part->place);
     }
     for (size_t i = 0; i < result->warnings.count; i++) {
-        add_note(&log, other_rules[1].id, result->warnings.items[i].message, result->warnings.items[i].place);
+        add_note(&log, other_rules[1].id, sp_remark_text(result, result->warnings.items[i].message),
+                 result->warnings.items[i].place);
     }
+    struct sp_strings assumptions = sp_remarks_text(result, &result->scope.assumptions);
     json_t * errors = result->verdict == SP_ERROR
                           ? json_pack("[{s:s, s:o}]", "level", "error", "message", message_of(result->error))
                           : json_array();
@@ -170,7 +176,7 @@ void sp_report_sarif(const struct sp_result * result, FILE * stream) {
                              "name", "shapeproof", "semanticVersion", SP_VERSION, "rules", log.rules, "invocations",
                              "executionSuccessful", result->verdict != SP_ERROR, "toolExecutionNotifications", errors,
                              "columnKind", "unicodeCodePoints", "results", log.results, "properties", "verdict",
-                             sp_verdict_name(result->verdict), "assumptions", sp_json_texts(&result->assumptions));
+                             sp_verdict_name(result->verdict), "assumptions", sp_json_texts(&assumptions));
     if (result->verdict == SP_ERROR) { // an empty list would say that nothing is wrong
         json_object_del(run, "results");
     }

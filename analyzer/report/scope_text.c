@@ -2,14 +2,15 @@
 
 #include "analyzer/report/report.h"
 #include "analyzer/report/terminal.h"
+#include "analyzer/report/wording.h"
 
 enum { FEW_SETTINGS = 6 };
 
 static size_t count_settings(const struct sp_result * result, const char * name, const char * text) {
     size_t count = 0;
-    for (size_t i = 0; i < result->settings.count; i++) {
-        for (size_t j = 0; j < result->settings.items[i].ranges.count; j++) {
-            const struct sp_range * other = &result->settings.items[i].ranges.items[j];
+    for (size_t i = 0; i < result->scope.settings.count; i++) {
+        for (size_t j = 0; j < result->scope.settings.items[i].ranges.count; j++) {
+            const struct sp_range * other = &result->scope.settings.items[i].ranges.items[j];
             count += sp_equal(other->name, name) && (!text || sp_equal(other->text, text));
         }
     }
@@ -19,23 +20,23 @@ static size_t count_settings(const struct sp_result * result, const char * name,
 static void put_ranges(FILE * stream, const struct sp_result * result) {
     struct sp_strings shared[2] = {{0}}, usual = {0}, rows = {0};
     size_t n_building = 0; // a setting that builds no graph may stop before it asks for a parameter
-    for (size_t i = 0; i < result->settings.count; i++) {
-        n_building += result->settings.items[i].reached_graph;
+    for (size_t i = 0; i < result->scope.settings.count; i++) {
+        n_building += result->scope.settings.items[i].reached_graph;
     }
-    for (size_t i = 0; i < result->settings.count; i++) {
-        const struct sp_checked_setting * setting = &result->settings.items[i];
+    for (size_t i = 0; i < result->scope.settings.count; i++) {
+        const struct sp_checked_setting * setting = &result->scope.settings.items[i];
         struct sp_strings own = {0};
         for (size_t j = 0; j < setting->ranges.count; j++) {
             const struct sp_range * range = &setting->ranges.items[j];
             size_t count = count_settings(result, range->name, range->text),
                    asked = count_settings(result, range->name, NULL);
-            bool is_usual = result->settings.count > FEW_SETTINGS && count > 1 && 2 * count > asked;
+            bool is_usual = result->scope.settings.count > FEW_SETTINGS && count > 1 && 2 * count > asked;
             sp_strings_add_once(count == asked && count >= n_building ? &shared[range->is_fixed]
                                 : is_usual                            ? &usual
                                                                       : &own,
                                 sp_format("%s=%s", range->name, range->text));
         }
-        if (own.count || result->settings.count > FEW_SETTINGS) {
+        if (own.count || result->scope.settings.count > FEW_SETTINGS) {
             SP_PUSH(&rows, sp_format("%s%s", own.count ? sp_strings_join(&own, " ") : "(as below)",
                                      setting->reached_graph ? "" : " (builds no graph)"));
         }
@@ -61,10 +62,11 @@ static void put_list(FILE * stream, const char * label, const char * introductio
 
 static void put_subjects(FILE * stream, const struct sp_result * result) {
     struct sp_strings names[SP_N_VERDICTS] = {{0}};
-    for (size_t i = 0; (result->subjects.count > 1 || result->is_partial) && i < result->subjects.count; i++) {
-        const struct sp_subject * subject = &result->subjects.items[i];
+    for (size_t i = 0;
+         (result->scope.subjects.count > 1 || result->title.is_partial) && i < result->scope.subjects.count; i++) {
+        const struct sp_subject * subject = &result->scope.subjects.items[i];
         SP_PUSH(&names[subject->verdict], subject->name);
-        if (subject->undecided && subject->verdict != SP_UNKNOWN) {
+        if (subject->undecided.kind && subject->verdict != SP_UNKNOWN) {
             SP_PUSH(&names[SP_UNKNOWN], subject->name);
         }
     }
@@ -85,48 +87,51 @@ static bool any_aborts(const struct sp_findings * findings) {
 }
 
 void sp_scope_print(const struct sp_result * result, FILE * stream) {
+    struct sp_strings kernels = sp_unknown_operations(result),
+                      assumptions = sp_remarks_text(result, &result->scope.assumptions),
+                      limits = sp_remarks_text(result, &result->scope.limits);
     put_subjects(stream, result);
-    if (result->left.count) {
-        sp_put_wrapped(stream, "left to CI", sp_subjects_text(&result->left));
+    if (result->scope.left.count) {
+        sp_put_wrapped(stream, "left to CI", sp_subjects_text(&result->scope.left));
     }
-    if (result->n_reused) {
-        sp_put_row(
-            stream, "reused",
-            sp_format("%zu of %s, whose code is unchanged", result->n_reused, sp_counted(result->n_parts, "part")));
+    if (result->stats.n_reused) {
+        sp_put_row(stream, "reused",
+                   sp_format("%zu of %s, whose code is unchanged", result->stats.n_reused,
+                             sp_counted(result->stats.n_parts, "part")));
     }
     // Before a commit, a page of ranges would bury the finding.
-    if (result->is_partial) {
-        put_list(stream, "not checked", "", &result->limits);
+    if (result->title.is_partial) {
+        put_list(stream, "not checked", "", &limits);
         return;
     }
-    if (result->resolved.count) {
-        sp_put_wrapped(stream, "resolved", sp_strings_join(&result->resolved, " "));
+    if (result->scope.resolved.count) {
+        sp_put_wrapped(stream, "resolved", sp_strings_join(&result->scope.resolved, " "));
     }
     put_ranges(stream, result);
-    if (result->n_audited) {
-        sp_put_row(stream, "audited", sp_format("%s, by native runs", sp_counted(result->n_audited, "point")));
+    if (result->stats.n_audited) {
+        sp_put_row(stream, "audited", sp_format("%s, by native runs", sp_counted(result->stats.n_audited, "point")));
     }
-    put_list(stream, "rules for", "", &result->backends);
-    for (size_t i = 0; i < result->refusals.count; i++) {
-        const struct sp_refusal * refusal = &result->refusals.items[i];
+    put_list(stream, "rules for", "", &result->scope.kernels.backends);
+    for (size_t i = 0; i < result->scope.refusals.count; i++) {
+        const struct sp_refusal * refusal = &result->scope.refusals.items[i];
         sp_put_wrapped(stream, i ? "" : "refused",
                        sp_format("%s with status %d%s%s; for example %s", sp_counted(refusal->n_regions, "region"),
                                  refusal->status, *refusal->message ? ": " : "", refusal->message,
                                  sp_assignment_text(&refusal->example)));
     }
-    for (size_t i = 0; i < result->assumptions.count; i++) {
-        sp_put_wrapped(stream, i ? "" : "assumed", result->assumptions.items[i]);
+    for (size_t i = 0; i < assumptions.count; i++) {
+        sp_put_wrapped(stream, i ? "" : "assumed", assumptions.items[i]);
     }
-    put_list(stream, "note", "CUDA leaves some of these to the CPU: ", &result->fallbacks);
-    put_list(stream, "not checked", "the kernels of ", &result->no_kernel_rules);
+    put_list(stream, "note", "CUDA leaves some of these to the CPU: ", &result->scope.kernels.fallbacks);
+    put_list(stream, "not checked", "the kernels of ", &kernels);
     struct sp_strings partly = {0};
-    for (size_t i = 0; i < result->unknown_assertions.count; i++) {
-        sp_strings_add_once(&partly, result->unknown_assertions.items[i].op);
+    for (size_t i = 0; i < result->scope.kernels.unknown_assertions.count; i++) {
+        sp_strings_add_once(&partly, result->scope.kernels.unknown_assertions.items[i].op);
     }
     put_list(stream, "not checked", "some assertions (listed in the JSON report) in the kernels of ", &partly);
-    put_list(stream, "not checked", "these backends: ", &result->unchecked_backends);
-    put_list(stream, "not checked", "", &result->limits);
-    put_list(stream, "no contract", "traced one shape at a time: ", &result->no_contract);
+    put_list(stream, "not checked", "these backends: ", &result->scope.kernels.unchecked_backends);
+    put_list(stream, "not checked", "", &limits);
+    put_list(stream, "no contract", "traced one shape at a time: ", &result->scope.kernels.no_contract);
     if (any_aborts(&result->findings) || any_aborts(&result->accepted)) {
         sp_put_row(stream, "not checked", "whatever comes after an abort");
     }

@@ -1,7 +1,7 @@
 // The rows after the verdict: what was checked, refused, assumed and left out.
 #pragma once
 
-#include "analyzer/prove/result.h"
+#include "analyzer/result/result.h"
 
 #include <stdio.h>
 

@@ -57,7 +57,7 @@ const char * sp_place_text(const struct sp_result * result, struct sp_place plac
     if (!place.file) {
         return "(no source line)";
     }
-    const char * file = sp_path_shorten(place.file, result->root);
+    const char * file = sp_path_shorten(place.file, result->title.root);
     return place.line ? sp_format("%s:%d", file, place.line) : file;
 }
 

@@ -2,7 +2,7 @@
 // masked.
 #pragma once
 
-#include "analyzer/prove/result.h"
+#include "analyzer/result/result.h"
 
 #include <stdio.h>
 

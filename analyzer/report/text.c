@@ -3,6 +3,7 @@
 #include "analyzer/report/coverage.h"
 #include "analyzer/report/scope_text.h"
 #include "analyzer/report/terminal.h"
+#include "analyzer/report/wording.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -67,11 +68,11 @@ void sp_report_finding(const struct sp_result * result, const struct sp_finding 
                 sp_format("%s%s", sp_place_text(result, finding->place),
                           finding->place.line ? sp_format(":%d", finding->place.column) : ""),
                 SP_RED, "error", sp_format("%s [%s]", finding->message, finding->rule));
-    if (result->files.count) {
+    if (result->scope.files.count) {
         return;
     }
-    if (finding->remark) {
-        sp_put_wrapped(stream, "new", finding->remark);
+    if (finding->remark.kind) {
+        sp_put_wrapped(stream, "new", sp_remark_text(result, finding->remark));
     }
     for (size_t i = 0; i < finding->tensors.count; i++) {
         put_tensor(stream, result, &finding->tensors.items[i]);
@@ -79,10 +80,10 @@ void sp_report_finding(const struct sp_result * result, const struct sp_finding 
     if (finding->effect != SP_EFFECT_ABORTS) {
         sp_put_row(stream, "effect", sp_effect_name(finding->effect));
     }
-    if (finding->condition) {
-        sp_put_row(stream, result->n_graphs ? "in" : "fails when", finding->condition);
+    if (sp_extent_text(finding->extent)) {
+        sp_put_row(stream, result->scope.n_graphs ? "in" : "fails when", sp_extent_text(finding->extent));
     }
-    if (!result->n_graphs) {
+    if (!result->scope.n_graphs) {
         sp_put_wrapped(stream, "for example", sp_assignment_text(&finding->witness));
     }
     if (finding->command) {
@@ -94,7 +95,7 @@ void sp_report_finding(const struct sp_result * result, const struct sp_finding 
     if (finding->working_command) {
         sp_put_row(stream, "", finding->working_command);
     }
-    if (result->subjects.count > 1 && finding->subjects.count) {
+    if (result->scope.subjects.count > 1 && finding->subjects.count) {
         sp_put_wrapped(stream, "in", sp_subjects_text(&finding->subjects));
     }
     const struct sp_places * rounded = &finding->rounded_at;
@@ -114,10 +115,10 @@ static void put_undecided(FILE * stream, const struct sp_result * result) {
     for (size_t i = 0; i < result->undecided.count && i < MAX_UNDECIDED; i++) {
         const struct sp_undecided * undecided = &result->undecided.items[i];
         put_heading(stream, undecided->place.file ? sp_place_text(result, undecided->place) : "shapeproof", SP_YELLOW,
-                    "undecided", undecided->reason);
-        sp_put_wrapped(stream, "in", undecided->part);
-        if (undecided->hint) {
-            sp_put_wrapped(stream, "to decide it", undecided->hint);
+                    "undecided", sp_reason_text(result, undecided));
+        sp_put_wrapped(stream, "in", sp_remark_text(result, undecided->part));
+        if (sp_hint_text(undecided)) {
+            sp_put_wrapped(stream, "to decide it", sp_hint_text(undecided));
         }
         fputc('\n', stream);
     }
@@ -129,19 +130,19 @@ static void put_undecided(FILE * stream, const struct sp_result * result) {
 
 static const char * summary_of(const struct sp_result * result) {
     char * summary =
-        sp_format("%s", result->verdict == SP_PROVED ? (result->n_graphs ? "no node fails" : "no point fails")
+        sp_format("%s", result->verdict == SP_PROVED ? (result->scope.n_graphs ? "no node fails" : "no point fails")
                         : result->verdict == SP_FAILED
                             ? sp_counted(result->findings.count, result->accepted.count ? "new finding" : "finding")
                         : result->accepted.count ? "no new finding"
                                                  : "no finding");
     sp_append(&summary, "%s", result->undecided.count ? ", and part of the ranges is undecided" : "");
-    if (result->shard.count) {
-        sp_append(&summary, " in shard %d/%d", result->shard.index, result->shard.count);
+    if (result->title.shard.count) {
+        sp_append(&summary, " in shard %d/%d", result->title.shard.index, result->title.shard.count);
     }
     sp_append(&summary, " (%s)",
-              result->files.count ? sp_counted(result->files.count, "file")
-              : result->n_graphs  ? sp_counted(result->n_graphs, "captured graph")
-                                  : sp_counted(result->n_regions, "region"));
+              result->scope.files.count ? sp_counted(result->scope.files.count, "file")
+              : result->scope.n_graphs  ? sp_counted(result->scope.n_graphs, "captured graph")
+                                        : sp_counted(result->stats.n_regions, "region"));
     return summary;
 }
 
@@ -151,9 +152,9 @@ static void put_accepted(FILE * stream, const struct sp_result * result) {
          finding < result->accepted.items + result->accepted.count; finding++) {
         n_old += finding->acceptance == SP_IN_BASELINE;
         if (finding->acceptance == SP_SUPPRESSED) {
-            sp_put_wrapped(
-                stream, "suppressed",
-                sp_format("%s [%s]: %s", sp_place_text(result, finding->place), finding->rule, finding->remark));
+            sp_put_wrapped(stream, "suppressed",
+                           sp_format("%s [%s]: %s", sp_place_text(result, finding->place), finding->rule,
+                                     sp_remark_text(result, finding->remark)));
         }
     }
     if (n_old || result->accepted_undecided.count) {
@@ -175,9 +176,9 @@ void sp_report_text(const struct sp_result * result, FILE * stream) {
         put_heading(stream,
                     result->warnings.items[i].place.file ? sp_place_text(result, result->warnings.items[i].place)
                                                          : "shapeproof",
-                    SP_YELLOW, "warning", result->warnings.items[i].message);
+                    SP_YELLOW, "warning", sp_remark_text(result, result->warnings.items[i].message));
     }
-    if (result->has_coverage) {
+    if (result->scope.calls.is_wanted) {
         sp_coverage_print(result, stream);
     }
     sp_put_coloured(stream,

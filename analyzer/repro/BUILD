@@ -1,18 +1,14 @@
 load("//bazel:embed.bzl", "embedded_files")
+load("//bazel:folder.bzl", "c_folder")
 
-package(default_visibility = ["//cli:__pkg__"])
-
-cc_library(
-    name = "repro",
-    srcs = glob(["*.c"]),
-    hdrs = glob(["*.h"]),
+c_folder(
+    users = ["cli"],
     deps = [
         ":templates",
         "//analyzer/gate",
         "//analyzer/lint:rules",
         "//analyzer/plan",
         "//analyzer/report",
-        "//base",
     ],
 )
 

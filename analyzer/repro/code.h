@@ -1,7 +1,7 @@
 // A finding's scene as source text on plain ggml.
 #pragma once
 
-#include "analyzer/prove/result.h"
+#include "analyzer/result/result.h"
 
 // NULL if the finding has no scene, or one with text that is no C.
 char * sp_program_text(const struct sp_finding * finding, const char * title, bool for_gpu);

@@ -1,7 +1,7 @@
 // A finding as a bug report.
 #pragma once
 
-#include "analyzer/prove/result.h"
+#include "analyzer/result/result.h"
 
 struct sp_attachments {
     const char * command;               // of shapeproof, that gave the finding

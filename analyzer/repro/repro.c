@@ -17,8 +17,8 @@ enum { NAME_DIGITS = 8 };
 static bool find_findings(const struct sp_request * request, struct sp_result * result, struct sp_error * error) {
     const char * file = sp_names_captures(request) && request->harness.count == 1 ? request->harness.items[0] : NULL;
     json_t * report = file ? sp_json_load(file, SP_MAX_REPORT_BYTES, &(struct sp_error) {0}) : NULL;
-    *result =
-        json_object_get(report, "schema") ? (struct sp_result) {.root = sp_path_resolve(".", ".")} : sp_check(request);
+    *result = json_object_get(report, "schema") ? (struct sp_result) {.title.root = sp_path_resolve(".", ".")}
+                                                : sp_check(request);
     return (!json_object_get(report, "schema") || sp_result_from_json(report, file, result, error)) &&
            (result->verdict != SP_ERROR || sp_fail(error, "%s", result->error));
 }
@@ -42,10 +42,10 @@ static const char * confirm(const struct sp_request * original, const char * pro
                                  .flags = *SP_STRINGS("-DBUILD_ONLY"),
                                  .rules = original->rules,
                                  .build = original->build,
-                                 .backend = for_gpu ? "cuda" : "cpu",
-                                 .cuda_arch = for_gpu ? original->cuda_arch : NULL,
-                                 .as_of = original->as_of,
+                                 .profiles = original->profiles,
+                                 .target = original->target,
                                  .gate.accepts_nothing = true};
+    request.target.backends = (for_gpu ? &sp_cuda_backend : &sp_cpu_backend)->name;
     struct sp_result result = sp_check(&request);
     for (size_t i = 0; i < result.findings.count; i++) {
         if (sp_equal(result.findings.items[i].rule, finding->rule)) {
@@ -68,8 +68,8 @@ static bool write_one(const struct sp_request * request, const struct sp_repro_o
     const char * title =
         sp_format("%s: %s [%s]", sp_place_text(result, finding->place), finding->message, finding->rule);
     bool for_gpu = sp_starts_with(finding->rule, "cuda-") || sp_starts_with(finding->rule, "cublas-") ||
-                   (sp_strings_contain(&result->backends, "cuda") && !sp_starts_with(finding->rule, "cpu-") &&
-                    !finding->scene.call && strstr(finding->message, "CUDA"));
+                   (sp_strings_contain(&result->scope.kernels.backends, "cuda") &&
+                    !sp_starts_with(finding->rule, "cpu-") && !finding->scene.call && strstr(finding->message, "CUDA"));
     struct sp_attachments attachments = {
         options->command, sp_program_text(finding, title, for_gpu),
         sp_backend_case_text(finding, title, sp_format("shapeproof_%s", id)),
@@ -95,7 +95,7 @@ bool sp_repro(struct sp_request request, const struct sp_repro_options * options
     size_t n_written = 0;
     for (size_t i = 0; i < result.findings.count && !error->message; i++) {
         struct sp_finding * finding = &result.findings.items[i];
-        sp_anchor(result.root, finding); // an older report has no fingerprints
+        sp_anchor(result.title.root, finding); // a report may have been edited
         const char * wanted = options->finding;
         if (!wanted || sp_equal(wanted, sp_format("%zu", i + 1)) || sp_equal(wanted, finding->rule) ||
             (strlen(wanted) >= NAME_DIGITS && sp_starts_with(finding->fingerprint, wanted))) {

@@ -1,10 +1,17 @@
-package(default_visibility = ["//analyzer:__subpackages__", "//tests:__subpackages__", "//profiles:__pkg__", "//cli:__pkg__"])
+load("//bazel:folder.bzl", "c_folder")
 
-cc_library(
-    name = "source",
-    srcs = glob(["*.c"]),
-    hdrs = glob(["*.h"]),
+c_folder(
     linkopts = ["-ldl"],
+    users = [
+        "analyzer/build",
+        "analyzer/config",
+        "analyzer/gate",
+        "analyzer/lint",
+        "analyzer/report",
+        "analyzer/solve",
+        "cli",
+        "profiles",
+    ],
     deps = [
         "//base",
         "//base:json",

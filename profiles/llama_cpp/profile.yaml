@@ -1,5 +1,8 @@
 # llama.cpp: what is checked. The harness declares the parameters and their ranges.
 version: 1
+name: llama.cpp
+marker: src/llama-context.cpp
+model_parameters: [arch, weights, experts, optional, depth]
 
 sources: [src]
 group: [src/models]

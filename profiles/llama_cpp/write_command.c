@@ -15,9 +15,9 @@ static bool is(const struct sp_bindings * point, const char * name, const char *
 static const char * saved_stem(const struct sp_bindings * point, struct sp_model_source model) {
     return model.file || !model.folder
                ? NULL
-               : sp_format("%s/%s-%s-%s-%s-%s-%s", model.folder, value_of(point, SP_ARCH_PARAMETER),
-                           value_of(point, "weights"), is(point, "experts", "true") ? "experts" : "dense",
-                           value_of(point, "optional"), value_of(point, "depth"), value_of(point, "context"));
+               : sp_format("%s/%s-%s-%s-%s-%s-%s", model.folder, value_of(point, "arch"), value_of(point, "weights"),
+                           is(point, "experts", "true") ? "experts" : "dense", value_of(point, "optional"),
+                           value_of(point, "depth"), value_of(point, "context"));
 }
 
 const char * sp_llama_write_command(const struct sp_bindings * point, struct sp_model_source model) {
@@ -30,8 +30,7 @@ const char * sp_llama_write_command(const struct sp_bindings * point, struct sp_
 
         {"stage", "shift", "--context-shift"}, {"context", "mtp", "--spec-type draft-mtp"}};
     const char *stem = saved_stem(point, model), *lora = value_of(point, "lora");
-    const char * path =
-        model.file ? model.file : sp_format("%s.gguf", stem ? stem : value_of(point, SP_ARCH_PARAMETER));
+    const char * path = model.file ? model.file : sp_format("%s.gguf", stem ? stem : value_of(point, "arch"));
     char * command = sp_format("llama-server -m %s", sp_word_quoted(path));
     if (*lora && !sp_equal(lora, "none")) {
         sp_append(&command, " --lora %s",

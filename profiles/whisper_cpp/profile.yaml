@@ -1,5 +1,7 @@
 # whisper.cpp: the encoder and the decoder. The harness declares the parameters and their ranges.
 version: 1
+name: whisper.cpp
+marker: src/whisper.cpp
 
 # The harness includes this file, so only ggml is compiled beside it.
 sources: [src/whisper.cpp]

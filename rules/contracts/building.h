@@ -33,8 +33,3 @@ struct sp_tensor * sp_with_source(struct sp_tensor * result, int index, const st
 void sp_set_param(struct sp_call * call, int index, int64_t value);
 // The stride is not 0.
 int64_t sp_convolved_size(int64_t size, int64_t kernel, int64_t stride, int64_t padding, int64_t dilation);
-
-extern const struct sp_contract sp_view_contracts[], sp_elementwise_contracts[], sp_row_contracts[],
-    sp_update_contracts[], sp_attention_contracts[], sp_product_contracts[], sp_recurrent_contracts[],
-    sp_convolution_contracts[], sp_direct_convolution_contracts[], sp_image_contracts[], sp_training_contracts[],
-    sp_query_contracts[];

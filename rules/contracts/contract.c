@@ -2,19 +2,15 @@
 
 #include <string.h>
 
-const struct sp_contract * const sp_contract_tables[] = {sp_view_contracts,
-                                                         sp_elementwise_contracts,
-                                                         sp_row_contracts,
-                                                         sp_attention_contracts,
-                                                         sp_query_contracts,
-                                                         sp_update_contracts,
-                                                         sp_product_contracts,
-                                                         sp_recurrent_contracts,
-                                                         sp_convolution_contracts,
-                                                         sp_direct_convolution_contracts,
-                                                         sp_image_contracts,
-                                                         sp_training_contracts,
-                                                         NULL};
+#define SP_OP(...)
+#define SP_CONTRACTS(family) extern const struct sp_contract sp_##family##_contracts[];
+#include "rules/ops.def"
+#undef SP_CONTRACTS
+
+const struct sp_contract * const sp_contract_tables[] = {
+#define SP_CONTRACTS(family) sp_##family##_contracts,
+#include "rules/ops.def"
+    NULL};
 
 const struct sp_contract * sp_contract_find(const char * function, size_t n_arguments, bool * in_place) {
     static const char prefix[] = "ggml_", suffix[] = "_inplace";

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "runtime/capture/format.h"
+#include "runtime/settings/capture_format.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -65,13 +65,19 @@ static const char * read_tensor(json_t * object, struct sp_captured_tensor * ten
 static const char * read_node(json_t * object, const json_t * backends, struct sp_captured_tensor * tensors,
                               size_t count, struct sp_captured_graph * graph) {
     struct sp_captured_node node = {0};
+    int cuda_arch = 0;
     json_t *index = NULL, *sources = NULL;
     json_error_t problem;
     if (json_unpack_ex(object, &problem, 0, "{s:o, s:o, s:s}", "tensor", &index, "sources", &sources, "backend",
                        &node.backend) != 0 ||
-        json_unpack_ex(json_object_get(backends, node.backend), &problem, 0, "{s:i}", "cuda_arch", &node.cuda_arch) !=
-            0) {
+        json_unpack_ex(json_object_get(backends, node.backend), &problem, 0, "{s:i}", "cuda_arch", &cuda_arch) != 0) {
         return sp_format("%s", problem.text);
+    }
+    node.devices[SP_BACKEND_cuda] =
+        cuda_arch ? cuda_arch : (int) json_integer_value(json_object_get(graph->object, "asked_cuda_arch"));
+    enum sp_backend_id backend = sp_backend_find(node.backend);
+    if (backend < SP_N_BACKENDS && !node.devices[backend]) {
+        node.devices[backend] = SP_SOME_DEVICE;
     }
     bool valid = read_reference(index, tensors, count, &node.tensor) && node.tensor && json_is_array(sources) &&
                  json_array_size(sources) <= SP_MAX_SOURCES;
@@ -112,7 +118,7 @@ const char * sp_capture_parse(json_t * object, struct sp_captured_graph * graph)
     graph->changes = join_changes(json_object_get(object, "changes"));
     graph->point = json_string_value(json_object_get(json_object_get(object, "witness"), "point"));
     graph->ggml_version = json_string_value(json_object_get(object, "ggml"));
-    graph->asked_cuda_arch = (int) json_integer_value(json_object_get(object, "asked_cuda_arch"));
+
     for (size_t i = 0; i < json_array_size(list); i++) {
         const char * problem = read_tensor(json_array_get(list, i), tensors, i);
         if (problem) {
@@ -166,4 +172,23 @@ void sp_capture_free(struct sp_captured_graph * graph) {
     free(graph->tensors);
     free(graph->nodes.items);
     free((void *) graph->changes);
+}
+
+static void read_stored(struct sp_graph * base, struct sp_visit * visit) {
+    struct sp_stored_graph * graph = (struct sp_stored_graph *) base;
+    const struct sp_captured_node * node = &graph->captured->nodes.items[visit->index];
+    if (!visit->index || memcmp(node->devices, node[-1].devices, sizeof node->devices) != 0) {
+        struct sp_target_facts facts = {.version = graph->captured->ggml_version, .changes = graph->captured->changes};
+        memcpy(facts.devices, node->devices, sizeof facts.devices);
+        struct sp_target target = sp_target_make(&graph->options, &facts);
+        target.project_rules = graph->target.project_rules;
+        graph->target = target;
+    }
+    visit->node = node->tensor;
+    visit->check.target = &graph->target;
+}
+
+struct sp_stored_graph sp_stored_graph(const struct sp_captured_graph * captured,
+                                       const struct sp_target_options * options, const struct sp_target * project) {
+    return (struct sp_stored_graph) {{0, captured->nodes.count, true, read_stored, NULL}, captured, *options, *project};
 }

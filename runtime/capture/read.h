@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/text.h"
-#include "rules/tensor.h"
+#include "rules/graph.h"
+#include "runtime/settings/target.h"
 
 struct json_t;
 
@@ -19,14 +20,14 @@ struct sp_captured_tensor {
 struct sp_captured_node {
     const struct sp_tensor * tensor;
     const char * backend;
-    int cuda_arch; // 0 on any other backend
+    int devices[SP_N_BACKENDS]; // on which it ran, or that the run asked about
 };
 
 struct sp_captured_graph {
     const char * ggml_version; // may be NULL
     const char * changes;      // names from rules/history.c; NULL if the version decides
     const char * point;        // of a harness; may be NULL
-    int asked_cuda_arch;       // where the run asked what CUDA would do, else 0
+
     struct SP_LIST(struct sp_captured_node) nodes;
     struct sp_captured_tensor * tensors;
     size_t n_tensors;
@@ -44,3 +45,15 @@ void sp_capture_free(struct sp_captured_graph * graph);
 static inline size_t sp_captured_index(const struct sp_captured_graph * graph, const struct sp_tensor * tensor) {
     return (size_t) ((const struct sp_captured_tensor *) tensor->origin - graph->tensors);
 }
+
+// A captured graph for the checker.
+struct sp_stored_graph {
+    struct sp_graph graph;
+    const struct sp_captured_graph * captured;
+    struct sp_target_options options; // where they name no backend, each node has the one that it ran on
+    struct sp_target target;          // of the node in hand
+};
+
+// `project` gives the project's rules.
+struct sp_stored_graph sp_stored_graph(const struct sp_captured_graph * captured,
+                                       const struct sp_target_options * options, const struct sp_target * project);

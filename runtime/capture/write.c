@@ -1,7 +1,7 @@
 #include "runtime/capture/write.h"
 
-#include "runtime/capture/format.h"
-#include "runtime/target.h"
+#include "runtime/settings/capture_format.h"
+#include "runtime/settings/target.h"
 
 #include <ggml-backend.h>
 

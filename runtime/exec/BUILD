@@ -60,10 +60,9 @@ cc_library(
     linkstatic = True,
     deps = [
         ":gpu_interface",
-        "//runtime:capture_writer",
-        "//runtime:describe",
-        "//runtime:interfaces",
-        "//runtime:probe",
+        "//runtime/capture:write",
+        "//runtime/ggml",
+        "//runtime/include",
         "@deps//:ggml_base",
     ],
     alwayslink = True,

@@ -59,9 +59,7 @@ static bool run(struct session * session, struct sp_execution * execution) {
     const struct sp_exec_options * options = session->options;
     struct sp_gpu * gpu = options->dry_run ? NULL : &session->gpu;
     struct sp_error cause = {0};
-    if (gpu && !options->cuda_arch) {
-        execution->target.cuda_arch = gpu->cuda_arch; // no plan depends on it
-    }
+
     bool ran = sp_execution_run(execution, options, gpu, &cause);
     if (gpu) {
         sp_gpu_unload(gpu);

@@ -4,36 +4,44 @@
 #include "runtime/exec/plan/gemm.h"
 #include "runtime/exec/reference.h"
 #include "runtime/exec/seed.h"
-#include "runtime/target.h"
+#include "runtime/settings/target.h"
 
 enum { REPLAYS = 20 };
+#define LAST_DAY "9999-12-31"
+
+static struct sp_ruling * rule_on(const struct sp_execution * execution, const struct sp_captured_graph * graph,
+                                  const char * as_of) {
+    return sp_rulings_make(
+        graph, &(struct sp_target_options) {sp_cuda_backend.name, {[SP_BACKEND_cuda] = execution->cuda_arch}, as_of},
+        &execution->project);
+}
 
 bool sp_execution_plan(const struct sp_captured_graph * graph, const struct sp_exec_options * options,
                        struct sp_execution * execution, struct sp_error * error) {
     int arch = options->cuda_arch;
-    for (size_t i = 0; !arch && i < graph->nodes.count; i++) {
-        arch = graph->nodes.items[i].cuda_arch ? graph->nodes.items[i].cuda_arch : graph->asked_cuda_arch;
+    for (size_t i = 0; arch <= 0 && i < graph->nodes.count; i++) {
+        arch = graph->nodes.items[i].devices[SP_BACKEND_cuda];
     }
-    *execution = (struct sp_execution) {
-        .target = {.cuda_arch = arch ? arch : SP_DEFAULT_CUDA_ARCH,
-                   .missing = sp_missing_changes(options->as_of, graph->changes, graph->ggml_version)},
-        .outcomes = sp_allocate(graph->nodes.count, sizeof *execution->outcomes)};
-    const char * problem = sp_target_load_rules(&execution->target, options->rules);
+    *execution = (struct sp_execution) {.cuda_arch = arch > 0 ? arch : sp_cuda_backend.device.usual,
+                                        .outcomes = sp_allocate(graph->nodes.count, sizeof *execution->outcomes)};
+    const char * problem = sp_target_load_rules(&execution->project, options->rules);
+    execution->rulings = rule_on(execution, graph, options->as_of);
     return problem ? sp_fail(error, "cannot load the project's rules: %s", problem)
-                   : sp_plan_make(graph, &execution->target, &execution->plan, error);
+                   : sp_plan_make(graph, execution->rulings, &execution->plan, error);
 }
 
 void sp_execution_free(struct sp_execution * execution) {
     sp_plan_free(&execution->plan);
     free(execution->outcomes);
+    free(execution->rulings);
 }
 
-struct sp_ruling sp_execution_rule_on(const struct sp_execution * execution, size_t step) {
+// With a check of what cuBLAS would be given.
+static struct sp_ruling ruling_of(const struct sp_execution * execution, size_t step) {
     const struct sp_plan * plan = &execution->plan;
     const struct sp_step * planned = &plan->steps.items[step];
     const struct sp_tensor * node = planned->node;
-    struct sp_ruling ruling =
-        (planned->site == SP_SITE_INVALID ? sp_rule_on : sp_rule_on_valid)(node, &execution->target);
+    struct sp_ruling ruling = execution->rulings[step];
     for (size_t i = 0; i < planned->n_launches && ruling.is_valid; i++) {
         const struct sp_launch * launch = &plan->launches.items[planned->first_launch + i];
         const char * fault = launch->routine == SP_ROUTINE_GEMM ? sp_gemm_fault(plan, launch)
@@ -58,7 +66,7 @@ static void launch_step(const struct sp_plan * plan, const struct sp_step * step
 bool sp_execution_launch_all(const struct sp_execution * execution, struct sp_gpu * gpu) {
     for (size_t i = 0; i < execution->plan.steps.count; i++) {
         const struct sp_step * step = &execution->plan.steps.items[i];
-        if (step->site == SP_SITE_CPU || !sp_execution_rule_on(execution, i).is_valid) {
+        if (step->site == SP_SITE_CPU || !ruling_of(execution, i).is_valid) {
             return false;
         }
         launch_step(&execution->plan, step, gpu);
@@ -116,20 +124,13 @@ static void run_step(const struct sp_image * image, const struct sp_step * step,
     free(expected);
 }
 
-static const char * newer_rule_of(const struct sp_execution * execution, const struct sp_tensor * node) {
-    struct sp_target newest = execution->target;
-    newest.missing = 0;
-    struct sp_ruling ruling = sp_rule_on(node, &newest);
-    return ruling.is_broken ? sp_violation_id(&ruling.violation) : NULL;
-}
-
 // Returns whether to go on. There is no image in a dry run.
 static bool take_step(struct sp_execution * execution, size_t index, const struct sp_exec_options * options,
                       const struct sp_image * image, struct sp_gpu * gpu) {
     const struct sp_step * step = &execution->plan.steps.items[index];
     struct sp_node_outcome * outcome = &execution->outcomes[index];
-    outcome->ruling = sp_execution_rule_on(execution, index);
-    outcome->newer_rule = outcome->ruling.is_broken || options->as_of ? NULL : newer_rule_of(execution, step->node);
+    outcome->ruling = ruling_of(execution, index);
+
     if (outcome->ruling.is_broken && (!options->keep_going || !outcome->ruling.is_valid)) {
         outcome->fate = SP_FATE_STOPPED;
     } else if (!outcome->ruling.is_valid) {
@@ -168,12 +169,22 @@ bool sp_execution_run(struct sp_execution * execution, const struct sp_exec_opti
             upload_root(&image, plan->inputs.items[i], gpu);
         }
     }
+    if (gpu && !options->cuda_arch) { // no plan depends on it
+        execution->cuda_arch = gpu->cuda_arch;
+        free(execution->rulings);
+        execution->rulings = rule_on(execution, plan->graph, options->as_of);
+    }
+    struct sp_ruling * newest = rule_on(execution, plan->graph, options->as_of ? options->as_of : LAST_DAY);
     for (size_t i = 0; goes_on && i < plan->steps.count; i++) {
         goes_on = take_step(execution, i, options, &image, gpu);
+        if (newest[i].is_broken && !execution->outcomes[i].ruling.is_broken) {
+            execution->outcomes[i].newer_rule = sp_violation_id(&newest[i].violation);
+        }
         if (gpu && gpu->error.message) {
             goes_on = sp_fail(error, "node %zu: %s", i, gpu->error.message);
         }
     }
+    free(newest);
     sp_image_free(&image);
     if (gpu && goes_on && options->time) {
         time_replays(execution, gpu);

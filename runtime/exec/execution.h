@@ -47,7 +47,9 @@ struct sp_trial {
 
 struct sp_execution {
     size_t number; // in its file, from 1
-    struct sp_target target;
+    int cuda_arch;
+    struct sp_target project;   // for its rules
+    struct sp_ruling * rulings; // of the nodes
     struct sp_plan plan;
     struct sp_node_outcome * outcomes;
     struct sp_trial * trials; // may be NULL
@@ -58,8 +60,7 @@ struct sp_execution {
 bool sp_execution_plan(const struct sp_captured_graph * graph, const struct sp_exec_options * options,
                        struct sp_execution * execution, struct sp_error * error);
 void sp_execution_free(struct sp_execution * execution);
-// Asserts the rules for a step, and checks what cuBLAS would be given.
-struct sp_ruling sp_execution_rule_on(const struct sp_execution * execution, size_t step);
+
 // Node by node, each compared with the CPU. With no GPU, it only checks. The plan stays loaded.
 bool sp_execution_run(struct sp_execution * execution, const struct sp_exec_options * options, struct sp_gpu * gpu,
                       struct sp_error * error);

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
-#include "runtime/probe.h"
+#include "runtime/ggml/probe.h"
 
 #include <assert.h>
 #include <dirent.h>

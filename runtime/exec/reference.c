@@ -1,9 +1,9 @@
 #include "runtime/exec/reference.h"
 
-#include "rules/node.h"
+#include "rules/graph.h"
 #include "runtime/exec/ggml_library.h"
 #include "runtime/exec/plan/ruling.h"
-#include "runtime/target.h"
+#include "runtime/settings/target.h"
 
 enum { BYTES_FOR_THREADS = 1 << 18 };
 
@@ -68,8 +68,9 @@ const char * sp_reference_refusal(const struct sp_tensor * node) {
     struct sp_packed_node packed;
     pack_for_cpu(node, &packed);
     const char * message = NULL;
-    struct sp_target cpu = {.cpu = true, .missing = sp_missing_changes(NULL, NULL, sp_linked_ggml_version())};
-    sp_check_kernels(&(struct sp_check) {&cpu, keep_message, (void *) &message}, &packed.node);
+    struct sp_target cpu = sp_target_make(&(struct sp_target_options) {.backends = sp_cpu_backend.name},
+                                          &(struct sp_target_facts) {.version = sp_linked_ggml_version()});
+    sp_check_node(&(struct sp_check) {&cpu, keep_message, (void *) &message}, &packed.node);
     return message;
 }
 

@@ -1,7 +1,7 @@
 #include "runtime/exec/against.h"
 #include "runtime/exec/plan/view.h"
 #include "runtime/exec/report.h"
-#include "runtime/target.h"
+#include "runtime/settings/target.h"
 
 #include <math.h>
 
@@ -65,7 +65,7 @@ json_t * sp_describe_execution(const struct sp_execution * execution) {
         }
     }
     return json_pack("{s:I, s:o, s:i, s:I, s:o, s:o}", "graph", (json_int_t) execution->number, "point",
-                     sp_json_text(execution->plan.graph->point), "cuda_arch", execution->target.cuda_arch, "bytes",
+                     sp_json_text(execution->plan.graph->point), "cuda_arch", execution->cuda_arch, "bytes",
                      execution->plan.bytes, "seconds", number(execution->seconds > 0, execution->seconds), "nodes",
                      nodes);
 }

@@ -1,7 +1,7 @@
-#include "runtime/describe.h"
 #include "runtime/exec/against.h"
 #include "runtime/exec/report.h"
-#include "runtime/target.h"
+#include "runtime/ggml/describe.h"
+#include "runtime/settings/target.h"
 
 #include <math.h>
 
@@ -157,7 +157,7 @@ static void print_trials(const struct sp_execution * execution, FILE * file) {
 void sp_print_execution(const struct sp_execution * execution, bool is_dry, FILE * file) {
     const struct sp_plan * plan = &execution->plan;
     fprintf(file, "graph=%zu nodes=%zu bytes=%lld cuda_arch=%d", execution->number, plan->steps.count,
-            (long long) plan->bytes, execution->target.cuda_arch);
+            (long long) plan->bytes, execution->cuda_arch);
     print_plainly(" ggml=", plan->graph->ggml_version ? plan->graph->ggml_version : "unknown", file);
     if (plan->graph->point && *plan->graph->point) {
         print_plainly(" at ", plan->graph->point, file);

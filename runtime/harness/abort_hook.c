@@ -1,6 +1,6 @@
 // Puts sp_fatal_begin ahead of the program's abort callback, which may exit.
+#include "runtime/ggml/hook.h"
 #include "runtime/harness/fatal.h"
-#include "runtime/hook.h"
 
 #include <stddef.h>
 

@@ -1,5 +1,5 @@
 // Explains an assertion or a trap with the contract of the constructor that it happened in.
-#include "runtime/call.h"
+#include "runtime/ggml/call.h"
 #include "runtime/preload/constructors.h"
 #include "runtime/watch/report.h"
 #include "runtime/watch/session.h"
@@ -48,7 +48,7 @@ static void explain(const struct sp_construction * construction, struct sp_viola
     contract->apply(&call);
     char where[128];
     snprintf(where, sizeof where, "in %s", construction->function);
-    sp_report(&violation, &(struct sp_scene) {NULL, where, construction->caller});
+    sp_report(&violation, &(struct sp_site) {NULL, where, construction->caller});
 }
 
 static void report_death(int signal) {
@@ -57,7 +57,7 @@ static void report_death(int signal) {
     if (sp_construction_now() && rule != SP_RULE_CRASH) {
         explain(sp_construction_now(), violation);
     } else if (reports_everywhere) {
-        sp_report(&violation, &(struct sp_scene) {.where = "outside ggml's constructors"});
+        sp_report(&violation, &(struct sp_site) {.where = "outside ggml's constructors"});
     }
 }
 

@@ -4,6 +4,7 @@
 // enough of each, stands for every function of ggml.
 #pragma once
 
+#include "runtime/ggml/real.h"
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -14,7 +15,6 @@
 #define SP_ANY_WORDS w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11, w12, w13, w14
 #define SP_ANY_FLOATS f0, f1, f2, f3, f4, f5
 
-#define SP_EXPORT __attribute__((visibility("default")))
 // The fastest kind of thread-local variable; a preloaded or linked library may use it.
 #define SP_PER_THREAD static _Thread_local __attribute__((tls_model("initial-exec")))
 
@@ -22,13 +22,3 @@ typedef int64_t sp_any_function(SP_ANY_PARAMETERS);
 
 // NULL if no loaded library has it.
 void * sp_find_in_ggml(const char * name);
-// Ends the program instead.
-void * sp_need_in_ggml(const char * name);
-
-// ggml's own function, looked up once.
-#define SP_REAL(name)                                                                                                  \
-    __extension__({                                                                                                    \
-        static void * _Atomic found;                                                                                   \
-        void * function = __c11_atomic_load(&found, __ATOMIC_RELAXED);                                                 \
-        function ? function : (found = sp_need_in_ggml(#name));                                                        \
-    })

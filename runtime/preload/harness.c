@@ -1,8 +1,9 @@
 // A harness computes nothing, so its nodes are checked as they enter a graph. It goes on past a broken rule.
-#include "runtime/host.h"
-#include "runtime/point.h"
+#include "base/text.h"
+#include "runtime/harness/host.h"
 #include "runtime/preload/constructors.h"
-#include "runtime/target.h"
+#include "runtime/replay/point.h"
+#include "runtime/settings/target.h"
 #include "runtime/watch/report.h"
 #include "runtime/watch/session.h"
 
@@ -10,7 +11,7 @@ static struct sp_target target;
 
 static void start(void) {
     target = sp_session()->asked;
-    target.project_rules = target.project_rules ? target.project_rules : sp_target_of_harness().project_rules;
+    target.project_rules = target.project_rules ? target.project_rules : sp_target_of_process().project_rules;
     sp_session()->is_harness = true;
     sp_catch_deaths(true);
 }
@@ -38,6 +39,9 @@ void sp_host_note_node(const char * op, const void * node) {
     (void) op;
 }
 
-void sp_host_report(const struct sp_violation * violation, void * node) {
-    sp_report(violation, &(struct sp_scene) {.node = node, .where = target.cuda_arch ? "on CUDA" : "on CPU"});
+void sp_host_report(const struct sp_violation * violation, const struct sp_tensor * culprit) {
+    const struct sp_backend * accelerator = sp_target_accelerator(&target);
+    sp_report(violation,
+              &(struct sp_site) {culprit->origin,
+                                 sp_format("on %s", (accelerator ? accelerator : &sp_cpu_backend)->title), NULL});
 }

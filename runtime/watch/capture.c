@@ -1,8 +1,8 @@
 #include "runtime/watch/capture.h"
 
 #include "base/output.h"
-#include "runtime/capture/format.h"
 #include "runtime/capture/write.h"
+#include "runtime/settings/capture_format.h"
 #include "runtime/watch/makers.h"
 #include "runtime/watch/session.h"
 
@@ -101,29 +101,29 @@ static void append(const char * line) {
     }
 }
 
-static bool is_wanted(uint64_t fingerprint, bool violates) {
+static bool is_wanted(uint64_t digest, bool violates) {
     static uint64_t written[2][SP_MAX_CAPTURED_GRAPHS];
     static size_t counts[2];
-    fingerprint += (uint64_t) getpid();
+    digest += (uint64_t) getpid();
     for (size_t i = 0; i < counts[violates]; i++) {
-        if (written[violates][i] == fingerprint) {
+        if (written[violates][i] == digest) {
             return false;
         }
     }
     if (counts[violates] == SP_MAX_CAPTURED_GRAPHS) {
         return false;
     }
-    written[violates][counts[violates]++] = fingerprint;
+    written[violates][counts[violates]++] = digest;
     return true;
 }
 
-void sp_capture(const struct sp_computation * computation, uint64_t fingerprint, bool violates) {
+void sp_capture(const struct sp_computation * computation, uint64_t digest, bool violates) {
     struct sp_session * session = sp_session();
     if (!session->capture_path) {
         return;
     }
     pthread_mutex_lock(&session->lock);
-    bool wanted = is_wanted(fingerprint, violates);
+    bool wanted = is_wanted(digest, violates);
     pthread_mutex_unlock(&session->lock);
     if (wanted) {
         json_t * graph = describe_graph(computation);

@@ -2,7 +2,7 @@
 
 #include "base/process.h"
 #include "base/redact.h"
-#include "runtime/tally.h"
+#include "runtime/settings/tally.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -1,8 +1,8 @@
 #include "runtime/watch/report.h"
 
 #include "base/map.h"
-#include "runtime/describe.h"
-#include "runtime/native.h"
+#include "runtime/ggml/describe.h"
+#include "runtime/settings/native.h"
 #include "runtime/watch/makers.h"
 #include "runtime/watch/session.h"
 
@@ -47,13 +47,13 @@ static void append_command(char ** text) {
     sp_append(text, "\n  %-12s %d\n", "process", getpid());
 }
 
-static char * describe(const struct sp_violation * violation, const struct sp_scene * scene, const void * caller,
+static char * describe(const struct sp_violation * violation, const struct sp_site * site, const void * caller,
                        bool is_note) {
     char * text = sp_format("%s%s]: %s\n", is_note ? "shapeproof: note [" : SP_VIOLATION_PREFIX,
                             sp_violation_id(violation), violation->message);
-    sp_append(&text, "  %-12s %s, %s\n", "effect", sp_effect_name(sp_violation_effect(violation)), scene->where);
+    sp_append(&text, "  %-12s %s, %s\n", "effect", sp_effect_name(sp_violation_effect(violation)), site->where);
     if (caller) {
-        sp_append(&text, "  %-12s ", sp_maker_of(scene->node).tensor || !scene->node ? "built at" : "computed at");
+        sp_append(&text, "  %-12s ", sp_maker_of(site->node).tensor || !site->node ? "built at" : "computed at");
         append_caller(&text, caller);
         sp_append(&text, "\n");
     }
@@ -69,28 +69,28 @@ static char * describe(const struct sp_violation * violation, const struct sp_sc
 }
 
 // Where makers are not seen, a site is the node's name without its layer.
-static uint64_t site_of(const struct sp_violation * violation, const struct sp_scene * scene, const void * caller) {
-    uint64_t site =
+static uint64_t key_of(const struct sp_violation * violation, const struct sp_site * site, const void * caller) {
+    uint64_t key =
         ((uintptr_t) violation->message * 0x9E3779B97F4A7C15U + (uintptr_t) caller) * 31 + (uint64_t) getpid();
     const char * name =
-        scene->node && !sp_maker_of(scene->node).tensor ? ((const struct ggml_tensor *) scene->node)->name : "";
+        site->node && !sp_maker_of(site->node).tensor ? ((const struct ggml_tensor *) site->node)->name : "";
     for (; *name; name++) {
-        site = isdigit((unsigned char) *name) ? site : site * 31 + (unsigned char) *name;
+        key = isdigit((unsigned char) *name) ? key : key * 31 + (unsigned char) *name;
     }
-    return site | 1;
+    return key | 1;
 }
 
-bool sp_report(const struct sp_violation * violation, const struct sp_scene * scene) {
+bool sp_report(const struct sp_violation * violation, const struct sp_site * site) {
     static struct sp_map reported;
     struct sp_session * session = sp_session();
     bool is_note = sp_violation_effect(violation) == SP_EFFECT_FALLS_BACK;
-    const void * caller = sp_maker_of(scene->node).tensor ? sp_maker_of(scene->node).caller : scene->caller;
-    uint64_t site = site_of(violation, scene, caller);
+    const void * caller = sp_maker_of(site->node).tensor ? sp_maker_of(site->node).caller : site->caller;
+    uint64_t key = key_of(violation, site, caller);
     pthread_mutex_lock(&session->lock);
-    if (!sp_map_get(&reported, site)) {
-        sp_map_put(&reported, site, &reported);
+    if (!sp_map_get(&reported, key)) {
+        sp_map_put(&reported, key, &reported);
         session->tally->violations += !is_note;
-        char * text = describe(violation, scene, caller, is_note);
+        char * text = describe(violation, site, caller, is_note);
         fputs(text, stderr);
         fflush(stderr);
         free(text);

@@ -1,12 +1,11 @@
 #include "runtime/watch/session.h"
 
 #include "base/text.h"
-#include "runtime/probe.h"
-#include "runtime/target.h"
+#include "runtime/ggml/probe.h"
+#include "runtime/settings/target.h"
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -71,29 +70,27 @@ void sp_session_expect_graphs(void) {
     pthread_once(&opened, open_tally);
 }
 
-static const char * variable(const char * name, const char * const * patterns) {
-    const char * value = getenv(name);
-    for (; value && *patterns; patterns++) {
-        if (fnmatch(*patterns, value, 0) == 0) {
-            return value;
-        }
-    }
-    if (value) {
+static void check_variable(const char * name, const char * option) {
+    const char * value = name ? getenv(name) : NULL;
+    if (value && (option ? sp_target_option_read(&(struct sp_target_options) {0}, option, value) != NULL
+                         : !sp_strings_contain(SP_STRINGS("0", "1"), value))) {
         sp_session_refuse("%s=%s is not understood", name, value);
     }
-    return NULL;
 }
 
 static void start(void) {
     sp_session_expect_graphs();
-    variable(SP_BACKEND_VARIABLE, (const char *[]) {"cpu", "cuda", "cpu,cuda", NULL});
-    variable(SP_CUDA_ARCH_VARIABLE, (const char *[]) {"[5-9][0-9]", "[1-9][0-9][0-9]", NULL});
-    variable(SP_AS_OF_VARIABLE, (const char *[]) {"[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]", NULL});
-    const char * keep_going = variable(SP_KEEP_GOING_VARIABLE, (const char *[]) {"[01]", NULL});
+    check_variable(SP_BACKEND_VARIABLE, "--backend");
+    check_variable(SP_AS_OF_VARIABLE, "--as-of");
+    check_variable(SP_KEEP_GOING_VARIABLE, NULL);
+    for (size_t i = 0; i < SP_N_BACKENDS; i++) {
+        check_variable(sp_backends[i]->device.variable, sp_backends[i]->device.option);
+    }
+    const char * keep_going = getenv(SP_KEEP_GOING_VARIABLE);
     const char * version = sp_linked_ggml_version();
     session.keep_going = keep_going && *keep_going == '1';
     session.capture_path = getenv(SP_CAPTURE_VARIABLE);
-    session.asked = sp_target_from_environment(version);
+    session.asked = sp_target_of_process();
     const char * problem = sp_target_load_rules(&session.asked, getenv(SP_RULES_VARIABLE));
     if (problem) {
         sp_session_refuse("%s: %s", SP_RULES_VARIABLE, problem);
@@ -121,7 +118,7 @@ static int compute_capability(int device) {
     if (driver) {
         dlclose(driver);
     }
-    return known ? 10 * major + minor : session.asked.cuda_arch ? session.asked.cuda_arch : SP_DEFAULT_CUDA_ARCH;
+    return known ? 10 * major + minor : 0;
 }
 
 static struct sp_tally_row * row_for(const char * backend, bool has_rules) {
@@ -147,10 +144,16 @@ static struct sp_tally_row * row_for(const char * backend, bool has_rules) {
 
 struct sp_device sp_device_of(ggml_backend_t backend) {
     struct sp_device device = {backend, backend ? ggml_backend_name(backend) : "CPU", sp_session()->asked, NULL, 0};
-    device.target.cpu = sp_equal(device.name, "CPU");
-    device.target.cuda_arch = sp_starts_with(device.name, "CUDA")
-                                  ? compute_capability((int) strtol(device.name + strlen("CUDA"), NULL, 10))
-                                  : 0;
-    device.row = row_for(device.name, device.target.cpu || device.target.cuda_arch);
+    enum sp_backend_id id = sp_backend_find(device.name);
+    memset(device.target.devices, 0, sizeof device.target.devices);
+    if (id < SP_N_BACKENDS) {
+        int real = id == SP_BACKEND_cuda
+                       ? compute_capability((int) strtol(device.name + strlen(sp_backends[id]->title), NULL, 10))
+                       : 0;
+        device.target.devices[id] = real                        ? real
+                                    : session.asked.devices[id] ? session.asked.devices[id]
+                                                                : sp_backends[id]->device.usual;
+    }
+    device.row = row_for(device.name, id < SP_N_BACKENDS);
     return device;
 }

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "rules/rule.h"
-#include "runtime/tally.h"
+#include "runtime/settings/tally.h"
 
 #include <ggml-backend.h>
 
 #include <pthread.h>
 
 struct sp_session {
-    struct sp_target asked; // by the environment; with no CUDA, it is the CPU's
+    struct sp_target asked; // by the environment; the CPU's unless that names another backend
     bool keep_going, is_harness;
     const char * capture_path; // may be NULL
     struct sp_tally * tally;

@@ -1,10 +1,9 @@
 #include "runtime/watch/watch.h"
 
 #include "base/text.h"
-#include "rules/node.h"
-#include "runtime/adapter.h"
+#include "runtime/ggml/graph.h"
+#include "runtime/settings/target.h"
 #include "runtime/watch/capture.h"
-#include "runtime/watch/fingerprint.h"
 #include "runtime/watch/report.h"
 #include "runtime/watch/session.h"
 
@@ -14,18 +13,16 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { PASSED_BITS = 14, MAX_DEVICES = 16 };
-
-// Fingerprints of nodes that passed. Layers repeat each other, and graphs those before them.
-static _Atomic uint64_t passed[1 << PASSED_BITS];
+enum { MAX_DEVICES = 16 };
 
 struct inspection {
     const struct sp_computation * computation;
-    struct sp_scene scene;
+    const struct sp_ggml_graph * graph;
     struct sp_device devices[MAX_DEVICES];
     size_t n_devices;
-    bool violated, reported;
-    uint64_t fingerprint; // of the whole graph
+    const char * backend; // of the node in hand
+    bool violated;
+    uint64_t digest;
 };
 
 // The last scheduled graph that passed. Until one is split again, its nodes stay on their backends.
@@ -43,62 +40,61 @@ static void tally_nodes(const struct inspection * inspection) {
     }
 }
 
-static void on_violation(const struct sp_violation * violation, void * context) {
+static void on_violation(const struct sp_violation * violation, const struct sp_visit * visit, void * context) {
     struct inspection * inspection = context;
-    inspection->reported = true;
-    inspection->violated |= sp_report(violation, &inspection->scene);
+    char * where = sp_format(inspection->n_devices ? "on %s" : "on %s, if it ran there", inspection->backend);
+    inspection->violated |=
+        sp_report(violation, &(struct sp_site) {visit->node->origin, where, inspection->computation->caller});
+    free(where);
     if (inspection->violated && !sp_session()->keep_going) {
-        sp_capture(inspection->computation, inspection->fingerprint, true);
+        sp_capture(inspection->computation, inspection->graph->digest, true);
         tally_nodes(inspection);
         abort();
     }
 }
 
-static void check_node(struct inspection * inspection, const struct ggml_tensor * tensor,
-                       const struct sp_target * target, const char * backend) {
-    struct sp_neighbourhood storage;
-    struct sp_tensor * node = sp_read_node(tensor, &storage);
-    for (int i = 0; i < GGML_MAX_SRC; i++) {
-        if (tensor->src[i] && tensor->src[i]->buffer) {
-            storage.sources[i].tensor.in_compute_buffer =
-                ggml_backend_buffer_get_usage(tensor->src[i]->buffer) == GGML_BACKEND_BUFFER_USAGE_COMPUTE;
-        }
+static const struct sp_target * place(struct ggml_tensor * node, void * context) {
+    struct inspection * inspection = context;
+    struct sp_device * devices = inspection->devices;
+    ggml_backend_t backend = sp_backend_of(inspection->computation, node);
+    size_t at = 0;
+    while (at < inspection->n_devices && devices[at].backend != backend) {
+        at++;
     }
-    char where[SP_TALLY_NAME + sizeof "on "] = "on ";
-    inspection->scene =
-        (struct sp_scene) {tensor, strncat(where, backend, SP_TALLY_NAME), inspection->computation->caller};
-    inspection->reported = false;
-    sp_check_node(&(struct sp_check) {target, on_violation, inspection}, node);
-    inspection->scene.where = NULL;
+    if (at == inspection->n_devices) {
+        at = at < MAX_DEVICES ? inspection->n_devices++ : at - 1;
+        devices[at] = sp_device_of(backend);
+    }
+    devices[at].n_nodes++;
+    inspection->backend = devices[at].name;
+    return &devices[at].target;
 }
 
-static uint64_t extend(uint64_t of_graph, uint64_t of_node) {
-    return of_graph * 31 + of_node;
-}
-
-// A project's rules may read names, which are not in the fingerprint.
-static void inspect(struct inspection * inspection, uint64_t of_node, const struct ggml_tensor * node,
-                    const struct sp_target * target, const char * backend) {
-    uint64_t fingerprint = sp_mix(of_node, (uint64_t) target->cuda_arch << 1 | target->cpu);
-    _Atomic uint64_t * slot = &passed[fingerprint >> (64 - PASSED_BITS)];
-    inspection->fingerprint = extend(inspection->fingerprint, of_node);
-    if (atomic_load_explicit(slot, memory_order_relaxed) != fingerprint || target->project_rules) {
-        check_node(inspection, node, target, backend);
-        if (!inspection->reported) {
-            atomic_store_explicit(slot, fingerprint, memory_order_relaxed);
-        }
+// With no target, each node has that of the backend that will compute it.
+static void inspect(struct inspection * inspection, const struct sp_target * target) {
+    struct ggml_cgraph * cgraph = inspection->computation->graph;
+    struct sp_ggml_graph graph;
+    sp_ggml_graph_init(&graph, ggml_graph_nodes(cgraph), 0, (size_t) ggml_graph_n_nodes(cgraph));
+    graph.target = target;
+    graph.place = target ? NULL : place;
+    graph.context = inspection;
+    graph.skips_repeats = graph.is_allocated = true;
+    inspection->graph = &graph;
+    for (struct sp_walk walk = {&graph.graph, on_violation, .context = inspection}; sp_walk_next(&walk);) {
     }
+    inspection->graph = NULL;
+    inspection->digest = graph.digest;
 }
 
 static bool inspect_as_asked(const struct sp_computation * computation) {
-    const struct sp_target * asked = &sp_session()->asked;
-    struct inspection inspection = {.computation = computation};
-    struct ggml_tensor ** nodes = ggml_graph_nodes(computation->graph);
-    for (int i = 0, count = asked->cuda_arch ? ggml_graph_n_nodes(computation->graph) : 0; i < count; i++) {
-        inspect(&inspection, sp_fingerprint(nodes, i, count), nodes[i], asked, "CUDA, if it ran there");
+    const struct sp_backend * accelerator = sp_target_accelerator(&sp_session()->asked);
+    if (!accelerator) {
+        return true;
     }
+    struct inspection inspection = {computation, .backend = accelerator->title};
+    inspect(&inspection, &sp_session()->asked);
     if (inspection.violated) {
-        sp_capture(computation, inspection.fingerprint, true);
+        sp_capture(computation, inspection.digest, true);
     }
     return !inspection.violated;
 }
@@ -115,12 +111,8 @@ static bool repeats_latest(const struct sp_computation * computation) {
         latest.process != getpid()) {
         return false;
     }
-    struct ggml_tensor ** nodes = ggml_graph_nodes(computation->graph);
-    uint64_t fingerprint = 0;
-    for (int i = 0, count = ggml_graph_n_nodes(computation->graph); i < count; i++) {
-        fingerprint = extend(fingerprint, sp_fingerprint(nodes, i, count));
-    }
-    return fingerprint == latest.inspection.fingerprint;
+    return latest.inspection.digest ==
+           sp_ggml_graph_digest(ggml_graph_nodes(computation->graph), (size_t) ggml_graph_n_nodes(computation->graph));
 }
 
 bool sp_watch(const struct sp_computation * computation) {
@@ -131,23 +123,9 @@ bool sp_watch(const struct sp_computation * computation) {
     }
     bool holds = computation->sched || inspect_as_asked(computation);
     struct inspection inspection = {.computation = computation};
-    struct sp_device * devices = inspection.devices;
-    struct ggml_tensor ** nodes = ggml_graph_nodes(computation->graph);
-    for (int i = 0, count = ggml_graph_n_nodes(computation->graph); i < count; i++) {
-        ggml_backend_t backend = sp_backend_of(computation, nodes[i]);
-        size_t at = 0;
-        while (at < inspection.n_devices && devices[at].backend != backend) {
-            at++;
-        }
-        if (at == inspection.n_devices) {
-            at = at < MAX_DEVICES ? inspection.n_devices++ : at - 1;
-            devices[at] = sp_device_of(backend);
-        }
-        devices[at].n_nodes++;
-        inspect(&inspection, sp_fingerprint(nodes, i, count), nodes[i], &devices[at].target, devices[at].name);
-    }
+    inspect(&inspection, NULL);
     tally_nodes(&inspection);
-    sp_capture(computation, inspection.fingerprint, inspection.violated);
+    sp_capture(computation, inspection.digest, inspection.violated);
     if (computation->sched && !inspection.violated && !sp_session()->asked.project_rules) {
         latest = (__typeof__(latest)) {computation->sched, inspection, n_splits, getpid()};
     }

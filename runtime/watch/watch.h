@@ -11,8 +11,8 @@ struct sp_computation {
     const void * caller;
 };
 
-// Call before a scheduler splits a graph, which replaces some sources by copies. Asks what CUDA would do with the
-// graph, if the user wants to know.
+// Call before a scheduler splits a graph, which replaces some sources by copies. Asks what another backend would do
+// with the graph, if the user wants to know.
 void sp_watch_before_split(const struct sp_computation * computation);
 // Each of these aborts on a violation, unless the user wants to keep going.
 bool sp_watch(const struct sp_computation * computation);

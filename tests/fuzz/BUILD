@@ -25,5 +25,5 @@
         "//analyzer/report",
     ]),
     ("config", "configs/version_1.yaml", ["//analyzer/config"]),
-    ("range", "ranges/mixed.txt", ["//runtime:settings"]),
+    ("range", "ranges/mixed.txt", ["//runtime/settings"]),
 ]]

@@ -10,15 +10,15 @@ int LLVMFuzzerTestOneInput(const uint8_t * data, size_t size) {
     const char * path = file_with(data, size);
     struct sp_baseline baseline;
     struct sp_error error = {0};
-    if (!sp_baseline_read(path, false, &(struct sp_result) {.root = "/", .name = "h.c"}, &baseline, &error)) {
+    if (!sp_baseline_read(path, false, (struct sp_title) {.root = "/", .name = "h.c"}, &baseline, &error)) {
         REQUIRE(error.message && sp_starts_with(error.message, path));
         return 0;
     }
     for (size_t i = 0; i < baseline.findings.count; i++) {
         const json_t * points = baseline.findings.items[i].points;
-        const char * growth =
+        struct sp_remark growth =
             sp_growth_find(points, &(struct sp_known_points) {points, &baseline.subjects, points}, INFINITY);
-        REQUIRE(!growth || strstr(growth, "could not be compared"));
+        REQUIRE(!growth.kind || growth.kind == SP_REMARK_NOT_COMPARED);
         sp_growth_find(points, &(struct sp_known_points) {baseline.findings.items->points, &baseline.subjects, NULL},
                        INFINITY);
         sp_growth_find(points, &(struct sp_known_points) {NULL, &baseline.subjects, NULL}, INFINITY);

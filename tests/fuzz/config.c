@@ -6,7 +6,7 @@ int LLVMFuzzerTestOneInput(const uint8_t * data, size_t size) {
     struct sp_config config = {0};
     struct sp_error error = {0};
     const char * path = file_with(data, size);
-    if (!sp_config_read(path, &config, &error)) {
+    if (!sp_config_read(path, NULL, &config, &error)) {
         REQUIRE(error.message && sp_starts_with(error.message, path));
         return 0;
     }

@@ -1,5 +1,5 @@
 // A range is refused with a reason, or is in order and reads the same when it is written out.
-#include "runtime/domain.h"
+#include "runtime/settings/domain.h"
 #include "tests/fuzz/input.h"
 
 #include <inttypes.h>

@@ -25,7 +25,7 @@ function samples(lo, hi, limit) {
 }
 
 class PointMap {
-  /** @param {Object} map as in analyzer/prove/maps.h */
+  /** @param {Object} map as in analyzer/explain/maps.h */
   constructor(map) {
     this.parameters = parametersOf(map.points);
     this.classify = classifier(map.points);

@@ -1,4 +1,4 @@
-// Evaluates the sets of points of analyzer/prove/points.h. Products pass 2^53, so the arithmetic is in BigInt.
+// Evaluates the sets of points of analyzer/result/points.h. Products pass 2^53, so the arithmetic is in BigInt.
 
 /** @typedef {Map<string, bigint|string>} Point */
 

@@ -1,4 +1,5 @@
 #include "description.h"
+#include "arguments.h"
 
 #include <llama.h>
 #include <shapeproof.h>
@@ -111,7 +112,7 @@ std::vector<std::string> split(const std::string & text, char separator) {
 }
 
 description::description(std::string name, const std::vector<std::string> & traits) : arch(std::move(name)) {
-    for (size_t i = 0; const char * entry = std::getenv(("SHAPEPROOF_MODELS_" + std::to_string(i)).c_str()); i++) {
+    for (const std::string & entry : arguments_after("--describe")) {
         std::vector<std::pair<std::string, std::string>> fields;
         bool applies = true;
         for (const std::string & line : split(entry, '\n')) {

@@ -1,4 +1,5 @@
 // Loads a model with no weights, creates a context, and then takes it through one stage of its life.
+#include "arguments.h"
 #include "ask.h"
 #include "budget.h"
 #include "decode.h"
@@ -25,7 +26,8 @@ workload ask_workload(const loaded_model & loaded, bool encodes) {
 
 } // namespace
 
-int main() {
+int main(int argc, char ** argv) {
+    keep_arguments(argc, argv);
     const std::string stage = choose_label("stage", {"create", "decode", "encode", "shift"});
     open_device(choose_flag("fused"));
     const loaded_model loaded = load_model();

@@ -1,6 +1,7 @@
 #include "model.h"
 
 #include "architectures.h"
+#include "arguments.h"
 #include "ask.h"
 #include "needs.h"
 #include "real_model.h"
@@ -28,7 +29,7 @@ uint32_t n_token_types;
     }
     // A file under `models` stands for one architecture among others.
     const std::string message = "cannot use the model " + std::string(model_file) + ": " + line;
-    model_file == std::getenv("SHAPEPROOF_MODEL") ? sp_bad_input(message.c_str()) : sp_undecided(message.c_str());
+    model_file == argument_after("--model") ? sp_bad_input(message.c_str()) : sp_undecided(message.c_str());
 }
 
 void keep_first_error(ggml_log_level level, const char * text, void * /*context*/) {
@@ -110,8 +111,8 @@ void load_described(loaded_model & loaded, const llama_model_params & params) {
     const tensor_choices choices = {weights, optional != "none", experts};
     const description model(arch, traits);
     // The name is the one that write_command.c prints.
-    const char * folder = std::getenv("SHAPEPROOF_SAVE_MODELS");
-    if (folder && *folder) {
+    const std::string folder = argument_after("--save-models");
+    if (!folder.empty()) {
         loaded.stem = folder + ("/" + arch + "-" + ggml_type_name(weights) + (experts ? "-experts-" : "-dense-") +
                                 optional + "-" + depth + "-" + traits[2]);
     }
@@ -130,12 +131,12 @@ extern "C" uint32_t sp_llama_count_token_types(uint32_t count) {
 }
 
 loaded_model load_model() {
-    const char * path = std::getenv("SHAPEPROOF_MODEL");
-    loaded_model loaded = {nullptr, nullptr, path && *path, true, choose_label("context", {"main", "mtp"}) == "mtp",
+    const std::string path = argument_after("--model");
+    loaded_model loaded = {nullptr, nullptr, !path.empty(), true, choose_label("context", {"main", "mtp"}) == "mtp",
                            ""};
     const llama_model_params params = loading_params(loaded.predicts_ahead);
     if (loaded.is_real) {
-        loaded.model = load_header(path, params);
+        loaded.model = load_header(path.c_str(), params);
         char arch[64] = "";
         llama_model_meta_val_str(loaded.model, "general.architecture", arch, sizeof arch);
         loaded.takes_embeddings = description(arch, {}).input != "tokens";

@@ -7,6 +7,6 @@ cc_library(
     deps = [
         "//kernels:interface",
         "//rules",
-        "//runtime:capture_reader",
+        "//runtime/capture:read",
     ],
 )

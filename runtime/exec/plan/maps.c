@@ -1,5 +1,5 @@
 // Operations that work element by element.
-#include "rules/kernels/kernel.h"
+#include "rules/ops.h"
 #include "runtime/exec/plan/planner.h"
 
 enum { PACK = 4 };

@@ -1,27 +1,16 @@
 // Walks the graph: gives each tensor a buffer for as long as it is needed, and each node to its planner.
-#include "rules/node.h"
 #include "runtime/exec/plan/planner.h"
-#include "runtime/exec/plan/ruling.h"
 
-static const struct {
-    const char * op;
-    sp_plan_operation * plan;
-} planners[] = {
-    {"MUL_MAT", sp_plan_mul_mat},
-    {"MUL_MAT_ID", sp_plan_mul_mat_id},
-    {"FLASH_ATTN_EXT", sp_plan_attention},
-    {"CPY", sp_plan_copy},
-    {"CONT", sp_plan_copy},
-    {"DUP", sp_plan_copy},
-    {"CONCAT", sp_plan_concat},
-    {"GET_ROWS", sp_plan_get_rows},
-    {"SET_ROWS", sp_plan_set_rows},
-    {"NORM", sp_plan_norm},
-    {"RMS_NORM", sp_plan_norm},
-    {"L2_NORM", sp_plan_norm},
-    {"SOFT_MAX", sp_plan_soft_max},
-    {"ROPE", sp_plan_rope},
+static sp_plan_operation * const planners[] = {
+#define SP_CONTRACTS(family)
+#define SP_OP(name, n_sources, executor, ...) sp_plan_##executor,
+#include "rules/ops.def"
 };
+
+bool sp_plan_on_cpu(struct sp_planner * planner) {
+    (void) planner;
+    return false;
+}
 
 struct sp_view sp_plan_view(const struct sp_plan * plan, const struct sp_tensor * tensor) {
     struct sp_view view = {sp_encoding_of(tensor->type), (int64_t) tensor->type.size, tensor->type.block,
@@ -60,11 +49,8 @@ static bool plan_on_gpu(struct sp_planner * planner) {
     for (int i = 0; i < SP_MAX_SOURCES; i++) {
         readable &= is_readable(&planner->in[i]);
     }
-    sp_plan_operation * plan = sp_plan_map;
-    for (size_t i = 0; i < SP_COUNT(planners); i++) {
-        plan = sp_equal(planners[i].op, planner->node->op) ? planners[i].plan : plan;
-    }
-    return readable && !planner->overflows && plan(planner);
+    const struct sp_op * op = sp_op_find(planner->node->op);
+    return op && readable && !planner->overflows && planners[op - sp_ops](planner);
 }
 
 static void plan_step(struct sp_planner * planner, struct sp_step * step) {
@@ -107,12 +93,12 @@ static size_t * find_last_uses(const struct sp_plan * plan) {
     return last_uses;
 }
 
-bool sp_plan_make(const struct sp_captured_graph * graph, const struct sp_target * target, struct sp_plan * plan,
+bool sp_plan_make(const struct sp_captured_graph * graph, const struct sp_ruling * rulings, struct sp_plan * plan,
                   struct sp_error * error) {
     *plan = (struct sp_plan) {.graph = graph, .buffer_numbers = sp_allocate(graph->n_tensors, sizeof(size_t))};
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const struct sp_tensor * node = graph->nodes.items[i].tensor;
-        enum sp_site site = !sp_rule_on(node, target).is_valid                      ? SP_SITE_INVALID
+        enum sp_site site = !rulings[i].is_valid                                    ? SP_SITE_INVALID
                             : sp_op_computes(node->op) && !sp_tensor_is_empty(node) ? SP_SITE_GPU
                                                                                     : SP_SITE_NONE;
         SP_PUSH(&plan->steps, (struct sp_step) {.node = node, .site = site});

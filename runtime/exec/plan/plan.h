@@ -2,8 +2,7 @@
 #pragma once
 
 #include "kernels/launch.h"
-#include "rules/rule.h"
-#include "runtime/capture/read.h"
+#include "runtime/exec/plan/ruling.h"
 
 #define SP_MAX_EXEC_BYTES ((int64_t) 1 << 46)
 
@@ -38,7 +37,7 @@ struct sp_plan {
 };
 
 // Fails if the buffers pass SP_MAX_EXEC_BYTES. The plan must be freed either way.
-bool sp_plan_make(const struct sp_captured_graph * graph, const struct sp_target * target, struct sp_plan * plan,
+bool sp_plan_make(const struct sp_captured_graph * graph, const struct sp_ruling * rulings, struct sp_plan * plan,
                   struct sp_error * error);
 void sp_plan_free(struct sp_plan * plan);
 // Of a tensor that a computing step reads or writes.

@@ -25,8 +25,10 @@ void sp_planner_add(struct sp_planner * planner, struct sp_launch launch, int64_
 
 // Each returns false if the kernels do not take the node. Its launches are then dropped.
 typedef bool sp_plan_operation(struct sp_planner * planner);
-sp_plan_operation sp_plan_copy, sp_plan_concat, sp_plan_get_rows, sp_plan_set_rows, sp_plan_map, sp_plan_norm,
-    sp_plan_soft_max, sp_plan_rope, sp_plan_mul_mat, sp_plan_mul_mat_id, sp_plan_attention;
+#define SP_CONTRACTS(family)
+#define SP_OP(name, n_sources, executor, ...) sp_plan_operation sp_plan_##executor;
+#include "rules/ops.def"
+#undef SP_OP
 
 // The parts that they are built from. `ids` may be NULL if there is no indexing.
 bool sp_add_transfer(struct sp_planner * planner, const char * name, struct sp_view from, struct sp_view to,

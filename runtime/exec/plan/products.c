@@ -1,5 +1,5 @@
 // mul_mat, and what is built from it: mul_mat_id and attention.
-#include "rules/kernels/kernel.h"
+#include "rules/ops.h"
 #include "runtime/exec/plan/gemm.h"
 #include "runtime/exec/plan/planner.h"
 

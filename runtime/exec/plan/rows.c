@@ -1,5 +1,5 @@
 // Norms, soft_max and rope.
-#include "rules/kernels/kernel.h"
+#include "rules/ops.h"
 #include "runtime/exec/plan/planner.h"
 
 #include <math.h>

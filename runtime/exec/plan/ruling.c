@@ -1,10 +1,9 @@
 #include "runtime/exec/plan/ruling.h"
 
-#include "rules/node.h"
 #include "runtime/exec/plan/plan.h"
 
-static void keep_first(const struct sp_violation * violation, void * context) {
-    struct sp_ruling * ruling = context;
+static void keep_first(const struct sp_violation * violation, const struct sp_visit * visit, void * rulings) {
+    struct sp_ruling * ruling = (struct sp_ruling *) rulings + visit->index;
     if (sp_violation_effect(violation) == SP_EFFECT_FALLS_BACK) {
         ruling->falls_back = true;
     } else if (!ruling->is_broken) {
@@ -32,23 +31,18 @@ static bool lies_in_its_root(const struct sp_tensor * tensor) {
             sp_multiply_add(1, tensor->parent ? tensor->offset : 0, sp_tensor_span(tensor)) <= sp_root_bytes(root));
 }
 
-struct sp_ruling sp_rule_on_valid(const struct sp_tensor * node, const struct sp_target * target) {
-    struct sp_ruling ruling = {.is_valid = true};
-    sp_check_kernels(&(struct sp_check) {target, keep_first, &ruling}, node);
-    return ruling;
-}
-
-struct sp_ruling sp_rule_on(const struct sp_tensor * node, const struct sp_target * target) {
-    struct sp_ruling ruling = {0};
-    const struct sp_target general = {.project_rules = target->project_rules};
-    const struct sp_check check = {&general, keep_first, &ruling};
-    if (!sp_check_node(&check, node) || !sp_check_shapes(&check, node)) {
-        return ruling;
+struct sp_ruling * sp_rulings_make(const struct sp_captured_graph * captured, const struct sp_target_options * options,
+                                   const struct sp_target * project) {
+    struct sp_ruling * rulings = sp_allocate(captured->nodes.count, sizeof *rulings);
+    struct sp_stored_graph graph = sp_stored_graph(captured, options, project);
+    for (struct sp_walk walk = {&graph.graph, keep_first, .context = rulings}; sp_walk_next(&walk);) {
+        const struct sp_tensor * node = walk.visit.node;
+        bool computes = sp_op_computes(node->op);
+        bool is_valid = (walk.visit.held | SP_HELD(backends)) == SP_ALL_HELD && (!computes || lies_in_its_root(node));
+        for (int i = 0; is_valid && computes && i < SP_MAX_SOURCES; i++) {
+            is_valid = !node->sources[i] || lies_in_its_root(node->sources[i]);
+        }
+        rulings[walk.visit.index].is_valid = is_valid;
     }
-    ruling = sp_rule_on_valid(node, target);
-    ruling.is_valid = !sp_op_computes(node->op) || lies_in_its_root(node);
-    for (int i = 0; i < SP_MAX_SOURCES && sp_op_computes(node->op); i++) {
-        ruling.is_valid &= !node->sources[i] || lies_in_its_root(node->sources[i]);
-    }
-    return ruling;
+    return rulings;
 }

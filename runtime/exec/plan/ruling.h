@@ -1,7 +1,7 @@
 // What the rule book says of a node that is about to run.
 #pragma once
 
-#include "rules/node.h"
+#include "runtime/capture/read.h"
 
 struct sp_ruling {
     bool is_valid;   // so a broken rule is only a limit of ggml's own kernels
@@ -10,6 +10,6 @@ struct sp_ruling {
     struct sp_violation violation;
 };
 
-struct sp_ruling sp_rule_on(const struct sp_tensor * node, const struct sp_target * target);
-// Only the kernels' rules, for a node that the plan found valid.
-struct sp_ruling sp_rule_on_valid(const struct sp_tensor * node, const struct sp_target * target);
+// One for each node. The caller frees them.
+struct sp_ruling * sp_rulings_make(const struct sp_captured_graph * captured, const struct sp_target_options * options,
+                                   const struct sp_target * project);

@@ -1,0 +1,249 @@
+#include "analyzer/explain/findings.h"
+
+#include "analyzer/explain/description.h"
+#include "analyzer/explain/maps.h"
+#include "analyzer/explain/pieces.h"
+#include "analyzer/explain/subjects.h"
+#include "analyzer/explain/witness.h"
+#include "analyzer/prove/assignment.h"
+#include "analyzer/run/replay.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_REPLAYS = 3, MAX_NEIGHBOURS = 12 };
+
+#define CONDITION_SECONDS 5.0
+
+struct group {
+    const struct sp_fault * first;
+    struct sp_place place;
+    struct sp_occurrences occurrences;
+};
+
+struct groups SP_LIST(struct group);
+
+struct inquiry {
+    struct sp_covering * covering;
+    const struct sp_task * task;
+    struct sp_atlas * atlas;
+    struct sp_searcher searcher;
+    struct sp_runner runner;
+    struct sp_program native;
+    struct sp_error * error;
+    bool has_tried; // to confirm a finding
+};
+
+// The first finding gets the time that the covering had, since a failure is the better answer than "unknown".
+static double seconds_for_run(const struct inquiry * inquiry) {
+    double least = inquiry->has_tried ? 0 : fmin(SP_TRACE_SECONDS, fmax(inquiry->task->timeout, 1));
+    return fmax(least, sp_task_seconds(inquiry->task, SP_TRACE_SECONDS));
+}
+
+static const char * rule_of(const struct sp_fault * fault) {
+    enum sp_rule death = fault->signal == SIGABRT  ? SP_RULE_ABORT
+                         : fault->signal == SIGFPE ? SP_RULE_DIVISION
+                                                   : SP_RULE_CRASH;
+    return fault->rule ? fault->rule : sp_rules[death].id;
+}
+
+static int compare_groups(const void * a, const void * b) {
+    const struct group *x = a, *y = b;
+    int order = sp_place_compare(x->place, y->place);
+    order = order ? order : strcmp(rule_of(x->first), rule_of(y->first));
+    return order ? order : x->first->signal - y->first->signal;
+}
+
+static struct groups group_faults(const struct sp_covering * covering, struct sp_atlas * atlas) {
+    struct groups groups = {0};
+    for (size_t i = 0; i < covering->faults.count; i++) {
+        sp_atlas_want(atlas, &covering->faults.items[i].stack);
+    }
+    for (size_t i = 0; i < covering->faults.count; i++) {
+        const struct sp_fault * fault = &covering->faults.items[i];
+        struct group group = {fault, sp_atlas_place(atlas, &fault->stack), {0}};
+        size_t at = 0;
+        while (at < groups.count && compare_groups(&groups.items[at], &group) != 0) {
+            at++;
+        }
+        if (at == groups.count) {
+            SP_PUSH(&groups, group);
+        }
+        for (size_t j = 0; j < fault->occurrences.count; j++) {
+            SP_PUSH(&groups.items[at].occurrences, fault->occurrences.items[j]);
+        }
+    }
+    SP_SORT(&groups, compare_groups);
+    return groups;
+}
+
+static const struct sp_bindings * setting_of(const struct inquiry * inquiry, const struct sp_witness * witness) {
+    return &inquiry->task->settings.items[witness->region->setting];
+}
+
+static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * fault,
+                             const struct sp_assignment * witness) {
+    bool happened = false;
+    return (inquiry->native.path ||
+            sp_task_build_native(inquiry->task, inquiry->atlas->program->recipe, &inquiry->native, inquiry->error)) &&
+           sp_replay(&inquiry->native, sp_point_text(witness), fault->signal ? NULL : fault->rule,
+                     fault->rule ? (struct sp_overrun) {0} : inquiry->runner.record->overrun, seconds_for_run(inquiry),
+                     &happened, inquiry->error) &&
+           happened;
+}
+
+// Traces the witness itself, so that every number shown belongs to it. False if the fault does not show there.
+static bool describe(struct inquiry * inquiry, const struct group * group, const struct sp_witness * witness,
+                     struct sp_finding * finding) {
+    const struct sp_record * record = inquiry->runner.record;
+    if (!sp_trace_point(&inquiry->runner, &inquiry->covering->space, inquiry->task, setting_of(inquiry, witness),
+                        &witness->point, seconds_for_run(inquiry), inquiry->error) ||
+        record->outcome == SP_OUTCOME_LOST) {
+        return false;
+    }
+    if (!group->first->rule) {
+        finding->message = sp_runner_describe_crash(&inquiry->runner);
+        sp_describe_crash(&inquiry->covering->space, inquiry->atlas, record, finding);
+        return record->outcome == SP_OUTCOME_CRASHED;
+    }
+    for (uint32_t i = 0; i < record->n_breaches; i++) {
+        const struct sp_recorded_breach * breach = &record->breaches[i];
+        if (sp_equal(record->text + breach->rule, group->first->rule) &&
+            sp_place_compare(sp_atlas_place(inquiry->atlas, &breach->stack), group->place) == 0) {
+            sp_describe_breach(&inquiry->covering->space, inquiry->atlas, record, breach, finding);
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct sp_assignment find_what_works(struct inquiry * inquiry, const struct sp_condition * condition,
+                                            const struct sp_witness * witness) {
+    const struct sp_space * space = &inquiry->covering->space;
+    const struct sp_record * record = inquiry->runner.record;
+    struct sp_witnesses neighbours =
+        sp_neighbours_find(inquiry->covering, &inquiry->searcher.evaluator, condition, witness);
+    for (size_t i = 0; i < neighbours.count && seconds_for_run(inquiry) > 0;
+         i = i + 1 == MAX_NEIGHBOURS && i + 1 < neighbours.count ? neighbours.count - 1 : i + 1) {
+        const struct sp_point * point = &neighbours.items[i].point;
+        struct sp_bindings ranges = {0};
+        struct sp_assignment changes = {0};
+        sp_bindings_overlay(&ranges, setting_of(inquiry, &neighbours.items[i]));
+        SP_EACH_BIT(index, point->given) {
+            const struct sp_parameter * parameter = &space->parameters[index];
+            if (!(witness->point.given >> index & 1) || point->values[index] != witness->point.values[index]) {
+                SP_PUSH(&changes, sp_value_of_parameter(parameter, point->values[index]));
+                if (sp_bindings_get(&ranges, parameter->name)) {
+                    sp_bindings_set(&ranges, parameter->name, sp_value_text(parameter, point->values[index]));
+                }
+            }
+        }
+        if (sp_trace_point(&inquiry->runner, space, inquiry->task, &ranges, point, seconds_for_run(inquiry),
+                           inquiry->error) &&
+            record->outcome == SP_OUTCOME_FINISHED && record->reached_graph && !record->n_breaches) {
+            return changes;
+        }
+    }
+    return (struct sp_assignment) {0};
+}
+
+static struct sp_finding sketch_of(const struct inquiry * inquiry, const struct group * group) {
+    const struct sp_space * space = &inquiry->covering->space;
+    const struct sp_region * first = group->occurrences.items->region;
+    struct sp_finding sketch = {.rule = rule_of(group->first),
+                                .message = group->first->message,
+                                .effect = group->first->effect,
+                                .place = group->place,
+                                .aborts = group->first->signal != 0,
+                                .witness = sp_assignment_of(space, inquiry->task, first, &first->point),
+                                .points = inquiry->task->wants_points ? json_array() : NULL,
+                                .is_sketch = true};
+    for (size_t i = 0; i < group->occurrences.count; i++) {
+        const struct sp_region * region = group->occurrences.items[i].region;
+        const char * subject = sp_subject_at(space, inquiry->task, &region->point);
+        if (subject) {
+            sp_strings_add_once(&sketch.subjects, subject);
+        }
+        if (sketch.points) {
+            json_array_append_new(sketch.points, sp_piece_of_region(inquiry->covering, region));
+        }
+    }
+    sp_strings_sort(&sketch.subjects);
+    return sketch;
+}
+
+static void investigate(struct inquiry * inquiry, const struct group * group, struct sp_finding sketch,
+                        struct sp_explanation * result) {
+    struct sp_covering * covering = inquiry->covering;
+    struct sp_witnesses witnesses =
+        sp_witnesses_find(&covering->space, &inquiry->searcher.evaluator, &group->occurrences,
+                          sp_seconds() + sp_task_seconds(inquiry->task, INFINITY) / 4);
+    for (size_t i = 0;
+         i < witnesses.count && i < MAX_REPLAYS && seconds_for_run(inquiry) > 0 && !inquiry->error->message; i++) {
+        const struct sp_witness * witness = &witnesses.items[i];
+        struct sp_finding finding = sketch;
+        finding.is_sketch = false;
+        finding.witness = sp_assignment_of(&covering->space, inquiry->task, witness->region, &witness->point);
+        bool is_confirmed =
+            describe(inquiry, group, witness, &finding) && happens_natively(inquiry, group->first, &finding.witness);
+        inquiry->has_tried = true;
+        if (is_confirmed) {
+            sp_progress("describing %s", finding.rule);
+            struct sp_literals focus = sp_subject_focus(covering, inquiry->task, &witness->point);
+            inquiry->searcher.deadline =
+                sp_seconds() + fmin(CONDITION_SECONDS, sp_task_seconds(inquiry->task, INFINITY) / 2);
+            struct sp_condition condition =
+                sp_condition_find(covering, &inquiry->searcher, &group->occurrences, &focus);
+            finding.extent = (struct sp_extent) {sp_condition_text(&covering->space, &condition),
+                                                 .has_more = !condition.is_complete};
+            finding.works = find_what_works(inquiry, &condition, witness);
+            sp_map_add(covering, inquiry->task, witness->region, &finding, result->maps);
+            SP_PUSH(&result->findings, finding);
+            return;
+        }
+    }
+    struct sp_remark reason =
+        seconds_for_run(inquiry) > 0 ? SP_REMARK(NOT_CONFIRMED, sketch.rule) : SP_REMARK(NOT_REPLAYED, sketch.rule);
+    for (size_t i = 0; i < group->occurrences.count; i++) {
+        const struct sp_region * region = group->occurrences.items[i].region;
+        SP_PUSH(&result->gaps, (struct sp_gap) {region->setting, region->constraints, reason, NULL, group->first->stack,
+                                                region->group});
+    }
+}
+
+struct sp_findings sp_findings_sketch(struct sp_covering * covering, const struct sp_task * task,
+                                      struct sp_atlas * atlas) {
+    struct groups groups = group_faults(covering, atlas);
+    struct sp_findings sketches = {0};
+    for (size_t i = 0; i < groups.count; i++) {
+        SP_PUSH(&sketches, sketch_of(&(struct inquiry) {.covering = covering, .task = task}, &groups.items[i]));
+    }
+    return sketches;
+}
+
+struct sp_explanation sp_findings_explain(struct sp_covering * covering, const struct sp_task * task,
+                                          struct sp_atlas * atlas, const struct sp_findings * sketches,
+                                          struct sp_error * error) {
+    struct inquiry inquiry = {.covering = covering, .task = task, .atlas = atlas, .error = error};
+    struct sp_explanation explanation = {.maps = task->wants_maps ? json_array() : NULL};
+    if (!sketches->count || !sp_runner_open(&inquiry.runner, atlas->program, error)) {
+        return explanation;
+    }
+    sp_searcher_init(&inquiry.searcher, &covering->space, &covering->conflicts, 0);
+    struct groups groups = group_faults(covering, atlas);
+    assert(groups.count == sketches->count);
+    for (size_t i = 0; i < groups.count; i++) {
+        if (sketches->items[i].acceptance) {
+            SP_PUSH(&explanation.findings, sketches->items[i]);
+        } else {
+            investigate(&inquiry, &groups.items[i], sketches->items[i], &explanation);
+        }
+    }
+    sp_runner_close(&inquiry.runner);
+    sp_solver_close(&inquiry.searcher.solver);
+    return explanation;
+}

@@ -1,0 +1,39 @@
+#include "analyzer/explain/graphs.h"
+
+#include "analyzer/prove/assignment.h"
+#include "analyzer/run/replay.h"
+
+#include <stdio.h>
+
+static bool capture_passing_point(const struct sp_program * program, const struct sp_task * task,
+                                  const struct sp_covering * covering, struct sp_error * error) {
+    for (size_t i = 0; i < covering->regions.count; i++) {
+        const struct sp_region * region = covering->regions.items[i];
+        if (region->reached_graph && region->outcome == SP_OUTCOME_FINISHED) {
+            struct sp_assignment point = sp_assignment_of(&covering->space, task, region, &region->point);
+            return sp_replay_into(task->capture, program, sp_point_text(&point), NULL, SP_TRACE_SECONDS, error);
+        }
+    }
+    return true;
+}
+
+bool sp_graphs_capture(const struct sp_recipe * recipe, const struct sp_task * task,
+                       const struct sp_covering * covering, const struct sp_findings * findings,
+                       struct sp_error * error) {
+    struct sp_recipe capturing = *recipe;
+    capturing.captures = true;
+    struct sp_program program;
+    bool done = sp_program_build(&capturing, false, &program, error) &&
+                (findings->count || capture_passing_point(&program, task, covering, error));
+    for (size_t i = 0; done && i < findings->count; i++) {
+        const struct sp_finding * finding = &findings->items[i];
+        if (finding->aborts) {
+            fprintf(stderr, "shapeproof: note: [%s] stops the program before it has a graph, so none was captured\n",
+                    finding->rule);
+        } else {
+            done = sp_replay_into(task->capture, &program, sp_point_text(&finding->witness), finding->rule,
+                                  SP_TRACE_SECONDS, error);
+        }
+    }
+    return done;
+}

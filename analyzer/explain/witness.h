@@ -1,0 +1,20 @@
+// Points to show: one that fails, near the usual values, and ones near it that may work.
+#pragma once
+
+#include "analyzer/explain/condition.h"
+
+struct sp_witness {
+    const struct sp_region * region;
+    struct sp_point point;
+    double distance; // from the usual values
+};
+
+struct sp_witnesses SP_LIST(struct sp_witness);
+
+// Best first, each from another region.
+struct sp_witnesses sp_witnesses_find(const struct sp_space * space, struct sp_evaluator * evaluator,
+                                      const struct sp_occurrences * occurrences, double deadline);
+// Points that may work, nearest first: one number changed until the condition is false, then points that passed.
+// A parameter that is fixed may leave its range.
+struct sp_witnesses sp_neighbours_find(const struct sp_covering * covering, struct sp_evaluator * evaluator,
+                                       const struct sp_condition * condition, const struct sp_witness * witness);

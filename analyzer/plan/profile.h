@@ -1,0 +1,46 @@
+// A profile: a folder of YAML files and a harness, which say how to recognise a program's tree and what to check in it.
+#pragma once
+
+#include "analyzer/config/config.h"
+#include "analyzer/source/database.h"
+#include "base/embedded.h"
+
+// In a profile's harness. A file there takes the place of its namesake in a tree for which that does not compile.
+#define SP_STAND_IN_FOLDER "stand_ins"
+
+// What a command line of the program asks to have checked.
+struct sp_invocation {
+    const char * model;          // may be NULL
+    struct sp_bindings resolved; // the parameters that it decides
+    struct sp_settings settings; // the stages that it goes through
+};
+
+// Which model a command line names.
+struct sp_model_source {
+    const char * file;   // the user's; NULL for a synthetic one
+    const char * folder; // in which synthetic ones are saved; may be NULL
+};
+
+struct sp_profile {
+    const char * folder;
+    const struct sp_embedded * files; // among which it lies, if it is built in; else NULL
+    // Only one that is built in can have these.
+    bool (*read_command)(const char * text, struct sp_invocation * invocation, struct sp_error * error);
+    const char * (*write_command)(const struct sp_bindings * point, struct sp_model_source model);
+    // The architectures whose code a file is. False if it is no model file, and so may matter to all.
+    bool (*architectures_of)(const char * root, const char * file, struct sp_strings * names);
+    struct sp_strings (*architectures_named)(const char * root, const char * patch);
+};
+
+// The one in `folder`, or with no folder, the first of `built_in` whose marker the database lists, or NULL. `*root`
+// becomes the top of the marker's tree.
+const struct sp_profile * sp_profile_find(const char * folder, const struct sp_profile * built_in,
+                                          const struct sp_database * database, const char ** root,
+                                          struct sp_error * error);
+// Adds its configuration and its harness, which is unpacked into the cache if it is built in.
+bool sp_profile_load(const struct sp_profile * profile, const char * root, const char * cache,
+                     struct sp_config * config, struct sp_error * error);
+// Its profile.yaml alone.
+struct sp_config sp_profile_outline(const struct sp_profile * profile, struct sp_error * error);
+// Of its YAML files, in the order of their names.
+struct sp_strings sp_profile_configs(const struct sp_profile * profile);

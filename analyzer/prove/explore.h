@@ -1,0 +1,84 @@
+// Covers the ranges with regions: sets of points that take one path.
+//
+// A cell is a set of points that is not covered yet. Tracing one of its points gives constraints c1..cn. The cell is
+// then the region where all hold, and for each i the smaller cell where c1..ci-1 hold and ci does not. When every cell
+// has been traced or shown to be empty, the regions are a proof.
+#pragma once
+
+#include "analyzer/prove/task.h"
+#include "analyzer/result/remark.h"
+#include "analyzer/solve/conflicts.h"
+#include "base/map.h"
+
+// A conjunction, newest first, that shares its older part with others.
+struct sp_constraint {
+    struct sp_literal literal;
+    const struct sp_constraint * older;
+    bool assumed;
+};
+
+struct sp_region {
+    size_t setting;
+    const struct sp_constraint * constraints;
+    struct sp_point point;
+    enum sp_outcome outcome;
+    bool reached_graph, has_faults;
+    int status;
+    const char * last_words; // of a refusal
+    size_t group;
+};
+
+struct sp_occurrence {
+    const struct sp_region * region;
+    struct sp_literal cause; // the last condition tested; its term may be 0
+};
+
+// One rule broken, or one kind of crash, with one call stack.
+struct sp_fault {
+    const char * rule; // NULL for a crash that no rule explains
+    int signal;
+    struct sp_stack stack;
+    struct SP_LIST(struct sp_occurrence) occurrences;
+    const char * message; // at its first occurrence
+    enum sp_effect effect;
+};
+
+// Points that stay undecided.
+struct sp_gap {
+    size_t setting;
+    const struct sp_constraint * constraints;
+    struct sp_remark reason;
+    const char * pin; // if time ran out on a parameter that is followed one value at a time: why it is
+    struct sp_stack stack;
+    size_t group;
+};
+
+struct sp_gaps SP_LIST(struct sp_gap);
+
+// A call of ggml that some point of a group reached.
+struct sp_reached_call {
+    uint32_t address;
+    size_t group;
+};
+
+struct sp_covering {
+    struct sp_space space;
+    struct sp_conflicts conflicts;
+    struct SP_LIST(const struct sp_region *) regions;
+    struct SP_LIST(struct sp_fault) faults;
+    struct sp_gaps gaps;
+    struct SP_LIST(struct sp_stack) assume_calls;
+    struct sp_strings notes[SP_N_NOTE_KINDS];
+    bool keeps_calls;
+    struct SP_LIST(struct sp_reached_call) calls;
+    struct sp_map known_calls;
+
+    uint64_t assumptions_used;
+    size_t n_runs, n_solver_calls;
+};
+
+bool sp_cover(const struct sp_program * program, const struct sp_task * task, struct sp_covering * covering,
+              struct sp_error * error);
+
+// Oldest first. The caller frees the items.
+struct sp_literals sp_constraints_list(const struct sp_constraint * constraints);

@@ -1,0 +1,64 @@
+#include "analyzer/report/wording.h"
+
+#include "analyzer/report/terminal.h"
+#include "analyzer/result/points.h"
+#include "rules/ops.h"
+
+#define ELSEWHERE ", and at other points"
+
+const char * sp_remark_text(const struct sp_result * result, struct sp_remark remark) {
+    static const char * const wordings[] = {
+#define SP_REMARK_KIND(name, wording) wording,
+#include "analyzer/result/remarks.def"
+    };
+    const char * const * words = remark.words;
+    return remark.kind
+               ? sp_format(wordings[remark.kind], remark.place.file ? sp_place_text(result, remark.place) : words[0],
+                           words[1], words[2], words[3])
+               : NULL;
+}
+
+struct sp_strings sp_remarks_text(const struct sp_result * result, const struct sp_remarks * remarks) {
+    struct sp_strings texts = {0};
+    for (size_t i = 0; i < remarks->count; i++) {
+        sp_strings_add_once(&texts, sp_remark_text(result, remarks->items[i]));
+    }
+    return texts;
+}
+
+// A formula from a stored report has all of this in it.
+const char * sp_extent_text(struct sp_extent extent) {
+    if (!extent.formula) {
+        return extent.graph ? sp_format("node %zu of graph %zu", extent.node, extent.graph) : NULL;
+    }
+    return sp_format("%s%s%s%s%s", extent.variant ? sp_format("for %s: ", extent.variant) : "",
+                     extent.subject ? sp_format("for " SP_SUBJECT "=%s: ", extent.subject) : "",
+                     extent.setting ? sp_format("in setting %zu: ", extent.setting) : "", extent.formula,
+                     extent.has_more && !sp_ends_with(extent.formula, ELSEWHERE) ? ELSEWHERE : "");
+}
+
+const char * sp_reason_text(const struct sp_result * result, const struct sp_undecided * undecided) {
+    const char * reason = sp_remark_text(result, undecided->reason);
+    return undecided->concretized ? sp_format("%s; a value is followed one number at a time here, because %s", reason,
+                                              undecided->concretized)
+                                  : reason;
+}
+
+const char * sp_hint_text(const struct sp_undecided * undecided) {
+    return undecided->concretized
+               ? sp_format(
+                     "narrow the ranges with --set, raise --timeout, or name %s under `assume` if it decides no shape",
+                     undecided->place.function ? undecided->place.function : "the function")
+               : undecided->hint;
+}
+
+struct sp_strings sp_unknown_operations(const struct sp_result * result) {
+    const struct sp_strings * operations = &result->scope.kernels.operations;
+    struct sp_strings unknown = {0};
+    for (size_t i = 0; i < operations->count; i++) {
+        if (!sp_op_find(operations->items[i])) {
+            SP_PUSH(&unknown, operations->items[i]);
+        }
+    }
+    return unknown;
+}

@@ -1,0 +1,51 @@
+#include "analyzer/result/result.h"
+
+bool sp_findings_name(const struct sp_findings * findings, const char * subject) {
+    for (size_t i = 0; i < findings->count; i++) {
+        if (sp_strings_contain(&findings->items[i].subjects, subject)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void give_verdicts(struct sp_result * result) {
+    for (struct sp_subject * subject = result->scope.subjects.items;
+         subject < result->scope.subjects.items + result->scope.subjects.count; subject++) {
+        subject->verdict = sp_findings_name(&result->findings, subject->name)                        ? SP_FAILED
+                           : subject->undecided.kind                                                 ? SP_UNKNOWN
+                           : sp_findings_name(&result->accepted, subject->name) || subject->is_split ? SP_PASSED
+                                                                                                     : SP_PROVED;
+    }
+    bool is_no_proof = result->accepted.count || result->accepted_undecided.count || result->title.is_partial ||
+                       result->title.shard.count;
+    result->verdict = result->findings.count    ? SP_FAILED
+                      : result->undecided.count ? SP_UNKNOWN
+                      : is_no_proof             ? SP_PASSED
+                                                : SP_PROVED;
+}
+
+struct sp_result sp_result_of(struct sp_title title, const struct sp_evidence * evidence) {
+    struct sp_result result = {
+        .title = title, .scope = evidence->scope, .stats = evidence->stats, .maps = evidence->maps};
+    for (size_t i = 0; i < evidence->findings.count; i++) {
+        struct sp_findings * list = evidence->findings.items[i].acceptance ? &result.accepted : &result.findings;
+        SP_PUSH(list, evidence->findings.items[i]);
+    }
+    for (size_t i = 0; i < evidence->undecided.count; i++) {
+        struct sp_undecided_parts * list =
+            evidence->undecided.items[i].is_in_baseline ? &result.accepted_undecided : &result.undecided;
+        SP_PUSH(list, evidence->undecided.items[i]);
+    }
+    give_verdicts(&result);
+    return result;
+}
+
+struct sp_evidence sp_evidence_of(const struct sp_result * result) {
+    struct sp_evidence evidence = {.scope = result->scope, .stats = result->stats, .maps = result->maps};
+    SP_PUSH_ALL(&evidence.findings, &result->findings);
+    SP_PUSH_ALL(&evidence.findings, &result->accepted);
+    SP_PUSH_ALL(&evidence.undecided, &result->undecided);
+    SP_PUSH_ALL(&evidence.undecided, &result->accepted_undecided);
+    return evidence;
+}

@@ -1,0 +1,28 @@
+// Asks a traced program for the record of one point.
+#pragma once
+
+#include "analyzer/run/child.h"
+#include "tracer/abi/protocol.h"
+
+// One parameter of a request; each text but the name may be NULL.
+struct sp_wish {
+    const char *name, *range, *usual, *value;
+};
+
+struct sp_wishes SP_LIST(struct sp_wish);
+
+struct sp_runner {
+    const struct sp_program * program;
+    struct sp_child child;
+    int control, shared;
+    struct sp_record * record;
+    int status; // of a run whose outcome is SP_OUTCOME_LOST
+};
+
+bool sp_runner_open(struct sp_runner * runner, const struct sp_program * program, struct sp_error * error);
+// Fills runner->record, which holds until the next call.
+bool sp_runner_trace(struct sp_runner * runner, const struct sp_wishes * wishes, double seconds,
+                     struct sp_error * error);
+// Of a run whose outcome is SP_OUTCOME_CRASHED.
+const char * sp_runner_describe_crash(const struct sp_runner * runner);
+void sp_runner_close(struct sp_runner * runner);

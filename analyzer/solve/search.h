@@ -1,0 +1,19 @@
+// Finds a point that satisfies a list of literals, or shows that there is none, by the cheapest means that works.
+#pragma once
+
+#include "analyzer/solve/conflicts.h"
+#include "analyzer/solve/solver.h"
+
+// For one thread.
+struct sp_searcher {
+    const struct sp_space * space;
+    struct sp_conflicts * conflicts;
+    struct sp_solver solver;
+    struct sp_evaluator evaluator;
+    double deadline;
+};
+
+void sp_searcher_init(struct sp_searcher * searcher, const struct sp_space * space, struct sp_conflicts * conflicts,
+                      double deadline);
+// `point` comes in as a hint, the nearer the better. One that is found gives just the parameters that are mentioned.
+enum sp_answer sp_search(struct sp_searcher * searcher, const struct sp_literals * literals, struct sp_point * point);

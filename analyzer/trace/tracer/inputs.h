@@ -1,7 +1,0 @@
-// What a run depends on besides its parameters and its files: the functions that it enters, and the variables that it
-// reads.
-#pragma once
-
-#include "analyzer/trace/tracer/tracer.h"
-
-void sp_inputs_init(struct sp_record * shared);

@@ -1,9 +1,0 @@
-// Tensors as a report shows them: where each was made, and what surrounds one that fails.
-#pragma once
-
-#include "analyzer/trace/protocol.h"
-
-// Empty if it is not known.
-struct sp_stack sp_made_at(const void * object);
-struct sp_recorded_tensor sp_scene_tensor(const char * role, const struct sp_tensor * tensor);
-void sp_scene_of_node(struct sp_recorded_scene * scene, const struct sp_tensor * node);

@@ -1,0 +1,13 @@
+#include "profiles/profiles.h"
+
+#include "profiles/llama_cpp/architectures.h"
+#include "profiles/llama_cpp/command_line.h"
+
+extern const struct sp_embedded sp_profile_files[];
+
+const struct sp_profile sp_profiles[] = {
+    {"profiles/llama_cpp", sp_profile_files, sp_llama_read_command, sp_llama_write_command, sp_llama_architectures_of,
+     sp_llama_architectures_named},
+    {"profiles/whisper_cpp", .files = sp_profile_files},
+    {0},
+};

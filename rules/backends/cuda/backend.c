@@ -1,0 +1,30 @@
+#include "rules/backend.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool takes(const struct sp_check * check, const struct sp_op * op, const struct sp_tensor * node) {
+    return sp_needs_are_met(op->cuda_takes, node) && (!op->cuda_takes_more || op->cuda_takes_more(check, node));
+}
+
+static bool check_node(const struct sp_check * check, const struct sp_op * op, const struct sp_tensor * node) {
+    return sp_needs_check(check, op->cuda, node, SP_RULE_CUDA_TYPE, SP_RULE_CUDA_LAYOUT) &&
+           (!op->cuda_more || op->cuda_more(check, node));
+}
+
+// 90, 9.0 and sm_90 name the same cards.
+static int read_device(const char * text) {
+    text += strncmp(text, "sm_", strlen("sm_")) == 0 ? strlen("sm_") : 0;
+    char * end = NULL;
+    double number = strtod(text, &end) * (strchr(text, '.') ? 10 : 1);
+    return !*end && number >= 50 && number < 1000 ? (int) (2 * number + 1) / 2 : 0;
+}
+
+const struct sp_backend sp_cuda_backend = {
+    "cuda",
+    "CUDA",
+    takes,
+    check_node,
+    {SP_RULE_CUDA_FALLBACK, "CUDA does not take this node, so the CPU computes it"},
+    {90, "compute capability", "--cuda-arch", "SHAPEPROOF_CUDA_ARCH",
+     "give a compute capability of 50 or more, such as 90", read_device}};

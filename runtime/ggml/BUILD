@@ -1,0 +1,15 @@
+load("//bazel:folder.bzl", "c_folder")
+
+c_folder(
+    linkstatic = True,
+    users = [
+        "runtime",
+        "runtime/exec",
+        "runtime/harness",
+    ],
+    deps = [
+        "//base",
+        "//rules",
+        "@deps//:ggml_headers",
+    ],
+)

@@ -1,0 +1,46 @@
+#include "runtime/harness/building.h"
+
+#include "runtime/ggml/graph.h"
+#include "runtime/harness/host.h"
+
+#include <shapeproof.h>
+
+static void report(const struct sp_violation * violation, const struct sp_visit * visit, void * context) {
+    (void) context;
+    sp_host_report(violation, visit->culprit);
+}
+
+// Before the passes, since a report may end the run.
+static void read_and_note(struct sp_graph * base, struct sp_visit * visit) {
+    struct sp_ggml_graph * graph = (struct sp_ggml_graph *) base;
+    sp_ggml_graph_read(
+        graph, graph->nodes ? graph->nodes[visit->index] : ggml_graph_node(graph->context, (int) visit->index), visit);
+    if (visit->node) {
+        sp_host_note_node(visit->node->op, visit->node->origin);
+    }
+}
+
+// With no `nodes`, they are those of `cgraph`.
+static void check_nodes(struct ggml_cgraph * cgraph, struct ggml_tensor * const * nodes, int first, int end) {
+    struct sp_ggml_graph graph;
+    sp_ggml_graph_init(&graph, nodes, (size_t) first, (size_t) end);
+    graph.graph.read = read_and_note;
+    graph.context = cgraph;
+    graph.target = sp_host_target();
+    graph.skips_repeats = sp_is_proving();
+    for (struct sp_walk walk = {.graph = &graph.graph, .report = report}; sp_walk_next(&walk);) {
+        if (walk.visit.undecided) {
+            sp_undecided(walk.visit.undecided);
+        }
+    }
+}
+
+void sp_check_new_nodes(struct ggml_cgraph * cgraph, int first, struct ggml_tensor * root) {
+    if (!sp_host_note_graph(first == 0)) {
+        return;
+    }
+    check_nodes(cgraph, NULL, first, ggml_graph_n_nodes(cgraph));
+    if (root && root->op == GGML_OP_NONE) {
+        check_nodes(cgraph, &root, 0, 1);
+    }
+}

@@ -1,0 +1,11 @@
+// What the graph checker needs from the program around it: the tracer, or the native runtime.
+#pragma once
+
+#include "rules/rule.h"
+
+const struct sp_target * sp_host_target(void);
+// Nodes enter a graph. Returns whether to check them.
+bool sp_host_note_graph(bool is_new);
+void sp_host_note_node(const char * op, const void * node);
+// `culprit` is the tensor whose maker is to blame, or NULL to blame the caller.
+void sp_host_report(const struct sp_violation * violation, const struct sp_tensor * culprit);

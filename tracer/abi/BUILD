@@ -1,0 +1,15 @@
+load("//bazel:folder.bzl", "c_folder")
+
+c_folder(
+    users = [
+        "analyzer/config",
+        "analyzer/instrument",
+        "analyzer/run",
+        "analyzer/solve",
+        "tracer",
+    ],
+    deps = [
+        "//rules",
+        "//term",
+    ],
+)

@@ -1,0 +1,153 @@
+// What passes between shapeproof and the tracer that is linked into the program it checks.
+//
+// A request, on a socket, is a struct sp_request_header and then four NUL-ended strings for each parameter: its name,
+// the values it may take, its usual value and its value now, each empty if not given. The tracer fills the shared
+// struct sp_record. It then either answers with the run's wait status and stays for more, or exits.
+#pragma once
+
+#include "rules/rule.h"
+#include "term/literal.h"
+
+enum { SP_CONTROL_DESCRIPTOR = 200, SP_RECORD_DESCRIPTOR = 201 };
+#define SP_ZONE_BYTES (36ULL << 40) // of address space that a trace reserves
+enum { SP_REPLY_RESTART = -1 };     // the request needs other values for choices that were made before the fork
+
+enum {
+    SP_MAX_REQUEST = 1 << 18,
+    SP_MAX_NAME = 63,
+    SP_MAX_FRAMES = 24,
+    SP_MAX_STEPS = 1 << 14,
+    SP_MAX_BREACHES = 1024,
+    SP_MAX_NOTES = 512,
+    SP_MAX_CALLS = 1 << 15,
+    SP_MAX_ASSUMPTIONS = 64,
+    SP_MAX_ASSUME_CALLS = 1024,
+    SP_MAX_TEXT = 1 << 20,
+    SP_MAX_EXPORTED = 1 << 18,
+    SP_MAX_MARKS = 1 << 22,
+    SP_MAX_INPUT_TEXT = 1 << 16,
+};
+
+struct sp_request_header {
+    uint32_t size, milliseconds;
+};
+
+enum sp_outcome {
+    SP_OUTCOME_LOST, // the process ended without a word
+    SP_OUTCOME_FINISHED,
+    SP_OUTCOME_REFUSED,
+    SP_OUTCOME_EXCLUDED,
+    SP_OUTCOME_CRASHED,
+    SP_OUTCOME_UNDECIDED,
+    SP_OUTCOME_ERROR,
+};
+
+enum sp_note_kind { SP_NOTE_OPERATION, SP_NOTE_NO_CONTRACT, SP_NOTE_ASSUMED, SP_NOTE_FALLBACK, SP_N_NOTE_KINDS };
+
+typedef uint32_t sp_text; // an offset into sp_record.text; 0 is the empty string
+
+// Addresses in the program's file, innermost first; ends at a 0 or when full.
+struct sp_stack {
+    uint32_t frames[SP_MAX_FRAMES];
+};
+
+struct sp_recorded_parameter {
+    sp_text name;
+    sp_text labels; // one after the other
+    uint32_t n_labels;
+    int64_t lo, hi, usual, value;
+};
+
+// One constraint of the region.
+struct sp_recorded_step {
+    struct sp_literal literal;
+    bool assumed; // where the earlier steps hold and this one does not, the point is outside the ranges
+    sp_text pin;  // why a value was fixed, if no branch did it
+    struct sp_stack stack;
+};
+
+struct sp_recorded_number {
+    int64_t value;
+    sp_term term; // 0 if it is constant or has no formula
+};
+
+struct sp_recorded_tensor {
+    sp_text role, name, op, type;
+    bool is_view;
+    struct sp_recorded_number ne[SP_DIMS], nb[SP_DIMS], offset;
+    struct sp_stack made_at;
+};
+
+// A node with its operands, or a call of ggml with its tensors: enough to build it again.
+struct sp_recorded_scene {
+    sp_text call; // as C, with the tensors' roles for their names; 0 for a node
+    int32_t op_params[SP_OP_PARAMS];
+    uint32_t n_tensors;
+    struct sp_recorded_tensor tensors[2 * (1 + SP_MAX_SOURCES)]; // a view comes after its parent
+};
+
+// A broken rule.
+struct sp_recorded_breach {
+    sp_text rule, message;
+    enum sp_effect effect;
+    struct sp_literal cause; // the last condition that was tested
+    struct sp_stack stack;
+    struct sp_stack rounded_at; // of a division in the tensors' extents
+    uint32_t n_tensors;
+    struct sp_recorded_tensor tensors[SP_MAX_ROLES];
+    struct sp_recorded_scene scene;
+    bool explains_crash;
+};
+
+struct sp_recorded_note {
+    enum sp_note_kind kind;
+    sp_text text;
+};
+
+// Terms are numbered from 1, operands first.
+struct sp_recorded_term {
+    struct sp_node node;
+    uint32_t first_addend;
+};
+
+enum { SP_INPUT_VARIABLE = 'v' };
+
+// The code that all the runs so far entered, and the variables that they read. Their files are observed from outside.
+struct sp_inputs {
+    bool is_incomplete;
+    uint32_t size;
+    char text[SP_MAX_INPUT_TEXT]; // strings, each a kind and a name
+    uint8_t marks[SP_MAX_MARKS];  // see tracer/abi/ledger.h
+};
+
+// An access past the end of an allocation.
+struct sp_overrun {
+    uint64_t size;
+    uint64_t end; // of the access, from the allocation's start; 0 if there was none
+};
+
+struct sp_record {
+    enum sp_outcome outcome;
+    int status; // a signal, or an exit status
+    sp_text message;
+    struct sp_stack stack;
+    struct sp_literal cause;
+    struct sp_overrun overrun;
+    bool reached_graph;
+    uint64_t assumptions_used;
+
+    uint32_t n_shared_steps; // before the fork
+    uint32_t n_calls, n_parameters, n_assume_calls, n_notes, n_breaches, n_steps, n_text, n_terms, n_addends;
+    struct sp_recorded_parameter parameters[SP_MAX_PARAMETERS];
+    struct sp_recorded_scene crash; // the call of ggml in which the run crashed, if it has one
+    struct sp_stack assume_calls[SP_MAX_ASSUME_CALLS];
+    uint32_t calls[SP_MAX_CALLS]; // of ggml, as addresses
+    struct sp_recorded_note notes[SP_MAX_NOTES];
+    struct sp_recorded_breach breaches[SP_MAX_BREACHES];
+    struct sp_recorded_step steps[SP_MAX_STEPS];
+    char text[SP_MAX_TEXT];
+    struct sp_recorded_term terms[SP_MAX_EXPORTED];
+    struct sp_addend addends[SP_MAX_EXPORTED];
+    bool has_fault_in_child; // a process that the harness forked, and which sets this
+    struct sp_inputs inputs;
+};

@@ -1,0 +1,103 @@
+// Records broken rules.
+#include "runtime/harness/host.h"
+#include "runtime/settings/target.h"
+#include "tracer/abi/api.h"
+#include "tracer/pause.h"
+#include "tracer/record.h"
+#include "tracer/scene.h"
+#include "tracer/stack.h"
+#include "tracer/word.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { N_SEEN_OPERATIONS = 512 };
+
+static struct sp_target target;
+static pthread_mutex_t reporting = PTHREAD_MUTEX_INITIALIZER;
+
+__attribute__((constructor(102))) static void read_target(void) {
+    target = sp_target_of_process();
+    if (sp_target_accelerator(&target) && target.missing && !getenv(SP_AS_OF_VARIABLE) &&
+        !getenv(SP_CHANGES_VARIABLE)) {
+        sp_record_note(SP_NOTE_ASSUMED,
+                       "the CUDA backend is as old as the linked ggml; --as-of chooses another day's rules");
+    }
+}
+
+SP_TAKES_SHADOWS const struct sp_target * sp_host_target(void) {
+    sp_slots_clear(0);
+    return &target;
+}
+
+SP_TAKES_SHADOWS bool sp_host_note_graph(bool is_new) {
+    (void) is_new;
+    sp_slots_clear(1);
+    sp_tracer.record->reached_graph = true;
+    // Covered code builds graphs unseen at the other points.
+    sp_pause_break_assumption();
+    return true;
+}
+
+SP_TAKES_SHADOWS void sp_host_note_node(const char * op, const void * node) {
+    (void) node;
+    static const char * seen[N_SEEN_OPERATIONS];
+    sp_slots_clear(1);
+    if (seen[(uintptr_t) op % N_SEEN_OPERATIONS] != op) {
+        seen[(uintptr_t) op % N_SEEN_OPERATIONS] = op;
+        sp_record_note(SP_NOTE_OPERATION, op);
+    }
+}
+
+static void add_tensor(struct sp_recorded_breach * breach, struct sp_role role) {
+    struct sp_recorded_tensor * to = &breach->tensors[breach->n_tensors++];
+    *to = sp_scene_tensor(role.name, role.tensor);
+    for (size_t i = 0; i < SP_DIMS && !breach->rounded_at.frames[0]; i++) {
+        sp_word_find_rounding(to->ne[i].term, &breach->rounded_at);
+    }
+}
+
+static bool is_known(sp_text rule, const struct sp_stack * stack) {
+    const struct sp_record * record = sp_tracer.record;
+    for (uint32_t i = 0; i < record->n_breaches; i++) {
+        if (strcmp(record->text + record->breaches[i].rule, record->text + rule) == 0 &&
+            memcmp(&record->breaches[i].stack, stack, sizeof *stack) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+SP_TAKES_SHADOWS void sp_host_report(const struct sp_violation * violation, const struct sp_tensor * culprit) {
+    const void * node = culprit ? culprit->origin : NULL;
+    sp_slots_clear(2);
+    if (sp_violation_effect(violation) == SP_EFFECT_FALLS_BACK) {
+        sp_record_note(SP_NOTE_FALLBACK, violation->roles[0].tensor->op);
+        return;
+    }
+    pthread_mutex_lock(&reporting);
+    struct sp_record * record = sp_tracer.record;
+    struct sp_recorded_breach breach = {.rule = sp_record_text(sp_violation_id(violation)),
+                                        .message = sp_record_text(violation->message),
+                                        .effect = sp_violation_effect(violation),
+                                        .cause = record->cause,
+                                        .stack = sp_made_at(node).frames[0] ? sp_made_at(node) : sp_stack_here()};
+    if (!sp_record_is_ours()) {
+        sp_record_note_fault_in_child();
+    }
+    if (!is_known(breach.rule, &breach.stack) &&
+        sp_record_has_room(record->n_breaches, SP_MAX_BREACHES, "one run breaks rules on over 1,024 call paths")) {
+        for (size_t i = 0; i < SP_MAX_ROLES; i++) {
+            if (violation->roles[i].tensor) {
+                add_tensor(&breach, violation->roles[i]);
+            }
+        }
+        if (culprit) {
+            sp_scene_of_node(&breach.scene, culprit);
+        }
+        record->breaches[record->n_breaches] = breach;
+        record->n_breaches++;
+    }
+    pthread_mutex_unlock(&reporting);
+}
