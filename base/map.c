@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 struct sp_map_entry {
@@ -24,6 +25,7 @@ void * sp_map_get(const struct sp_map * map, uint64_t key) {
 }
 
 void sp_map_put(struct sp_map * map, uint64_t key, void * value) {
+    assert(key);
     if (2 * map->count >= map->capacity) {
         struct sp_map old = *map;
         map->capacity = old.capacity ? 4 * old.capacity : 64;

@@ -1,4 +1,4 @@
-// The executor against cuBLAS, a device memcpy and ggml's CUDA backend; docs/gpu-figures.md has the method.
+// The executor against cuBLAS, a device memcpy and ggml's CUDA backend; docs/benchmarks.md has the method.
 // Usage: gpu_speed [CAPTURE]
 #include "base/process.h"
 #include "bench/ggml_replay.h"

@@ -76,7 +76,7 @@ const struct sp_option_entry sp_option_entries[] = {
     {"--verbose", "", PROVING | LINT, "show each stage, its time and the commands that it runs"},
     {"--coverage", "", CHECK, "list the graph-building calls that were proved, fail, or were not reached"},
     {"--audit", "N", CHECK, "test the proof at N points by native runs (default: 8, or 0 with --changed)"},
-    {"--certificate", "FILE", CHECK, "write the covering as SMT-LIB, for another solver"},
+    {"--certificate", "FILE", CHECK, "write the regions as SMT-LIB, for another solver"},
     {"--capture", "FILE", CHECK, "write the graph at the witness of each finding, for exec"},
     {"--capture", "FILE", RUN, "write the graphs, without their data, for check and exec"},
     {"--save-models", "DIR", CHECK | REPRO, "keep the synthetic models, as sparse GGUF files"},

@@ -93,7 +93,7 @@ static struct sp_interval bounds_from_operands(struct sp_facts * facts, const st
         return is_zero(x) ? z : sp_interval_has(x, 0) ? sp_interval_hull(y, z) : y;
     }
     case SP_TERM_WITHIN:
-        return truth_of(!sp_interval_covers(node->range, x), !sp_interval_is_empty(sp_interval_meet(node->range, x)));
+        return truth_of(!sp_interval_contains(node->range, x), !sp_interval_is_empty(sp_interval_meet(node->range, x)));
     case SP_TERM_AND:
         return truth_of(sp_interval_has(x, 0) || sp_interval_has(y, 0), !is_zero(x) && !is_zero(y));
     case SP_TERM_PARAMETER:
@@ -247,7 +247,7 @@ static struct sp_interval operand_range(enum sp_term_kind kind, struct sp_interv
 
 static void confine(struct sp_facts * facts, sp_term term, struct sp_interval range, unsigned depth) {
     struct sp_interval before = bounds(facts, term);
-    if (sp_interval_covers(range, before) || facts->contradictory) {
+    if (sp_interval_contains(range, before) || facts->contradictory) {
         return;
     }
     if (sp_interval_is_empty(sp_interval_meet(range, before))) {
@@ -306,5 +306,5 @@ bool sp_facts_imply(struct sp_facts * facts, struct sp_literal literal) {
     if (literal.outside) {
         return sp_facts_bounds(facts, sp_literal_term(facts->terms, literal)).lo == 1;
     }
-    return literal.term && sp_interval_covers(literal.range, sp_facts_bounds(facts, literal.term));
+    return literal.term && sp_interval_contains(literal.range, sp_facts_bounds(facts, literal.term));
 }

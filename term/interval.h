@@ -46,7 +46,7 @@ static inline bool sp_interval_has(struct sp_interval a, sp_int value) {
     return a.lo <= value && value <= a.hi;
 }
 
-static inline bool sp_interval_covers(struct sp_interval outer, struct sp_interval inner) {
+static inline bool sp_interval_contains(struct sp_interval outer, struct sp_interval inner) {
     return outer.lo <= inner.lo && inner.hi <= outer.hi;
 }
 

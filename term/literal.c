@@ -31,7 +31,7 @@ struct sp_literal sp_literal_make(struct sp_terms * terms, sp_term term, struct 
         return settled(terms, sp_interval_has(range, affine.offset) != outside);
     }
     range = sp_interval_unscale(range, affine.factor, affine.offset);
-    if (sp_interval_is_empty(range) || sp_interval_covers(range, SP_EVERYTHING)) {
+    if (sp_interval_is_empty(range) || sp_interval_contains(range, SP_EVERYTHING)) {
         return settled(terms, sp_interval_is_empty(range) == outside);
     }
 

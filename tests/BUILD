@@ -41,7 +41,7 @@ cc_library(
     ],
 )
 
-# These two need a GPU; docs/gpu-figures.md says how to run them.
+# These two need a GPU; docs/benchmarks.md says how to run them.
 cc_binary(
     name = "survey",
     testonly = True,

@@ -236,6 +236,20 @@ static void the_old_cublas_path_passed_only_batches_in_place(void ** state) {
     assert_string_equal(broken(before, ggml_mul_mat(ctx, f32(3, 2), batch)), "cublas-leading-dimension");
 }
 
+// Until July 2025 it had no ids.
+static void the_first_ssm_scan_has_six_operands(void ** state) {
+    (void) state;
+    for (int64_t d_state = 16; d_state <= 32; d_state *= 2) {
+        struct ggml_tensor * scan = f32(256, 1);
+        scan->op = GGML_OP_SSM_SCAN;
+        for (int i = 0; i < 6; i++) {
+            scan->src[i] = f32(d_state, 128);
+        }
+        assert_string_equal(broken(cpu, scan), "");
+        assert_string_equal(broken(cuda, scan), d_state == 16 ? "" : "kernel-argument");
+    }
+}
+
 int main(void) {
     ctx = ggml_init((struct ggml_init_params) {1 << 20, NULL, true});
     const struct CMUnitTest tests[] = {cmocka_unit_test(leading_dimensions_below_k_fail_only_on_cuda),
@@ -244,6 +258,7 @@ int main(void) {
                                        cmocka_unit_test(quantized_concat_follows_its_history),
                                        cmocka_unit_test(layouts_are_checked_at_their_edges),
                                        cmocka_unit_test(grids_end_at_65535),
+                                       cmocka_unit_test(the_first_ssm_scan_has_six_operands),
                                        cmocka_unit_test(aborts_and_wrong_results_are_told_apart),
                                        cmocka_unit_test(only_certain_overlaps_are_flagged),
                                        cmocka_unit_test(mended_limits_hold_only_before_their_changes),

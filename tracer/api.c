@@ -31,22 +31,22 @@ SP_TAKES_SHADOWS int64_t sp_trace_value(int64_t value) {
     return value;
 }
 
-SP_TAKES_SHADOWS void sp_trace_pin(int64_t value, const char * reason) {
+SP_TAKES_SHADOWS void sp_trace_concretize(int64_t value, const char * reason) {
     (void) value;
-    sp_path_pin(sp_hook_arguments[0], reason);
+    sp_path_concretize(sp_hook_arguments[0], reason);
     sp_slots_clear(2);
 }
 
-SP_TAKES_SHADOWS void sp_trace_pin_if_opaque(int64_t value, const char * reason) {
+SP_TAKES_SHADOWS void sp_trace_concretize_if_opaque(int64_t value, const char * reason) {
     (void) value;
-    sp_path_pin(sp_is_opaque(sp_hook_arguments[0]) ? sp_hook_arguments[0] : 0, reason);
+    sp_path_concretize(sp_is_opaque(sp_hook_arguments[0]) ? sp_hook_arguments[0] : 0, reason);
     sp_slots_clear(2);
 }
 
-SP_TAKES_SHADOWS void sp_trace_pin_memory(const void * address, size_t size, const char * reason) {
-    sp_path_pin(sp_hook_join(sp_hook_arguments[0], sp_hook_arguments[1]), reason);
+SP_TAKES_SHADOWS void sp_trace_concretize_memory(const void * address, size_t size, const char * reason) {
+    sp_path_concretize(sp_hook_join(sp_hook_arguments[0], sp_hook_arguments[1]), reason);
     sp_slots_clear(3);
-    sp_memory_pin((uintptr_t) address, size, reason);
+    sp_memory_concretize((uintptr_t) address, size, reason);
 }
 
 SP_TAKES_SHADOWS void sp_trace_forget(const void * address, size_t size) {

@@ -39,7 +39,7 @@ static int sign_of(sp_term term) {
 static sp_term divide(struct operation o) {
     fit_operands(&o);
     if (!o.a || !o.b) {
-        sp_path_pin_all("a division is too complex to follow");
+        sp_path_concretize_all("a division is too complex to follow");
         return 0;
     }
     if (sp_path_test(o.b, sp_interval_at(0))) {
@@ -64,14 +64,15 @@ static sp_term shift(struct operation o, uint64_t bits) {
     if (bits >= o.width) {
         return 0;
     }
-    sp_path_pin(o.b, "it is the amount of a shift");
+    sp_path_concretize(o.b, "it is the amount of a shift");
     return o.op == SP_SHIFT_LEFT ? sp_term_scale(terms, o.a, (sp_int) 1 << bits, 0)
                                  : sp_word_shift_right(sp_word_fit(o.a, o.width, o.is_signed), (unsigned) bits);
 }
 
 static sp_term equality(struct operation o) {
     sp_int reach = sp_word_range(o.width, false).hi;
-    if (!sp_interval_covers((struct sp_interval) {-reach, reach}, sp_bounds_of(sp_term_combine(terms, o.a, -1, o.b)))) {
+    if (!sp_interval_contains((struct sp_interval) {-reach, reach},
+                              sp_bounds_of(sp_term_combine(terms, o.a, -1, o.b)))) {
         o.is_signed = true;
         fit_operands(&o);
     }
@@ -133,12 +134,12 @@ static sp_term operate(struct operation o, uint64_t y) {
 static sp_term operate_on_opaque(struct operation o, uint64_t y) {
     bool may_trap = o.b || (o.is_signed && y == (uint64_t) sp_word_range(o.width, false).hi);
     if ((o.op == SP_DIVIDE || o.op == SP_REMAINDER) && may_trap) {
-        sp_path_pin(sp_hook_join(o.a, o.b), "it is part of a division that has no formula");
+        sp_path_concretize(sp_hook_join(o.a, o.b), "it is part of a division that has no formula");
     }
     return sp_hook_join(o.a, o.b);
 }
 
-// An opaque value whose inputs are pinned is a constant, and must not make the other operand opaque.
+// An opaque value whose inputs are concretized is a constant, and must not make the other operand opaque.
 static sp_term unless_settled(sp_term term) {
     return sp_is_opaque(term) && sp_path_is_settled(term) ? 0 : term;
 }
@@ -170,7 +171,7 @@ __attribute__((noinline)) static sp_term operate_once(uint32_t code, sp_term a, 
     const uint64_t odd = 0x9E3779B97F4A7C15U;
     struct memo * memo = &memos[((((code * odd + a) * odd + b) * odd + x) * odd + y) * odd >> (64 - MEMO_BITS)];
     if (memo->code != code || memo->a != a || memo->b != b || memo->x != x || memo->y != y || sp_is_opaque(a) ||
-        sp_is_opaque(b) || sp_tracer.is_turn_for_all) {
+        sp_is_opaque(b) || sp_tracer.is_iteration_for_all) {
         *memo = (struct memo) {x, y, code, a, b, operate_on_terms(code, a, b, x, y)};
     }
     return memo->result;
@@ -205,8 +206,8 @@ sp_term sp_hook_index(sp_term pointer, sp_term index, uint64_t value, uint32_t w
     if (!index || sp_tracer.paused) {
         return pointer;
     }
-    // No report shows an address's formula, and a loop up to it would make new terms on each turn.
-    if (!((terms->nodes[pointer].parameters | terms->nodes[index].parameters) & sp_tracer.unpinned)) {
+    // No report shows an address's formula, and a loop up to it would make new terms on each iteration.
+    if (!((terms->nodes[pointer].parameters | terms->nodes[index].parameters) & sp_tracer.symbolic)) {
         return 0;
     }
     if (sp_is_opaque(pointer) || sp_is_opaque(index)) {

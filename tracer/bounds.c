@@ -43,7 +43,7 @@ void sp_bounds_adopt(uintptr_t address, sp_term term, uint64_t size) {
     const struct sp_guarded_block * block = sp_guarded_find(address);
     next_guard = 0;
     if (!block) {
-        sp_path_pin(address ? term : 0, "it is the size of one allocation too many");
+        sp_path_concretize(address ? term : 0, "it is the size of one allocation too many");
         return;
     }
     first = first ? first : block;
@@ -63,9 +63,9 @@ static void require(sp_term room, uint64_t needed, bool holds) {
     sp_path_require(literal);
 }
 
-// In a summarised loop, the later turns' elements must fit too. False if the address does not follow the index.
-static bool require_of_every_turn(const struct bound * bound, uintptr_t offset, sp_term where, uint64_t size) {
-    if (!sp_tracer.is_turn_for_all || !(sp_tracer.terms.nodes[where].parameters & sp_tracer.index) ||
+// In a summarised loop, the later iterations' elements must fit too. False if the address does not follow the index.
+static bool require_of_every_iteration(const struct bound * bound, uintptr_t offset, sp_term where, uint64_t size) {
+    if (!sp_tracer.is_iteration_for_all || !(sp_tracer.terms.nodes[where].parameters & sp_tracer.index) ||
         sp_is_opaque(where)) {
         return false;
     }
@@ -76,11 +76,11 @@ static bool require_of_every_turn(const struct bound * bound, uintptr_t offset, 
 
 static void narrow(struct bound * bound, uint64_t offset, sp_term where, uint64_t size, uint64_t end) {
     if (!bound->term || sp_is_opaque(bound->term)) {
-        sp_path_pin(bound->term, no_formula);
+        sp_path_concretize(bound->term, no_formula);
         *bound = (struct bound) {0, bound->size, bound->size};
     } else if (end > bound->size) {
         require(bound->term, end, false);
-    } else if (!require_of_every_turn(bound, offset, where, size)) {
+    } else if (!require_of_every_iteration(bound, offset, where, size)) {
         sp_int least = sp_bounds_of(bound->term).lo;
         if (least < end) {
             require(bound->term, end, true);
@@ -101,7 +101,7 @@ void sp_bounds_require(uintptr_t address, sp_term where, uint64_t size) {
     }
     struct bound * bound = &bounds[latest - first];
     uint64_t offset = address - latest->start, end = size < SP_ZONE_BYTES ? offset + size : SP_ZONE_BYTES;
-    if (end > bound->least || sp_tracer.is_turn_for_all) {
+    if (end > bound->least || sp_tracer.is_iteration_for_all) {
         narrow(bound, offset, where, size, end);
     }
     if (end > bound->size) {
@@ -120,7 +120,7 @@ SP_TAKES_SHADOWS void sp_trace_lend(const void * address, uint64_t size) {
     }
     uint64_t offset = (uintptr_t) address - block->start;
     if (sp_is_opaque(term) || sp_is_opaque(bound->term) || offset > bound->size || size > bound->size - offset) {
-        sp_path_pin(sp_hook_join(bound->term, term), "it is the size of a buffer that ggml fills");
+        sp_path_concretize(sp_hook_join(bound->term, term), "it is the size of a buffer that ggml fills");
     } else {
         require(
             sp_term_combine(&sp_tracer.terms, bound->term, -1, sp_word_fit(sp_word_term(term, size, 64), 64, false)),

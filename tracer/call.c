@@ -71,26 +71,26 @@ static bool is_standard_stream(const void * stream) {
     return false;
 }
 
-static void pin_string(const char * text, uint64_t limit) {
-    if (text && !sp_tracer.paused && sp_tracer.unpinned) {
+static void concretize_string(const char * text, uint64_t limit) {
+    if (text && !sp_tracer.paused && sp_tracer.symbolic) {
         size_t length = strnlen(text, limit);
-        sp_memory_pin((uintptr_t) text, length + (length < limit), library_reads);
+        sp_memory_concretize((uintptr_t) text, length + (length < limit), library_reads);
     }
 }
 
 static void read_format(struct library_call * call, uint32_t slot, void * list) {
     const char * format = (const char *) sp_hook_values[slot];
-    pin_string(format, UINT64_MAX);
+    concretize_string(format, UINT64_MAX);
     va_list copy;
     if (list) {
         va_copy(copy, *(va_list *) list);
     }
-    call->understood &= sp_format_visit_strings(format, slot + 1, list ? &copy : NULL, pin_string);
+    call->understood &= sp_format_visit_strings(format, slot + 1, list ? &copy : NULL, concretize_string);
     if (list) {
         va_end(copy);
     }
     for (uint32_t i = slot; i < call->n_slots; i++) {
-        sp_path_pin(sp_hook_arguments[i], library_reads);
+        sp_path_concretize(sp_hook_arguments[i], library_reads);
     }
 }
 
@@ -118,20 +118,20 @@ static void end_process(const void * callee, sp_term status, uint64_t value) {
 static void apply_to_memory(char effect, uint64_t value, const uint64_t * other) {
     switch (effect) {
     case 's':
-        pin_string((const char *) value, other ? *other : UINT64_MAX);
+        concretize_string((const char *) value, other ? *other : UINT64_MAX);
         break;
     case 'S':
-        sp_memory_pin(value, 2 * sizeof(void *), library_reads);
-        sp_memory_pin(((const uintptr_t *) value)[0], ((const size_t *) value)[1], library_reads);
+        sp_memory_concretize(value, 2 * sizeof(void *), library_reads);
+        sp_memory_concretize(((const uintptr_t *) value)[0], ((const size_t *) value)[1], library_reads);
         break;
     case 'r':
     case 'R':
-        sp_memory_pin(value, other ? *other : 16, library_reads);
+        sp_memory_concretize(value, other ? *other : 16, library_reads);
         break;
     case 'w':
     case 'T':
         // Not all of it may be written, so what it held must be settled first.
-        sp_memory_pin(value, effect == 'w' && other ? *other : 0, library_reads);
+        sp_memory_concretize(value, effect == 'w' && other ? *other : 0, library_reads);
         sp_memory_overwrite(value, other ? *other : 16);
         break;
     case 'P':
@@ -190,7 +190,7 @@ static void apply(struct library_call * call, const void * callee, char effect, 
     default:
         apply_to_memory(effect, value, other);
     }
-    sp_path_pin(term, library_reads);
+    sp_path_concretize(term, library_reads);
 }
 
 static void apply_all(struct library_call * call, const void * callee, const char * effects) {
@@ -219,14 +219,14 @@ static void apply_all(struct library_call * call, const void * callee, const cha
     }
 }
 
-static void pin_for_unknown(const void * callee) {
-    if (sp_tracer.unpinned && !sp_tracer.paused) {
+static void concretize_for_unknown(const void * callee) {
+    if (sp_tracer.symbolic && !sp_tracer.paused) {
         Dl_info symbol = {0};
         char reason[256];
         dladdr(callee, &symbol);
         snprintf(reason, sizeof reason, "it calls %.200s, which is not traced",
                  symbol.dli_sname ? symbol.dli_sname : "a function");
-        sp_path_pin_all(reason);
+        sp_path_concretize_all(reason);
     }
 }
 
@@ -258,7 +258,7 @@ __attribute__((noinline)) static uint32_t call_library(const void * callee, uint
             apply_all(&call, callee, effects);
         }
         if (!effects || !call.understood) {
-            pin_for_unknown(callee);
+            concretize_for_unknown(callee);
         }
     }
     errno = saved_errno;
@@ -300,6 +300,6 @@ void sp_hook_return(uint32_t token, uint64_t value, uint32_t n_results) {
 }
 
 void sp_hook_receive_variadic(void) {
-    sp_path_pin(variadic_arguments, "it is passed as a variable argument");
+    sp_path_concretize(variadic_arguments, "it is passed as a variable argument");
     variadic_arguments = 0;
 }

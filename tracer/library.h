@@ -1,4 +1,4 @@
-// What is known of functions that are not instrumented. Calling any other pins every parameter.
+// What is known of functions that are not instrumented. Calling any other concretizes every parameter.
 #pragma once
 
 // `effects` has a word for each argument, with spaces between. N is an argument's number, from 0.

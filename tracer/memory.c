@@ -1,10 +1,10 @@
 #include "tracer/memory.h"
 
 #include "tracer/bounds.h"
+#include "tracer/loop_summary.h"
 #include "tracer/path.h"
 #include "tracer/pause.h"
 #include "tracer/shadow.h"
-#include "tracer/turns.h"
 #include "tracer/word.h"
 
 #include <string.h>
@@ -40,7 +40,7 @@ static void overwrite(uintptr_t address, size_t size) {
 
 void sp_memory_overwrite(uintptr_t address, size_t size) {
     sp_bounds_write(address, 0, size);
-    sp_turns_note_write(address, clipped(size));
+    sp_summary_note_write(address, clipped(size));
     overwrite(address, size);
 }
 
@@ -63,19 +63,20 @@ void sp_memory_forget(uintptr_t address, size_t size) {
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the type of sp_shadow_each's visitor
-static void pin_byte(sp_shadow_byte * byte, void * reason) {
-    sp_path_pin(*byte >> SP_BYTE_BITS, reason);
+static void concretize_byte(sp_shadow_byte * byte, void * reason) {
+    sp_path_concretize(*byte >> SP_BYTE_BITS, reason);
 }
 
-void sp_memory_pin(uintptr_t address, size_t size, const char * reason) {
+void sp_memory_concretize(uintptr_t address, size_t size, const char * reason) {
     sp_bounds_read(address, 0, size);
     if (!sp_tracer.paused) {
-        sp_shadow_each(address, clipped(size), pin_byte, (void *) reason);
+        sp_shadow_each(address, clipped(size), concretize_byte, (void *) reason);
     }
 }
 
-void sp_hook_pin_memory(const void * address, uint64_t size) {
-    sp_memory_pin((uintptr_t) address, size, "it is read by an atomic operation or passed as a variable argument");
+void sp_hook_concretize_memory(const void * address, uint64_t size) {
+    sp_memory_concretize((uintptr_t) address, size,
+                         "it is read by an atomic operation or passed as a variable argument");
 }
 
 static sp_term load_opaque(uintptr_t address, size_t size) {
@@ -116,7 +117,7 @@ static sp_term assemble(uintptr_t address, unsigned size, uint64_t value) {
 // This and `store` are not inlined, so that the hooks' usual case saves no registers.
 __attribute__((noinline)) static sp_term load(const void * address, sp_term where, uint64_t size, uint32_t access) {
     if (where) {
-        sp_hook_pin(sp_turns_in_second(where));
+        sp_hook_concretize(sp_summary_in_second(where));
     }
     sp_bounds_read((uintptr_t) address, where, size);
     if (sp_tracer.paused) {
@@ -131,7 +132,7 @@ __attribute__((noinline)) static sp_term load(const void * address, sp_term wher
     if (access != SP_ACCESS_OTHER) {
         memcpy(&value, address, size);
         word = assemble((uintptr_t) address, (unsigned) size, value);
-        word = sp_tracer.is_turn_for_all ? word : sp_turns_in_second(word);
+        word = sp_tracer.is_iteration_for_all ? word : sp_summary_in_second(word);
     }
     if (sp_value_of(word) == SP_INFINITY) {
         return load_opaque((uintptr_t) address, size);
@@ -148,11 +149,11 @@ sp_term sp_hook_load(const void * address, sp_term where, uint64_t size, uint32_
 __attribute__((noinline)) static void store(void * address, sp_term where, uint64_t size, uint32_t access, sp_term term,
                                             uint64_t value) {
     if (where) {
-        sp_hook_pin(sp_turns_in_second(where));
+        sp_hook_concretize(sp_summary_in_second(where));
     }
     sp_bounds_write((uintptr_t) address, where, size);
-    if (sp_tracer.is_turn_for_all && !(sp_tracer.terms.nodes[where].parameters & sp_tracer.index)) {
-        sp_turns_note_write((uintptr_t) address, size);
+    if (sp_tracer.is_iteration_for_all && !(sp_tracer.terms.nodes[where].parameters & sp_tracer.index)) {
+        sp_summary_note_write((uintptr_t) address, size);
     }
     // A settled pointer needs no term, and libstdc++ rewrites the links of its trees and lists unseen.
     if (!term || sp_tracer.paused || (access == SP_ACCESS_POINTER && sp_path_is_settled(term))) {
@@ -164,7 +165,7 @@ __attribute__((noinline)) static void store(void * address, sp_term where, uint6
 }
 
 void sp_hook_store(void * address, sp_term where, uint64_t size, uint32_t access, sp_term term, uint64_t value) {
-    if (where | term | sp_tracer.is_turn_for_all || taints() || sp_zone_has((uintptr_t) address) ||
+    if (where | term | sp_tracer.is_iteration_for_all || taints() || sp_zone_has((uintptr_t) address) ||
         sp_is_tracers_variable((uintptr_t) address, size) || !sp_shadow_is_plain_word((uintptr_t) address, size)) {
         store(address, where, size, access, term, value);
     }
@@ -173,7 +174,7 @@ void sp_hook_store(void * address, sp_term where, uint64_t size, uint32_t access
 void sp_hook_copy(void * to, const void * from, uint64_t size) {
     sp_bounds_read((uintptr_t) from, 0, size);
     sp_bounds_write((uintptr_t) to, 0, size);
-    sp_turns_note_write((uintptr_t) to, clipped(size));
+    sp_summary_note_write((uintptr_t) to, clipped(size));
     if (sp_tracer.paused) {
         read_while_paused(from, size);
         overwrite((uintptr_t) to, size);
@@ -184,7 +185,7 @@ void sp_hook_copy(void * to, const void * from, uint64_t size) {
 
 void sp_hook_fill(void * to, sp_term byte, uint64_t size) {
     sp_bounds_write((uintptr_t) to, 0, size);
-    sp_turns_note_write((uintptr_t) to, clipped(size));
+    sp_summary_note_write((uintptr_t) to, clipped(size));
     if (!byte || sp_tracer.paused) {
         overwrite((uintptr_t) to, size);
     } else {

@@ -3,8 +3,8 @@
 
 #include "tracer/tracer.h"
 
-// The bytes now hold values that depend on no parameter, unless code that an assumption covers wrote them.
+// The bytes now hold values that depend on no parameter, unless assumed code wrote them.
 void sp_memory_overwrite(uintptr_t address, size_t size);
 // The bytes were freed or newly allocated.
 void sp_memory_forget(uintptr_t address, size_t size);
-void sp_memory_pin(uintptr_t address, size_t size, const char * reason);
+void sp_memory_concretize(uintptr_t address, size_t size, const char * reason);

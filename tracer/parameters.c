@@ -128,22 +128,22 @@ static int add_parameter(const struct declaration * declared) {
     sp_tracer.record->n_parameters++;
     sp_tracer.point.values[index] = parameter.value;
     sp_tracer.point.given |= 1ULL << index;
-    sp_tracer.unpinned |= 1ULL << index;
+    sp_tracer.symbolic |= 1ULL << index;
     constrain(index, declared, &domain, *requested.range);
     if (declared->labels || sp_tracer.threaded) {
-        sp_path_pin_parameter(index, declared->labels ? NULL : "another thread is running");
+        sp_path_concretize_parameter(index, declared->labels ? NULL : "another thread is running");
     }
     return (int) index;
 }
 
 static sp_term end_of_range(sp_term shadow, int64_t value) {
     if (sp_is_opaque(shadow) || sp_tracer.paused) {
-        sp_path_pin(shadow, "it is the end of a range and has no formula");
+        sp_path_concretize(shadow, "it is the end of a range and has no formula");
         shadow = 0;
     }
     sp_term term = sp_word_fit(sp_word_term(shadow, (uint64_t) value, 64), 64, true);
     if (!term) {
-        sp_path_pin_all("the end of a range is too complex to follow");
+        sp_path_concretize_all("the end of a range is too complex to follow");
     }
     return term ? term : sp_term_constant(terms, value);
 }
@@ -159,7 +159,7 @@ static void begin_asking(void) {
 
 SP_TAKES_SHADOWS int64_t sp_range(const char * name, int64_t lo, int64_t hi) {
     sp_term lo_shadow = sp_hook_arguments[1], hi_shadow = sp_hook_arguments[2];
-    sp_path_pin(sp_hook_arguments[0], "it is a parameter's name");
+    sp_path_concretize(sp_hook_arguments[0], "it is a parameter's name");
     sp_slots_clear(3);
     begin_asking();
     int index = find_parameter(name, false);
@@ -174,7 +174,7 @@ SP_TAKES_SHADOWS int64_t sp_range(const char * name, int64_t lo, int64_t hi) {
     }
     // A caller that is not traced cannot take the shadow.
     if (!sp_is_traced(__builtin_return_address(0))) {
-        sp_path_pin_all("it is asked for by code that is not traced");
+        sp_path_concretize_all("it is asked for by code that is not traced");
     }
     sp_hook_results[0] = sp_term_parameter(terms, (unsigned) index);
     pthread_mutex_unlock(&asking);
@@ -182,7 +182,7 @@ SP_TAKES_SHADOWS int64_t sp_range(const char * name, int64_t lo, int64_t hi) {
 }
 
 SP_TAKES_SHADOWS int sp_choice(const char * name, const char * const * labels) {
-    sp_path_pin(sp_hook_join(sp_hook_arguments[0], sp_hook_arguments[1]), "it is a choice's name or list");
+    sp_path_concretize(sp_hook_join(sp_hook_arguments[0], sp_hook_arguments[1]), "it is a choice's name or list");
     sp_slots_clear(2);
     begin_asking();
     int index = find_parameter(name, true);

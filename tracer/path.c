@@ -1,15 +1,15 @@
 #include "tracer/path.h"
 
+#include "tracer/loop_summary.h"
 #include "tracer/record.h"
 #include "tracer/stack.h"
-#include "tracer/turns.h"
 
-// Steps kept free for pinning every parameter and declaring ranges.
-enum { SPARE_STEPS = 1024, MERGE_WINDOW = 8, MAX_PIN_DEPTH = 12 };
+// Steps kept free for concretizing every parameter and declaring ranges.
+enum { SPARE_STEPS = 1024, MERGE_WINDOW = 8, MAX_CONCRETIZE_DEPTH = 12 };
 
 static const char too_complex[] = "the formulas or their number passed a limit";
 
-// A loop tightens one bound on each turn; only the last matters.
+// A loop tightens one bound on each iteration; only the last matters.
 static bool merge(const struct sp_recorded_step * step) {
     struct sp_record * record = sp_tracer.record;
     for (uint32_t back = 1; back <= record->n_steps && back <= MERGE_WINDOW; back++) {
@@ -17,8 +17,8 @@ static bool merge(const struct sp_recorded_step * step) {
         if (!old->assumed && !old->literal.outside && old->literal.term == step->literal.term &&
             old->stack.frames[0] == step->stack.frames[0] && old->stack.frames[1] == step->stack.frames[1]) {
             old->literal.range = sp_interval_meet(old->literal.range, step->literal.range);
-            if (!old->pin && old->literal.range.lo == old->literal.range.hi) {
-                old->pin = sp_record_text("a loop runs up to it");
+            if (!old->concretized && old->literal.range.lo == old->literal.range.hi) {
+                old->concretized = sp_record_text("a loop runs up to it");
             }
             return true;
         }
@@ -26,9 +26,9 @@ static bool merge(const struct sp_recorded_step * step) {
     return false;
 }
 
-static void append(struct sp_literal literal, bool assumed, const char * pin) {
-    struct sp_recorded_step step = {literal, assumed, pin ? sp_record_text(pin) : 0, sp_stack_here()};
-    if (assumed || pin || literal.outside || !merge(&step)) {
+static void append(struct sp_literal literal, bool assumed, const char * concretized) {
+    struct sp_recorded_step step = {literal, assumed, concretized ? sp_record_text(concretized) : 0, sp_stack_here()};
+    if (assumed || concretized || literal.outside || !merge(&step)) {
         if (sp_tracer.record->n_steps == SP_MAX_STEPS) {
             sp_record_finish(SP_OUTCOME_UNDECIDED, 0, too_complex);
         }
@@ -37,52 +37,52 @@ static void append(struct sp_literal literal, bool assumed, const char * pin) {
     }
 }
 
-// A loop that counts up to a parameter leaves it one value, just as a pin does.
+// A loop that counts up to a parameter leaves it one value, just as concretizing does.
 static void note_settled(uint64_t parameters) {
     for (; parameters; parameters &= parameters - 1) {
         unsigned index = (unsigned) __builtin_ctzll(parameters);
         struct sp_interval range = sp_bounds_of(sp_term_parameter(&sp_tracer.terms, index));
-        sp_tracer.unpinned &= ~((uint64_t) (range.lo == range.hi) << index);
+        sp_tracer.symbolic &= ~((uint64_t) (range.lo == range.hi) << index);
     }
 }
 
-static void pin_parameters(uint64_t parameters, const char * reason) {
+static void concretize_parameters(uint64_t parameters, const char * reason) {
     if (sp_tracer.paused || sp_tracer.doomed) {
         return;
     }
     if (parameters & sp_tracer.index) {
-        sp_turns_give_up();
+        sp_summary_give_up();
     }
-    for (parameters &= ~sp_tracer.index; parameters & sp_tracer.unpinned;) {
-        sp_path_pin_parameter((unsigned) __builtin_ctzll(parameters & sp_tracer.unpinned), reason);
+    for (parameters &= ~sp_tracer.index; parameters & sp_tracer.symbolic;) {
+        sp_path_concretize_parameter((unsigned) __builtin_ctzll(parameters & sp_tracer.symbolic), reason);
     }
 }
 
-static void add(struct sp_literal literal, bool assumed, const char * pin) {
+static void add(struct sp_literal literal, bool assumed, const char * concretized) {
     struct sp_terms * terms = &sp_tracer.terms;
     const struct sp_node * node = &terms->nodes[literal.term];
-    if (sp_tracer.paused || sp_tracer.doomed || (literal.term && !(node->parameters & sp_tracer.unpinned))) {
+    if (sp_tracer.paused || sp_tracer.doomed || (literal.term && !(node->parameters & sp_tracer.symbolic))) {
         return;
     }
     if (!sp_evaluate_literal(&sp_tracer.evaluator, literal) ||
         sp_tracer.record->n_steps >= SP_MAX_STEPS - SPARE_STEPS) {
-        sp_path_pin_all(too_complex);
+        sp_path_concretize_all(too_complex);
     } else if (node->kind == SP_TERM_AND && literal.range.lo == 1) {
-        add(sp_literal_of_condition(terms, node->operands[0], true), assumed, pin);
-        add(sp_literal_of_condition(terms, node->operands[1], true), assumed, pin);
+        add(sp_literal_of_condition(terms, node->operands[0], true), assumed, concretized);
+        add(sp_literal_of_condition(terms, node->operands[1], true), assumed, concretized);
     } else if (node->parameters & sp_tracer.index) {
         struct sp_literal ends[2];
-        if (sp_turns_eliminate(literal, ends)) {
-            add(ends[0], assumed, pin);
-            add(ends[1], assumed, pin);
+        if (sp_summary_eliminate(literal, ends)) {
+            add(ends[0], assumed, concretized);
+            add(ends[1], assumed, concretized);
         } else {
-            pin_parameters(node->parameters, "it is mixed with the index of a loop");
+            concretize_parameters(node->parameters, "it is mixed with the index of a loop");
         }
     } else if (!sp_facts_imply(&sp_tracer.facts, literal)) {
         literal = sp_facts_sharpen(&sp_tracer.facts, literal);
-        append(literal, assumed, pin);
+        append(literal, assumed, concretized);
         sp_facts_learn(&sp_tracer.facts, literal);
-        note_settled(node->parameters & sp_tracer.unpinned);
+        note_settled(node->parameters & sp_tracer.symbolic);
     }
 }
 
@@ -104,44 +104,44 @@ bool sp_path_test(sp_term term, struct sp_interval range) {
     return inside;
 }
 
-void sp_path_pin_parameter(unsigned index, const char * reason) {
+void sp_path_concretize_parameter(unsigned index, const char * reason) {
     struct sp_literal literal = {sp_interval_at(sp_tracer.point.values[index]),
                                  sp_term_parameter(&sp_tracer.terms, index), false};
-    sp_tracer.unpinned &= ~(1ULL << index);
+    sp_tracer.symbolic &= ~(1ULL << index);
     append(literal, false, reason);
     sp_facts_learn(&sp_tracer.facts, literal);
 }
 
-void sp_path_pin(sp_term term, const char * reason) {
+void sp_path_concretize(sp_term term, const char * reason) {
     if (!term || sp_tracer.paused) {
         return;
     }
     const struct sp_node * node = &sp_tracer.terms.nodes[term];
-    if (!(node->parameters & sp_tracer.unpinned)) {
+    if (!(node->parameters & sp_tracer.symbolic)) {
         return;
     }
     if (node->kind != SP_TERM_OPAQUE) {
         add(sp_literal_make(&sp_tracer.terms, term, sp_interval_at(sp_value_of(term)), false), false, reason);
     } else if (term == SP_DEPENDENT) {
-        pin_parameters(UINT64_MAX, "it uses a result of code that an assumption covers, or of output");
-    } else if (node->depth > MAX_PIN_DEPTH) {
-        pin_parameters(node->parameters, reason);
+        concretize_parameters(UINT64_MAX, "it uses a result of assumed code, or of output");
+    } else if (node->depth > MAX_CONCRETIZE_DEPTH) {
+        concretize_parameters(node->parameters, reason);
     } else {
-        sp_path_pin(node->operands[0], reason);
-        sp_path_pin(node->operands[1], reason);
+        sp_path_concretize(node->operands[0], reason);
+        sp_path_concretize(node->operands[1], reason);
     }
 }
 
 bool sp_path_is_settled(sp_term term) {
     const struct sp_node * node = &sp_tracer.terms.nodes[term];
-    if (!(node->parameters & sp_tracer.unpinned)) {
+    if (!(node->parameters & sp_tracer.symbolic)) {
         return true;
     }
     if (node->kind != SP_TERM_OPAQUE) {
         struct sp_interval range = sp_bounds_of(term);
         return range.lo == range.hi;
     }
-    return term != SP_DEPENDENT && node->depth <= MAX_PIN_DEPTH && sp_path_is_settled(node->operands[0]) &&
+    return term != SP_DEPENDENT && node->depth <= MAX_CONCRETIZE_DEPTH && sp_path_is_settled(node->operands[0]) &&
            sp_path_is_settled(node->operands[1]);
 }
 
@@ -154,6 +154,6 @@ bool sp_path_can_vary(sp_term term) {
     return varies;
 }
 
-void sp_path_pin_all(const char * reason) {
-    pin_parameters(UINT64_MAX, reason);
+void sp_path_concretize_all(const char * reason) {
+    concretize_parameters(UINT64_MAX, reason);
 }

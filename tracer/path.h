@@ -13,12 +13,12 @@ void sp_path_declare(struct sp_literal literal);
 bool sp_path_test(sp_term term, struct sp_interval range);
 
 // Narrows the region to the points where the term has the value that it has now.
-void sp_path_pin(sp_term term, const char * reason);
+void sp_path_concretize(sp_term term, const char * reason);
 // Whether the term has one value in the whole region. May say no when it has.
 bool sp_path_is_settled(sp_term term);
 // Whether a parameter in it was given more than one value.
 bool sp_path_can_vary(sp_term term);
 // Works even while tracing is paused. With no reason, it counts as a branch.
-void sp_path_pin_parameter(unsigned index, const char * reason);
+void sp_path_concretize_parameter(unsigned index, const char * reason);
 // Narrows the region to this point, which is right whatever the program does next.
-void sp_path_pin_all(const char * reason);
+void sp_path_concretize_all(const char * reason);

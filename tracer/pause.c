@@ -1,7 +1,7 @@
 #include "tracer/pause.h"
 
+#include "tracer/loop_summary.h"
 #include "tracer/path.h"
-#include "tracer/turns.h"
 #include "tracer/word.h"
 
 #include <dlfcn.h>
@@ -53,19 +53,19 @@ sp_term sp_hook_fill_result(uint64_t end, sp_term first, uint64_t start, sp_term
 }
 
 bool sp_pause_break_assumption(void) {
-    sp_turns_give_up();
+    sp_summary_give_up();
     if (!sp_tracer.assumed.active) {
         return false;
     }
     set_assumed(false);
-    sp_path_pin_all("code that an assumption covers did not return normally");
+    sp_path_concretize_all("assumed code did not return normally");
     return true;
 }
 
 void sp_pause_set_threaded(bool threaded) {
     if (threaded && !sp_tracer.threaded) {
         sp_pause_break_assumption();
-        sp_path_pin_all("it starts a thread");
+        sp_path_concretize_all("it starts a thread");
     }
     sp_tracer.threaded = threaded;
     set_assumed(sp_tracer.assumed.active);

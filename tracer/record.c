@@ -147,11 +147,11 @@ static void export_terms(void) {
     for (uint32_t i = 0; i < shared->n_steps; i++) {
         export_term(&shared->steps[i].literal.term);
     }
-    for (uint32_t i = 0; i < shared->n_breaches; i++) {
-        struct sp_recorded_breach * breach = &shared->breaches[i];
-        export_term(&breach->cause.term);
-        export_tensors(breach->tensors, breach->n_tensors);
-        export_tensors(breach->scene.tensors, breach->scene.n_tensors);
+    for (uint32_t i = 0; i < shared->n_violations; i++) {
+        struct sp_recorded_violation * violation = &shared->violations[i];
+        export_term(&violation->cause.term);
+        export_tensors(violation->tensors, violation->n_tensors);
+        export_tensors(violation->scene.tensors, violation->scene.n_tensors);
     }
     export_tensors(shared->crash.tensors, shared->crash.n_tensors);
 }
@@ -166,9 +166,9 @@ void sp_record_finish(enum sp_outcome outcome, int status, const char * message)
     }
     struct sp_record * record = sp_tracer.record;
     // The harness's handler has said that this abort is no fault of the program's.
-    if (outcome != SP_OUTCOME_CRASHED && record->n_breaches &&
-        record->breaches[record->n_breaches - 1].explains_crash) {
-        record->n_breaches--;
+    if (outcome != SP_OUTCOME_CRASHED && record->n_violations &&
+        record->violations[record->n_violations - 1].explains_crash) {
+        record->n_violations--;
     }
     if (shared->has_fault_in_child) {
         incomplete = "a process that the harness forked crashed or broke a rule, and only the first is traced";
@@ -191,7 +191,7 @@ void sp_record_finish(enum sp_outcome outcome, int status, const char * message)
     memcpy(shared->assume_calls, record->assume_calls, shared->n_assume_calls * sizeof *record->assume_calls);
     memcpy(shared->calls, record->calls, shared->n_calls * sizeof *record->calls);
     memcpy(shared->notes, record->notes, shared->n_notes * sizeof *record->notes);
-    memcpy(shared->breaches, record->breaches, shared->n_breaches * sizeof *record->breaches);
+    memcpy(shared->violations, record->violations, shared->n_violations * sizeof *record->violations);
     memcpy(shared->steps, record->steps, shared->n_steps * sizeof *record->steps);
     memcpy(shared->text, record->text, shared->n_text);
     export_terms();

@@ -26,14 +26,14 @@ void sp_host_begin_dying(int signal, uintptr_t address) {
     if (signal == SIGALRM) {
         sp_record_finish(SP_OUTCOME_UNDECIDED, signal, "the harness did not finish in time");
     }
-    // Nothing is known of the other points at which covered code runs, so only this one is said to fail.
+    // Nothing is known of the other points at which assumed code runs, so only this one is said to fail.
     sp_tracer.doomed &= !sp_tracer.assumed.active;
     sp_pause_break_assumption();
-    uint32_t before = record->n_breaches;
+    uint32_t before = record->n_violations;
     sp_ggml_call_crashed();
-    if (record->n_breaches > before) {
-        record->breaches[before].explains_crash = true;
-        record->breaches[before].stack = record->stack;
+    if (record->n_violations > before) {
+        record->violations[before].explains_crash = true;
+        record->violations[before].stack = record->stack;
     }
     sp_tracer.doomed = true;
 }
@@ -41,7 +41,7 @@ void sp_host_begin_dying(int signal, uintptr_t address) {
 void sp_host_survive(void) {
     sp_tracer.doomed = false;
     sp_tracer.record->stack = (struct sp_stack) {0};
-    sp_path_pin_all("a signal handler mended a fault");
+    sp_path_concretize_all("a signal handler mended a fault");
 }
 
 void sp_host_die(int signal) {

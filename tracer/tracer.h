@@ -15,15 +15,15 @@ struct sp_tracer {
     struct sp_evaluator evaluator;
     struct sp_point point;
     struct sp_record * record; // private until the run ends, so that a fork inherits it
-    uint64_t unpinned;         // parameters that this run has not fixed yet
+    uint64_t symbolic;         // parameters that this run has not fixed yet
     bool has_ranges;           // a numeric parameter was asked for
     bool has_open_ranges;      // with more than one value
 
-    uint64_t index;       // the bit of a summarised loop's index among the parameters, or 0; see turns.h
-    bool is_turn_for_all; // the turn in hand stands for the later ones
+    uint64_t index;            // the bit of a summarised loop's index among the parameters, or 0; see loop_summary.h
+    bool is_iteration_for_all; // the iteration in hand stands for the later ones
 
     bool paused;   // nothing is traced: see `threaded` and `assumed`
-    bool threaded; // a second thread exists, and every parameter is pinned
+    bool threaded; // a second thread exists, and every parameter is concretized
     bool doomed;   // an abort is under way, so the region is complete
     struct {
         bool active, independent;

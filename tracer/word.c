@@ -4,7 +4,7 @@
 #include "tracer/path.h"
 #include "tracer/stack.h"
 
-enum { FEW_WRAPS = 4, MAX_MASK_RUNS = 8, MAX_ROUNDINGS = 256, MAX_PINNED_DEPTH = 16 };
+enum { FEW_WRAPS = 4, MAX_MASK_RUNS = 8, MAX_ROUNDINGS = 256, MAX_CONCRETIZED_DEPTH = 16 };
 
 static struct sp_terms * const terms = &sp_tracer.terms;
 
@@ -22,7 +22,7 @@ sp_term sp_word_term(sp_term shadow, uint64_t value, unsigned width) {
         if (predicted != SP_INFINITY && low_bits(predicted, width) == low_bits(value, width)) {
             return shadow;
         }
-        sp_path_pin_all("a value changed in a way that was not traced");
+        sp_path_concretize_all("a value changed in a way that was not traced");
     }
     return sp_term_constant(terms, (int64_t) (value << (64 - width)) >> (64 - width));
 }
@@ -34,7 +34,7 @@ sp_term sp_hook_join(sp_term a, sp_term b) {
     if (a == SP_DEPENDENT || b == SP_DEPENDENT) {
         return SP_DEPENDENT;
     }
-    if (!((terms->nodes[a].parameters | terms->nodes[b].parameters) & sp_tracer.unpinned)) {
+    if (!((terms->nodes[a].parameters | terms->nodes[b].parameters) & sp_tracer.symbolic)) {
         return 0;
     }
     if (!a || a == b) {
@@ -49,9 +49,10 @@ sp_term sp_word_shadow(sp_term result, sp_term a, sp_term b) {
     if (sp_value_of(result) == SP_INFINITY) {
         return sp_hook_join(a, b);
     }
-    // Formulas over pinned parameters only serve the report, so long ones are dropped.
+    // Formulas over concretized parameters only serve the report, so long ones are dropped.
     const struct sp_node * node = &terms->nodes[result];
-    return node->parameters & sp_tracer.unpinned || (node->parameters && node->depth <= MAX_PINNED_DEPTH) ? result : 0;
+    return node->parameters & sp_tracer.symbolic || (node->parameters && node->depth <= MAX_CONCRETIZED_DEPTH) ? result
+                                                                                                               : 0;
 }
 
 struct sp_interval sp_word_range(unsigned width, bool is_signed) {
@@ -61,7 +62,7 @@ struct sp_interval sp_word_range(unsigned width, bool is_signed) {
 
 sp_term sp_word_fit(sp_term term, unsigned width, bool is_signed) {
     struct sp_interval word = sp_word_range(width, is_signed);
-    if (!term || sp_interval_covers(word, sp_bounds_of(term))) {
+    if (!term || sp_interval_contains(word, sp_bounds_of(term))) {
         return term;
     }
     sp_int modulus = power_of_two(width);
@@ -108,7 +109,7 @@ sp_term sp_word_condition(sp_term term, struct sp_interval range, bool outside) 
 }
 
 static bool is_boolean(sp_term term) {
-    return sp_interval_covers((struct sp_interval) {0, 1}, sp_bounds_of(term));
+    return sp_interval_contains((struct sp_interval) {0, 1}, sp_bounds_of(term));
 }
 
 static sp_term negate(sp_term condition) {
@@ -141,7 +142,7 @@ static sp_term apply_mask(sp_term term, sp_int mask, unsigned width) {
 static bool lies_below_bits_of(sp_term low, sp_term high) {
     struct sp_affine affine = sp_term_affine(terms, high);
     sp_int bits = affine.factor | affine.offset;
-    return sp_interval_covers((struct sp_interval) {0, (bits & -bits) - 1}, sp_bounds_of(low));
+    return sp_interval_contains((struct sp_interval) {0, (bits & -bits) - 1}, sp_bounds_of(low));
 }
 
 sp_term sp_word_bitwise(enum sp_operator op, sp_term a, sp_term b, unsigned width) {

@@ -10,8 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-struct shift {
-    const struct sp_workshop * workshop;
+struct queue {
+    const struct sp_build_setup * setup;
     struct sp_jobs * jobs;
     struct sp_error * errors; // one for each job
     atomic_size_t next;
@@ -24,12 +24,12 @@ void sp_jobs_add(struct sp_jobs * jobs, struct sp_unit unit, enum sp_treatment t
     SP_PUSH(jobs, job);
 }
 
-static struct sp_key object_key(const struct sp_workshop * workshop, struct sp_key bitcode,
+static struct sp_key object_key(const struct sp_build_setup * setup, struct sp_key bitcode,
                                 const struct sp_instrumentation * options) {
     struct sp_digest digest;
     sp_digest_start(&digest);
     sp_digest_text(&digest, bitcode.text);
-    sp_digest_text(&digest, workshop->instrumenter.text);
+    sp_digest_text(&digest, setup->instrumenter.text);
     sp_digest_bytes(&digest, (bool[]) {options->traced, options->calls_ggml, options->is_ggml}, 3);
     for (size_t i = 0; options->assumptions && i < options->assumptions->count; i++) {
         const struct sp_assumption * assumption = &options->assumptions->items[i];
@@ -45,24 +45,23 @@ static struct sp_key object_key(const struct sp_workshop * workshop, struct sp_k
     return sp_digest_key(&digest);
 }
 
-static bool is_made(const struct sp_workshop * workshop, const char * path) {
-    return workshop->verifies ? sp_cache_holds(path) : sp_file_exists(path);
+static bool is_made(const struct sp_build_setup * setup, const char * path) {
+    return setup->verifies ? sp_cache_holds(path) : sp_file_exists(path);
 }
 
 // `leader` is the first unit of a group, else NULL.
-static char * instrumented_object(const struct sp_workshop * workshop, const struct sp_compilation * compilation,
+static char * instrumented_object(const struct sp_build_setup * setup, const struct sp_compilation * compilation,
                                   const struct sp_unit * leader, bool traced, struct sp_error * error) {
     enum sp_origin origin = compilation->unit->origin;
     struct sp_instrumentation options = {traced, traced && origin <= SP_ORIGIN_PROJECT, origin == SP_ORIGIN_GGML,
-                                         traced && origin != SP_ORIGIN_SUPPORT ? workshop->assumptions : NULL,
-                                         origin == SP_ORIGIN_PROJECT || origin == SP_ORIGIN_GGML ? workshop->cuts
-                                                                                                 : NULL};
-    char * path = sp_cache_path(workshop->cache, object_key(workshop, compilation->key, &options), ".o");
-    if (is_made(workshop, path)) {
+                                         traced && origin != SP_ORIGIN_SUPPORT ? setup->assumptions : NULL,
+                                         origin == SP_ORIGIN_PROJECT || origin == SP_ORIGIN_GGML ? setup->cuts : NULL};
+    char * path = sp_cache_path(setup->cache, object_key(setup, compilation->key, &options), ".o");
+    if (is_made(setup, path)) {
         return path;
     }
-    const char * bitcode = sp_compilation_bitcode(workshop->cache, compilation,
-                                                  leader ? sp_header_precompile(workshop->cache, leader) : NULL, error);
+    const char * bitcode = sp_compilation_bitcode(setup->cache, compilation,
+                                                  leader ? sp_header_precompile(setup->cache, leader) : NULL, error);
     char * draft = sp_file_draft(path);
     struct sp_error problem = {0};
     bool made = bitcode &&
@@ -73,7 +72,7 @@ static char * instrumented_object(const struct sp_workshop * workshop, const str
     return made ? path : NULL;
 }
 
-static char * optimised_object(const struct sp_workshop * workshop, const struct sp_unit * unit,
+static char * optimised_object(const struct sp_build_setup * setup, const struct sp_unit * unit,
                                struct sp_error * error) {
     struct sp_strings command = {0};
     SP_PUSH(&command, sp_tool("clang"));
@@ -82,10 +81,10 @@ static char * optimised_object(const struct sp_workshop * workshop, const struct
                                            "-c", unit->file));
     struct sp_digest digest;
     sp_digest_start(&digest);
-    sp_digest_text(&digest, workshop->support.text);
+    sp_digest_text(&digest, setup->support.text);
     sp_digest_strings(&digest, &command);
-    char * path = sp_cache_path(workshop->cache, sp_digest_key(&digest), ".o");
-    if (is_made(workshop, path)) {
+    char * path = sp_cache_path(setup->cache, sp_digest_key(&digest), ".o");
+    if (is_made(setup, path)) {
         return path;
     }
     char *draft = sp_file_draft(path), *output = NULL;
@@ -113,40 +112,40 @@ static char * first_error(const char * message) {
 }
 
 // With a stand-in, a failure is remembered.
-static const char * compiled_object(const struct sp_workshop * workshop, struct sp_job * job,
+static const char * compiled_object(const struct sp_build_setup * setup, struct sp_job * job,
                                     const struct sp_unit * unit, struct sp_error * error) {
     struct sp_compilation compilation;
-    if (!sp_compilation_prepare(workshop->cache, unit, workshop->only_lists, &compilation, error)) {
+    if (!sp_compilation_prepare(setup->cache, unit, setup->only_lists, &compilation, error)) {
         return NULL;
     }
     add_inputs(job, &compilation);
-    if (workshop->only_lists) {
+    if (setup->only_lists) {
         return "";
     }
-    const char * marker = sp_cache_path(workshop->cache, compilation.key, ".failed");
+    const char * marker = sp_cache_path(setup->cache, compilation.key, ".failed");
     error->message = unit->stand_in ? sp_file_read(marker, NULL) : NULL;
-    const char * object = error->message ? NULL
-                                         : instrumented_object(workshop, &compilation, NULL,
-                                                               job->treatment == SP_TREATMENT_TRACED, error);
+    const char * object =
+        error->message ? NULL
+                       : instrumented_object(setup, &compilation, NULL, job->treatment == SP_TREATMENT_TRACED, error);
     if (unit->stand_in && error->message && first_error(error->message) && !strstr(error->message, "No space")) {
         sp_file_write(marker, error->message, strlen(error->message), &(struct sp_error) {0});
     }
     return object;
 }
 
-static const char * unit_object(const struct sp_workshop * workshop, struct sp_job * job, const struct sp_unit * unit,
+static const char * unit_object(const struct sp_build_setup * setup, struct sp_job * job, const struct sp_unit * unit,
                                 struct sp_error * error) {
     if (job->treatment == SP_TREATMENT_OPTIMISED) {
-        return optimised_object(workshop, unit, error);
+        return optimised_object(setup, unit, error);
     }
     struct sp_error problem = {0};
-    const char * object = compiled_object(workshop, job, unit, &problem);
+    const char * object = compiled_object(setup, job, unit, &problem);
     if (!object && unit->stand_in && first_error(problem.message)) {
         struct sp_unit other = *unit;
         other.file = unit->stand_in;
         other.stand_in = NULL;
         sp_unit_add_flags(&other, SP_STRINGS(sp_format("-DSP_COMPILE_ERROR=\"%s\"", first_error(problem.message))));
-        object = compiled_object(workshop, job, &other, &(struct sp_error) {0});
+        object = compiled_object(setup, job, &other, &(struct sp_error) {0});
     }
     if (!object) {
         sp_fail(error, "%s", problem.message);
@@ -155,7 +154,7 @@ static const char * unit_object(const struct sp_workshop * workshop, struct sp_j
 }
 
 // NULL if the units do not compile together, as when two define the same static name. That is remembered.
-static const char * group_object(const struct sp_workshop * workshop, struct sp_job * job) {
+static const char * group_object(const struct sp_build_setup * setup, struct sp_job * job) {
     char * text = NULL;
     for (size_t i = 0; i < job->units.count; i++) {
         if (strpbrk(job->units.items[i].file, "\"\\\n")) {
@@ -172,17 +171,17 @@ static const char * group_object(const struct sp_workshop * workshop, struct sp_
     struct sp_error ignored = {0};
     struct sp_unit group = job->units.items[0];
     struct sp_compilation compilation;
-    group.file = sp_cache_store_text(workshop->cache, text, group.is_cpp ? ".cpp" : ".c", &ignored);
-    if (!group.file || !sp_compilation_prepare(workshop->cache, &group, workshop->only_lists, &compilation, &ignored)) {
+    group.file = sp_cache_store_text(setup->cache, text, group.is_cpp ? ".cpp" : ".c", &ignored);
+    if (!group.file || !sp_compilation_prepare(setup->cache, &group, setup->only_lists, &compilation, &ignored)) {
         return NULL;
     }
     add_inputs(job, &compilation);
-    if (workshop->only_lists) {
+    if (setup->only_lists) {
         return "";
     }
-    const char * marker = sp_cache_path(workshop->cache, compilation.key, ".apart");
+    const char * marker = sp_cache_path(setup->cache, compilation.key, ".apart");
     char * object = sp_file_exists(marker) ? NULL
-                                           : instrumented_object(workshop, &compilation, leader,
+                                           : instrumented_object(setup, &compilation, leader,
                                                                  job->treatment == SP_TREATMENT_TRACED, &ignored);
     if (ignored.message) {
         sp_file_write(marker, "", 0, &ignored);
@@ -190,14 +189,14 @@ static const char * group_object(const struct sp_workshop * workshop, struct sp_
     return object;
 }
 
-static bool run_job(const struct sp_workshop * workshop, struct sp_job * job, struct sp_error * error) {
-    const char * together = job->units.count > 1 || job->units.items->unity ? group_object(workshop, job) : NULL;
+static bool run_job(const struct sp_build_setup * setup, struct sp_job * job, struct sp_error * error) {
+    const char * together = job->units.count > 1 || job->units.items->unity ? group_object(setup, job) : NULL;
     if (together) {
         SP_PUSH(&job->objects, together);
         return true;
     }
     for (size_t i = 0; i < job->units.count; i++) {
-        const char * object = unit_object(workshop, job, &job->units.items[i], error);
+        const char * object = unit_object(setup, job, &job->units.items[i], error);
         if (!object) {
             return false;
         }
@@ -207,23 +206,23 @@ static bool run_job(const struct sp_workshop * workshop, struct sp_job * job, st
 }
 
 static void * work(void * context) {
-    struct shift * shift = context;
+    struct queue * queue = context;
 
-    for (size_t i; !shift->failed && (i = shift->next++) < shift->jobs->count;) {
-        sp_progress("compiling %zu of %zu", i + 1, shift->jobs->count);
-        if (!run_job(shift->workshop, &shift->jobs->items[i], &shift->errors[i])) {
-            shift->failed = true;
+    for (size_t i; !queue->failed && (i = queue->next++) < queue->jobs->count;) {
+        sp_progress("compiling %zu of %zu", i + 1, queue->jobs->count);
+        if (!run_job(queue->setup, &queue->jobs->items[i], &queue->errors[i])) {
+            queue->failed = true;
         }
     }
     return NULL;
 }
 
-bool sp_objects_make(const struct sp_workshop * workshop, struct sp_jobs * jobs, struct sp_error * error) {
-    struct shift shift = {.workshop = workshop, .jobs = jobs, .errors = sp_allocate(jobs->count, sizeof *error)};
-    sp_run_on_all_cores(work, &shift);
+bool sp_objects_make(const struct sp_build_setup * setup, struct sp_jobs * jobs, struct sp_error * error) {
+    struct queue queue = {.setup = setup, .jobs = jobs, .errors = sp_allocate(jobs->count, sizeof *error)};
+    sp_run_on_all_cores(work, &queue);
     for (size_t i = 0; i < jobs->count; i++) {
-        if (shift.errors[i].message) {
-            return sp_fail(error, "%s", shift.errors[i].message);
+        if (queue.errors[i].message) {
+            return sp_fail(error, "%s", queue.errors[i].message);
         }
     }
     return true;

@@ -22,7 +22,7 @@ struct sp_job {
 
 struct sp_jobs SP_LIST(struct sp_job);
 
-struct sp_workshop {
+struct sp_build_setup {
     const char * cache;
     const struct sp_assumptions * assumptions;
     const struct sp_cuts * cuts;
@@ -33,4 +33,4 @@ struct sp_workshop {
 };
 
 void sp_jobs_add(struct sp_jobs * jobs, struct sp_unit unit, enum sp_treatment treatment);
-bool sp_objects_make(const struct sp_workshop * workshop, struct sp_jobs * jobs, struct sp_error * error);
+bool sp_objects_make(const struct sp_build_setup * setup, struct sp_jobs * jobs, struct sp_error * error);

@@ -125,7 +125,7 @@ static bool make_objects(const struct sp_recipe * recipe, bool traced, enum purp
         sp_jobs_add(jobs, sp_support_unit(support, recipe->rules.items[i]),
                     traced ? SP_TREATMENT_TRACED : SP_TREATMENT_NATIVE);
     }
-    struct sp_workshop workshop = {recipe->cache,
+    struct sp_build_setup setup = {recipe->cache,
                                    &recipe->assumptions,
                                    &recipe->cuts,
                                    sp_key_of_embedded(sp_support_files, "analyzer/instrument/"),
@@ -133,7 +133,7 @@ static bool make_objects(const struct sp_recipe * recipe, bool traced, enum purp
 
                                    purpose == LISTING,
                                    purpose == LINKING};
-    return sp_objects_make(&workshop, jobs, error);
+    return sp_objects_make(&setup, jobs, error);
 }
 
 static struct sp_strings own_paths(const struct sp_recipe * recipe, const struct sp_jobs * jobs, bool are_sources) {

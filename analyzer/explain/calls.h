@@ -5,4 +5,4 @@
 #include "analyzer/result/scope.h"
 #include "analyzer/run/symbolizer.h"
 
-struct sp_call_sites sp_calls_reached(const struct sp_covering * covering, struct sp_atlas * atlas);
+struct sp_call_sites sp_calls_reached(const struct sp_exploration * exploration, struct sp_symbolizer * symbolizer);

@@ -9,7 +9,7 @@
 enum { MAX_ALTERNATIVES = 4, MAX_ATTEMPTS = 12, N_JUDGED = 128 };
 
 struct obstacle {
-    const struct sp_constraint * constraints;
+    const struct sp_constraint * path_condition;
     const struct sp_point * point; // in it; NULL for a gap
     bool crashes;                  // of something else: a condition may overlap it, but is not widened into it
 };
@@ -31,22 +31,22 @@ static void add_focus(struct sp_literals * literals, const struct sp_literals * 
     }
 }
 
-static void find_obstacles(struct sketch * sketch, const struct sp_covering * covering,
+static void find_obstacles(struct sketch * sketch, const struct sp_exploration * exploration,
                            const struct sp_occurrences * occurrences, const struct sp_literals * focus) {
     struct sp_map failing = {0};
     for (size_t i = 0; i < occurrences->count; i++) {
         sp_map_put(&failing, (uintptr_t) occurrences->items[i].region, &failing);
     }
-    for (size_t i = 0; i < covering->regions.count; i++) {
-        const struct sp_region * region = covering->regions.items[i];
+    for (size_t i = 0; i < exploration->regions.count; i++) {
+        const struct sp_region * region = exploration->regions.items[i];
         if (region->outcome != SP_OUTCOME_EXCLUDED && !sp_map_get(&failing, (uintptr_t) region) &&
             sp_literals_hold(&sketch->searcher->evaluator, focus, &region->point)) {
             SP_PUSH(&sketch->obstacles,
-                    (struct obstacle) {region->constraints, &region->point, region->outcome == SP_OUTCOME_CRASHED});
+                    (struct obstacle) {region->path_condition, &region->point, region->outcome == SP_OUTCOME_CRASHED});
         }
     }
-    for (size_t i = 0; i < covering->gaps.count; i++) {
-        SP_PUSH(&sketch->obstacles, (struct obstacle) {covering->gaps.items[i].constraints, NULL, false});
+    for (size_t i = 0; i < exploration->gaps.count; i++) {
+        SP_PUSH(&sketch->obstacles, (struct obstacle) {exploration->gaps.items[i].path_condition, NULL, false});
     }
     sp_map_clear(&failing);
 }
@@ -75,7 +75,7 @@ static enum sp_answer find_in_both(struct sketch * sketch, const struct sp_liter
 
 static enum sp_answer find_in_obstacle(struct sketch * sketch, const struct obstacle * obstacle,
                                        const struct sp_literals * alternative, struct sp_point * point) {
-    struct sp_literals literals = sp_constraints_list(obstacle->constraints);
+    struct sp_literals literals = sp_path_literals(obstacle->path_condition);
     *point = obstacle->point ? *obstacle->point : (struct sp_point) {0};
     add_focus(&literals, obstacle->point ? &(struct sp_literals) {0} : sketch->focus);
     enum sp_answer answer = find_in_both(sketch, &literals, alternative, point);
@@ -101,7 +101,7 @@ static bool is_clear(struct sketch * sketch, const struct sp_literals * alternat
 
 // One literal for each parameter's bounds, then the others.
 static struct sp_literals candidates_of(struct sketch * sketch, const struct sp_region * region) {
-    struct sp_literals all = sp_constraints_list(region->constraints), candidates = {0};
+    struct sp_literals all = sp_path_literals(region->path_condition), candidates = {0};
     struct sp_interval box[SP_MAX_PARAMETERS];
     uint64_t mentioned = sp_literals_box(sketch->space, &all, box);
     SP_EACH_BIT(index, mentioned) {
@@ -244,7 +244,7 @@ static struct sp_literals describe_region(struct sketch * sketch, struct sp_occu
 
 static bool is_described(struct sketch * sketch, const struct sp_condition * condition,
                          const struct sp_region * region) {
-    struct sp_literals literals = sp_constraints_list(region->constraints);
+    struct sp_literals literals = sp_path_literals(region->path_condition);
     bool described = false;
     for (size_t i = 0; !described && i < condition->alternatives.count; i++) {
         const struct sp_literals * alternative = &condition->alternatives.items[i];
@@ -326,7 +326,7 @@ static void rank(struct sketch * sketch, const struct sp_occurrences * occurrenc
     free(ranks);
 }
 
-struct sp_condition sp_condition_find(struct sp_covering * covering, struct sp_searcher * searcher,
+struct sp_condition sp_condition_find(struct sp_exploration * exploration, struct sp_searcher * searcher,
                                       const struct sp_occurrences * all, const struct sp_literals * focus) {
     struct sp_occurrences own = {0}, *occurrences = &own;
     for (size_t i = 0; i < all->count; i++) {
@@ -334,9 +334,9 @@ struct sp_condition sp_condition_find(struct sp_covering * covering, struct sp_s
             SP_PUSH(&own, all->items[i]);
         }
     }
-    struct sketch sketch = {.space = &covering->space, .searcher = searcher, .focus = focus};
+    struct sketch sketch = {.space = &exploration->space, .searcher = searcher, .focus = focus};
 
-    find_obstacles(&sketch, covering, occurrences, focus);
+    find_obstacles(&sketch, exploration, occurrences, focus);
     rank(&sketch, occurrences);
     struct sp_condition condition = {.is_complete = true};
     for (size_t i = 0, attempts = 0; condition.is_complete && i < occurrences->count; i++) {

@@ -15,7 +15,7 @@ struct sp_condition {
 };
 
 // It describes only the points at which `focus` holds. Past the searcher's deadline, it is a whole region's.
-struct sp_condition sp_condition_find(struct sp_covering * covering, struct sp_searcher * searcher,
+struct sp_condition sp_condition_find(struct sp_exploration * exploration, struct sp_searcher * searcher,
                                       const struct sp_occurrences * all, const struct sp_literals * focus);
 bool sp_condition_holds(const struct sp_condition * condition, struct sp_evaluator * evaluator,
                         const struct sp_point * point);

@@ -6,7 +6,7 @@
 
 struct reading {
     struct sp_space * space;
-    struct sp_atlas * atlas;
+    struct sp_symbolizer * symbolizer;
     const struct sp_record * record;
     struct sp_import import;
 };
@@ -21,9 +21,9 @@ static struct sp_size size_of(const struct reading * reading, struct sp_recorded
         number.value, reading->space->terms.nodes[term].parameters ? sp_formula_of_term(reading->space, term) : NULL};
 }
 
-static void want_makers(struct sp_atlas * atlas, const struct sp_recorded_tensor * tensors, uint32_t count) {
+static void want_makers(struct sp_symbolizer * symbolizer, const struct sp_recorded_tensor * tensors, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        sp_atlas_want(atlas, &tensors[i].made_at);
+        sp_symbolizer_want(symbolizer, &tensors[i].made_at);
     }
 }
 
@@ -37,7 +37,7 @@ static struct sp_shown_tensors show(const struct reading * reading, const struct
                                      text_of(reading, from->type),
                                      from->is_view,
                                      .offset = size_of(reading, from->offset),
-                                     .made_at = sp_atlas_place(reading->atlas, &from->made_at)};
+                                     .made_at = sp_symbolize(reading->symbolizer, &from->made_at)};
         for (size_t i = 0; i < SP_DIMS; i++) {
             to.ne[i] = size_of(reading, from->ne[i]);
             to.nb[i] = size_of(reading, from->nb[i]);
@@ -48,33 +48,33 @@ static struct sp_shown_tensors show(const struct reading * reading, const struct
 }
 
 static struct sp_scene scene_of(const struct reading * reading, const struct sp_recorded_scene * recorded) {
-    want_makers(reading->atlas, recorded->tensors, recorded->n_tensors);
+    want_makers(reading->symbolizer, recorded->tensors, recorded->n_tensors);
     struct sp_scene scene = {.call = recorded->call ? text_of(reading, recorded->call) : NULL,
                              .tensors = show(reading, recorded->tensors, recorded->n_tensors)};
     memcpy(scene.op_params, recorded->op_params, sizeof scene.op_params);
     return scene;
 }
 
-void sp_describe_breach(struct sp_space * space, struct sp_atlas * atlas, const struct sp_record * record,
-                        const struct sp_recorded_breach * breach, struct sp_finding * finding) {
-    struct reading reading = {.space = space, .atlas = atlas, .record = record};
+void sp_describe_violation(struct sp_space * space, struct sp_symbolizer * symbolizer, const struct sp_record * record,
+                           const struct sp_recorded_violation * violation, struct sp_finding * finding) {
+    struct reading reading = {.space = space, .symbolizer = symbolizer, .record = record};
     sp_space_import(space, record, &reading.import, &(struct sp_point) {0});
-    want_makers(atlas, breach->tensors, breach->n_tensors);
-    sp_atlas_want(atlas, &breach->rounded_at);
-    finding->scene = scene_of(&reading, breach->explains_crash ? &record->crash : &breach->scene);
-    finding->tensors = show(&reading, breach->tensors, breach->n_tensors);
-    finding->rounded_at = sp_atlas_trace(atlas, &breach->rounded_at);
-    finding->trace = sp_atlas_trace(atlas, &breach->stack);
-    finding->message = text_of(&reading, breach->message);
-    finding->effect = breach->explains_crash ? SP_EFFECT_ABORTS : breach->effect;
+    want_makers(symbolizer, violation->tensors, violation->n_tensors);
+    sp_symbolizer_want(symbolizer, &violation->rounded_at);
+    finding->scene = scene_of(&reading, violation->explains_crash ? &record->crash : &violation->scene);
+    finding->tensors = show(&reading, violation->tensors, violation->n_tensors);
+    finding->rounded_at = sp_symbolize_stack(symbolizer, &violation->rounded_at);
+    finding->trace = sp_symbolize_stack(symbolizer, &violation->stack);
+    finding->message = text_of(&reading, violation->message);
+    finding->effect = violation->explains_crash ? SP_EFFECT_ABORTS : violation->effect;
     free(reading.import.terms);
 }
 
-void sp_describe_crash(struct sp_space * space, struct sp_atlas * atlas, const struct sp_record * record,
+void sp_describe_crash(struct sp_space * space, struct sp_symbolizer * symbolizer, const struct sp_record * record,
                        struct sp_finding * finding) {
-    struct reading reading = {.space = space, .atlas = atlas, .record = record};
+    struct reading reading = {.space = space, .symbolizer = symbolizer, .record = record};
     sp_space_import(space, record, &reading.import, &(struct sp_point) {0});
     finding->scene = scene_of(&reading, &record->crash);
-    finding->trace = sp_atlas_trace(atlas, &record->stack);
+    finding->trace = sp_symbolize_stack(symbolizer, &record->stack);
     free(reading.import.terms);
 }

@@ -5,8 +5,8 @@
 #include "analyzer/run/symbolizer.h"
 #include "analyzer/solve/space.h"
 
-void sp_describe_breach(struct sp_space * space, struct sp_atlas * atlas, const struct sp_record * record,
-                        const struct sp_recorded_breach * breach, struct sp_finding * finding);
+void sp_describe_violation(struct sp_space * space, struct sp_symbolizer * symbolizer, const struct sp_record * record,
+                           const struct sp_recorded_violation * violation, struct sp_finding * finding);
 // One that no rule explains.
-void sp_describe_crash(struct sp_space * space, struct sp_atlas * atlas, const struct sp_record * record,
+void sp_describe_crash(struct sp_space * space, struct sp_symbolizer * symbolizer, const struct sp_record * record,
                        struct sp_finding * finding);

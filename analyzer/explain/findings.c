@@ -28,9 +28,9 @@ struct group {
 struct groups SP_LIST(struct group);
 
 struct inquiry {
-    struct sp_covering * covering;
+    struct sp_exploration * exploration;
     const struct sp_task * task;
-    struct sp_atlas * atlas;
+    struct sp_symbolizer * symbolizer;
     struct sp_searcher searcher;
     struct sp_runner runner;
     struct sp_program native;
@@ -38,7 +38,7 @@ struct inquiry {
     bool has_tried; // to confirm a finding
 };
 
-// The first finding gets the time that the covering had, since a failure is the better answer than "unknown".
+// The first finding gets the time that the exploration had, since a failure is the better answer than "unknown".
 static double seconds_for_run(const struct inquiry * inquiry) {
     double least = inquiry->has_tried ? 0 : fmin(SP_TRACE_SECONDS, fmax(inquiry->task->timeout, 1));
     return fmax(least, sp_task_seconds(inquiry->task, SP_TRACE_SECONDS));
@@ -58,14 +58,14 @@ static int compare_groups(const void * a, const void * b) {
     return order ? order : x->first->signal - y->first->signal;
 }
 
-static struct groups group_faults(const struct sp_covering * covering, struct sp_atlas * atlas) {
+static struct groups group_faults(const struct sp_exploration * exploration, struct sp_symbolizer * symbolizer) {
     struct groups groups = {0};
-    for (size_t i = 0; i < covering->faults.count; i++) {
-        sp_atlas_want(atlas, &covering->faults.items[i].stack);
+    for (size_t i = 0; i < exploration->faults.count; i++) {
+        sp_symbolizer_want(symbolizer, &exploration->faults.items[i].stack);
     }
-    for (size_t i = 0; i < covering->faults.count; i++) {
-        const struct sp_fault * fault = &covering->faults.items[i];
-        struct group group = {fault, sp_atlas_place(atlas, &fault->stack), {0}};
+    for (size_t i = 0; i < exploration->faults.count; i++) {
+        const struct sp_fault * fault = &exploration->faults.items[i];
+        struct group group = {fault, sp_symbolize(symbolizer, &fault->stack), {0}};
         size_t at = 0;
         while (at < groups.count && compare_groups(&groups.items[at], &group) != 0) {
             at++;
@@ -88,8 +88,8 @@ static const struct sp_bindings * setting_of(const struct inquiry * inquiry, con
 static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * fault,
                              const struct sp_assignment * witness) {
     bool happened = false;
-    return (inquiry->native.path ||
-            sp_task_build_native(inquiry->task, inquiry->atlas->program->recipe, &inquiry->native, inquiry->error)) &&
+    return (inquiry->native.path || sp_task_build_native(inquiry->task, inquiry->symbolizer->program->recipe,
+                                                         &inquiry->native, inquiry->error)) &&
            sp_replay(&inquiry->native, sp_point_text(witness), fault->signal ? NULL : fault->rule,
                      fault->rule ? (struct sp_overrun) {0} : inquiry->runner.record->overrun, seconds_for_run(inquiry),
                      &happened, inquiry->error) &&
@@ -100,21 +100,21 @@ static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * f
 static bool describe(struct inquiry * inquiry, const struct group * group, const struct sp_witness * witness,
                      struct sp_finding * finding) {
     const struct sp_record * record = inquiry->runner.record;
-    if (!sp_trace_point(&inquiry->runner, &inquiry->covering->space, inquiry->task, setting_of(inquiry, witness),
+    if (!sp_trace_point(&inquiry->runner, &inquiry->exploration->space, inquiry->task, setting_of(inquiry, witness),
                         &witness->point, seconds_for_run(inquiry), inquiry->error) ||
         record->outcome == SP_OUTCOME_LOST) {
         return false;
     }
     if (!group->first->rule) {
         finding->message = sp_runner_describe_crash(&inquiry->runner);
-        sp_describe_crash(&inquiry->covering->space, inquiry->atlas, record, finding);
+        sp_describe_crash(&inquiry->exploration->space, inquiry->symbolizer, record, finding);
         return record->outcome == SP_OUTCOME_CRASHED;
     }
-    for (uint32_t i = 0; i < record->n_breaches; i++) {
-        const struct sp_recorded_breach * breach = &record->breaches[i];
-        if (sp_equal(record->text + breach->rule, group->first->rule) &&
-            sp_place_compare(sp_atlas_place(inquiry->atlas, &breach->stack), group->place) == 0) {
-            sp_describe_breach(&inquiry->covering->space, inquiry->atlas, record, breach, finding);
+    for (uint32_t i = 0; i < record->n_violations; i++) {
+        const struct sp_recorded_violation * violation = &record->violations[i];
+        if (sp_equal(record->text + violation->rule, group->first->rule) &&
+            sp_place_compare(sp_symbolize(inquiry->symbolizer, &violation->stack), group->place) == 0) {
+            sp_describe_violation(&inquiry->exploration->space, inquiry->symbolizer, record, violation, finding);
             return true;
         }
     }
@@ -123,10 +123,10 @@ static bool describe(struct inquiry * inquiry, const struct group * group, const
 
 static struct sp_assignment find_what_works(struct inquiry * inquiry, const struct sp_condition * condition,
                                             const struct sp_witness * witness) {
-    const struct sp_space * space = &inquiry->covering->space;
+    const struct sp_space * space = &inquiry->exploration->space;
     const struct sp_record * record = inquiry->runner.record;
     struct sp_witnesses neighbours =
-        sp_neighbours_find(inquiry->covering, &inquiry->searcher.evaluator, condition, witness);
+        sp_neighbours_find(inquiry->exploration, &inquiry->searcher.evaluator, condition, witness);
     for (size_t i = 0; i < neighbours.count && seconds_for_run(inquiry) > 0;
          i = i + 1 == MAX_NEIGHBOURS && i + 1 < neighbours.count ? neighbours.count - 1 : i + 1) {
         const struct sp_point * point = &neighbours.items[i].point;
@@ -144,7 +144,7 @@ static struct sp_assignment find_what_works(struct inquiry * inquiry, const stru
         }
         if (sp_trace_point(&inquiry->runner, space, inquiry->task, &ranges, point, seconds_for_run(inquiry),
                            inquiry->error) &&
-            record->outcome == SP_OUTCOME_FINISHED && record->reached_graph && !record->n_breaches) {
+            record->outcome == SP_OUTCOME_FINISHED && record->reached_graph && !record->n_violations) {
             return changes;
         }
     }
@@ -152,7 +152,8 @@ static struct sp_assignment find_what_works(struct inquiry * inquiry, const stru
 }
 
 static struct sp_finding sketch_of(const struct inquiry * inquiry, const struct group * group) {
-    const struct sp_space * space = &inquiry->covering->space;
+    const struct sp_space * space = &inquiry->exploration->space;
+    assert(group->occurrences.count);
     const struct sp_region * first = group->occurrences.items->region;
     struct sp_finding sketch = {.rule = rule_of(group->first),
                                 .message = group->first->message,
@@ -169,7 +170,7 @@ static struct sp_finding sketch_of(const struct inquiry * inquiry, const struct 
             sp_strings_add_once(&sketch.subjects, subject);
         }
         if (sketch.points) {
-            json_array_append_new(sketch.points, sp_piece_of_region(inquiry->covering, region));
+            json_array_append_new(sketch.points, sp_piece_of_region(inquiry->exploration, region));
         }
     }
     sp_strings_sort(&sketch.subjects);
@@ -178,30 +179,30 @@ static struct sp_finding sketch_of(const struct inquiry * inquiry, const struct 
 
 static void investigate(struct inquiry * inquiry, const struct group * group, struct sp_finding sketch,
                         struct sp_explanation * result) {
-    struct sp_covering * covering = inquiry->covering;
+    struct sp_exploration * exploration = inquiry->exploration;
     struct sp_witnesses witnesses =
-        sp_witnesses_find(&covering->space, &inquiry->searcher.evaluator, &group->occurrences,
+        sp_witnesses_find(&exploration->space, &inquiry->searcher.evaluator, &group->occurrences,
                           sp_seconds() + sp_task_seconds(inquiry->task, INFINITY) / 4);
     for (size_t i = 0;
          i < witnesses.count && i < MAX_REPLAYS && seconds_for_run(inquiry) > 0 && !inquiry->error->message; i++) {
         const struct sp_witness * witness = &witnesses.items[i];
         struct sp_finding finding = sketch;
         finding.is_sketch = false;
-        finding.witness = sp_assignment_of(&covering->space, inquiry->task, witness->region, &witness->point);
+        finding.witness = sp_assignment_of(&exploration->space, inquiry->task, witness->region, &witness->point);
         bool is_confirmed =
             describe(inquiry, group, witness, &finding) && happens_natively(inquiry, group->first, &finding.witness);
         inquiry->has_tried = true;
         if (is_confirmed) {
             sp_progress("describing %s", finding.rule);
-            struct sp_literals focus = sp_subject_focus(covering, inquiry->task, &witness->point);
+            struct sp_literals focus = sp_subject_focus(exploration, inquiry->task, &witness->point);
             inquiry->searcher.deadline =
                 sp_seconds() + fmin(CONDITION_SECONDS, sp_task_seconds(inquiry->task, INFINITY) / 2);
             struct sp_condition condition =
-                sp_condition_find(covering, &inquiry->searcher, &group->occurrences, &focus);
-            finding.extent = (struct sp_extent) {sp_condition_text(&covering->space, &condition),
+                sp_condition_find(exploration, &inquiry->searcher, &group->occurrences, &focus);
+            finding.extent = (struct sp_extent) {sp_condition_text(&exploration->space, &condition),
                                                  .has_more = !condition.is_complete};
             finding.works = find_what_works(inquiry, &condition, witness);
-            sp_map_add(covering, inquiry->task, witness->region, &finding, result->maps);
+            sp_map_add(exploration, inquiry->task, witness->region, &finding, result->maps);
             SP_PUSH(&result->findings, finding);
             return;
         }
@@ -210,31 +211,31 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
         seconds_for_run(inquiry) > 0 ? SP_REMARK(NOT_CONFIRMED, sketch.rule) : SP_REMARK(NOT_REPLAYED, sketch.rule);
     for (size_t i = 0; i < group->occurrences.count; i++) {
         const struct sp_region * region = group->occurrences.items[i].region;
-        SP_PUSH(&result->gaps, (struct sp_gap) {region->setting, region->constraints, reason, NULL, group->first->stack,
-                                                region->group});
+        SP_PUSH(&result->gaps, (struct sp_gap) {region->setting, region->path_condition, reason, NULL,
+                                                group->first->stack, region->group});
     }
 }
 
-struct sp_findings sp_findings_sketch(struct sp_covering * covering, const struct sp_task * task,
-                                      struct sp_atlas * atlas) {
-    struct groups groups = group_faults(covering, atlas);
+struct sp_findings sp_findings_sketch(struct sp_exploration * exploration, const struct sp_task * task,
+                                      struct sp_symbolizer * symbolizer) {
+    struct groups groups = group_faults(exploration, symbolizer);
     struct sp_findings sketches = {0};
     for (size_t i = 0; i < groups.count; i++) {
-        SP_PUSH(&sketches, sketch_of(&(struct inquiry) {.covering = covering, .task = task}, &groups.items[i]));
+        SP_PUSH(&sketches, sketch_of(&(struct inquiry) {.exploration = exploration, .task = task}, &groups.items[i]));
     }
     return sketches;
 }
 
-struct sp_explanation sp_findings_explain(struct sp_covering * covering, const struct sp_task * task,
-                                          struct sp_atlas * atlas, const struct sp_findings * sketches,
+struct sp_explanation sp_findings_explain(struct sp_exploration * exploration, const struct sp_task * task,
+                                          struct sp_symbolizer * symbolizer, const struct sp_findings * sketches,
                                           struct sp_error * error) {
-    struct inquiry inquiry = {.covering = covering, .task = task, .atlas = atlas, .error = error};
+    struct inquiry inquiry = {.exploration = exploration, .task = task, .symbolizer = symbolizer, .error = error};
     struct sp_explanation explanation = {.maps = task->wants_maps ? json_array() : NULL};
-    if (!sketches->count || !sp_runner_open(&inquiry.runner, atlas->program, error)) {
+    if (!sketches->count || !sp_runner_open(&inquiry.runner, symbolizer->program, error)) {
         return explanation;
     }
-    sp_searcher_init(&inquiry.searcher, &covering->space, &covering->conflicts, 0);
-    struct groups groups = group_faults(covering, atlas);
+    sp_searcher_init(&inquiry.searcher, &exploration->space, &exploration->conflicts, 0);
+    struct groups groups = group_faults(exploration, symbolizer);
     assert(groups.count == sketches->count);
     for (size_t i = 0; i < groups.count; i++) {
         if (sketches->items[i].acceptance) {

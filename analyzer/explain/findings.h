@@ -12,9 +12,9 @@ struct sp_explanation {
 };
 
 // What is known of each finding with no further run.
-struct sp_findings sp_findings_sketch(struct sp_covering * covering, const struct sp_task * task,
-                                      struct sp_atlas * atlas);
+struct sp_findings sp_findings_sketch(struct sp_exploration * exploration, const struct sp_task * task,
+                                      struct sp_symbolizer * symbolizer);
 // Confirms and describes those sketches, except the ones that have been accepted since.
-struct sp_explanation sp_findings_explain(struct sp_covering * covering, const struct sp_task * task,
-                                          struct sp_atlas * atlas, const struct sp_findings * sketches,
+struct sp_explanation sp_findings_explain(struct sp_exploration * exploration, const struct sp_task * task,
+                                          struct sp_symbolizer * symbolizer, const struct sp_findings * sketches,
                                           struct sp_error * error);

@@ -6,5 +6,5 @@
 
 // Adds each finding's witness to the task's capture, or with no finding, one passing point.
 bool sp_graphs_capture(const struct sp_recipe * recipe, const struct sp_task * task,
-                       const struct sp_covering * covering, const struct sp_findings * findings,
+                       const struct sp_exploration * exploration, const struct sp_findings * findings,
                        struct sp_error * error);

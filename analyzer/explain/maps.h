@@ -9,7 +9,7 @@
 #include "analyzer/result/evidence.h"
 
 // The map that `region` lies in, if the task wants maps. `finding` may be NULL.
-void sp_map_add(struct sp_covering * covering, const struct sp_task * task, const struct sp_region * region,
+void sp_map_add(struct sp_exploration * exploration, const struct sp_task * task, const struct sp_region * region,
                 const struct sp_finding * finding, json_t * maps);
 // One for each setting and architecture.
-void sp_maps_add_all(struct sp_covering * covering, const struct sp_task * task, json_t * maps);
+void sp_maps_add_all(struct sp_exploration * exploration, const struct sp_task * task, json_t * maps);

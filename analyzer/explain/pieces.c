@@ -28,8 +28,8 @@ static json_t * labels_within(const struct sp_space * space, unsigned index, con
     return labels;
 }
 
-static json_t * where_of(struct sp_covering * covering, const struct sp_literals * literals) {
-    struct sp_space * space = &covering->space;
+static json_t * where_of(struct sp_exploration * exploration, const struct sp_literals * literals) {
+    struct sp_space * space = &exploration->space;
     struct sp_interval box[SP_MAX_PARAMETERS];
     uint64_t mentioned = sp_literals_box(space, literals, box), numbers = 0;
     json_t * where = json_array();
@@ -53,11 +53,11 @@ static void set_choice(json_t * choices, const char * name, json_t * labels) {
     json_object_set_new(choices, json_string_value(sp_json_text(name)), labels);
 }
 
-json_t * sp_piece_of_region(struct sp_covering * covering, const struct sp_region * region) {
-    struct sp_literals literals = sp_constraints_list(region->constraints);
-    json_t *choices = json_object(), *where = where_of(covering, &literals);
+json_t * sp_piece_of_region(struct sp_exploration * exploration, const struct sp_region * region) {
+    struct sp_literals literals = sp_path_literals(region->path_condition);
+    json_t *choices = json_object(), *where = where_of(exploration, &literals);
     SP_EACH_BIT(index, region->point.given) {
-        const struct sp_parameter * parameter = &covering->space.parameters[index];
+        const struct sp_parameter * parameter = &exploration->space.parameters[index];
         if (parameter->labels.count) {
             set_choice(choices, parameter->name,
                        json_pack("[o]", sp_json_text(parameter->labels.items[region->point.values[index]])));
@@ -67,9 +67,9 @@ json_t * sp_piece_of_region(struct sp_covering * covering, const struct sp_regio
     return json_pack("{s:o, s:o}", "choices", choices, "where", where);
 }
 
-json_t * sp_piece_of_gap(struct sp_covering * covering, const struct sp_task * task, const struct sp_gap * gap) {
-    const struct sp_space * space = &covering->space;
-    struct sp_literals literals = sp_constraints_list(gap->constraints), none = {0};
+json_t * sp_piece_of_gap(struct sp_exploration * exploration, const struct sp_task * task, const struct sp_gap * gap) {
+    const struct sp_space * space = &exploration->space;
+    struct sp_literals literals = sp_path_literals(gap->path_condition), none = {0};
     struct sp_interval box[SP_MAX_PARAMETERS];
     uint64_t mentioned = sp_literals_box(space, &literals, box);
     bool timed_out = gap->reason.kind == SP_REMARK_OUT_OF_TIME;
@@ -82,7 +82,7 @@ json_t * sp_piece_of_gap(struct sp_covering * covering, const struct sp_task * t
             set_choice(choices, name, labels_within(space, i, timed_out && !is_subject ? &none : &literals, range));
         }
     }
-    json_t * where = where_of(covering, timed_out ? &none : &literals);
+    json_t * where = where_of(exploration, timed_out ? &none : &literals);
     free(literals.items);
     return json_pack("{s:o, s:o}", "choices", choices, "where", where);
 }

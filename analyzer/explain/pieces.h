@@ -4,6 +4,6 @@
 #include "analyzer/prove/explore.h"
 #include "analyzer/result/points.h"
 
-json_t * sp_piece_of_region(struct sp_covering * covering, const struct sp_region * region);
+json_t * sp_piece_of_region(struct sp_exploration * exploration, const struct sp_region * region);
 // Where the time runs out differs from run to run, so such a gap stands for all of its setting.
-json_t * sp_piece_of_gap(struct sp_covering * covering, const struct sp_task * task, const struct sp_gap * gap);
+json_t * sp_piece_of_gap(struct sp_exploration * exploration, const struct sp_task * task, const struct sp_gap * gap);

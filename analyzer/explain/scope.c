@@ -35,9 +35,9 @@ static bool is_left_out(const struct sp_space * space, const struct sp_literals 
 }
 
 // With `declared`, only the first bound of each parameter counts.
-static void extend_hull(struct hull * hull, const struct sp_space * space, const struct sp_constraint * constraints,
+static void extend_hull(struct hull * hull, const struct sp_space * space, const struct sp_constraint * path_condition,
                         bool declared) {
-    struct sp_literals literals = sp_constraints_list(constraints);
+    struct sp_literals literals = sp_path_literals(path_condition);
     struct hull own;
     own.given = sp_literals_box(space, &literals, own.box);
     for (size_t i = literals.count; declared && i-- > 0;) {
@@ -54,7 +54,7 @@ static void extend_hull(struct hull * hull, const struct sp_space * space, const
         }
         sp_int n_labels = (sp_int) space->parameters[index].labels.count;
         struct sp_interval * whole = &hull->whole[index];
-        bool is_known = whole->lo < whole->hi && sp_interval_covers(*whole, own.box[index]), is_whole = true;
+        bool is_known = whole->lo < whole->hi && sp_interval_contains(*whole, own.box[index]), is_whole = true;
         for (sp_int label = sp_int_max(own.box[index].lo, 0);
              !is_known && label <= own.box[index].hi && label < n_labels; label++) {
             if (is_left_out(space, &literals, index, label)) {
@@ -84,35 +84,35 @@ static const char * range_text(const struct sp_space * space, const struct hull 
     return labels.count > MAX_LABELS && labels.count == parameter->labels.count ? "all" : sp_strings_join(&labels, ",");
 }
 
-static struct sp_checked_setting describe_setting(const struct sp_covering * covering, const struct sp_task * task,
-                                                  size_t setting) {
+static struct sp_checked_setting describe_setting(const struct sp_exploration * exploration,
+                                                  const struct sp_task * task, size_t setting) {
     struct sp_checked_setting checked = {.index = setting};
     struct hull hull = {0};
-    for (size_t i = 0; i < covering->regions.count; i++) {
-        const struct sp_region * region = covering->regions.items[i];
+    for (size_t i = 0; i < exploration->regions.count; i++) {
+        const struct sp_region * region = exploration->regions.items[i];
         if (region->setting == setting) {
             checked.n_regions++;
             checked.reached_graph |= region->reached_graph && region->outcome != SP_OUTCOME_EXCLUDED;
-            extend_hull(&hull, &covering->space, region->constraints, true);
+            extend_hull(&hull, &exploration->space, region->path_condition, true);
         }
     }
     SP_EACH_BIT(index, hull.given) {
-        const struct sp_parameter * parameter = &covering->space.parameters[index];
+        const struct sp_parameter * parameter = &exploration->space.parameters[index];
         const char * given = sp_bindings_get(&task->settings.items[setting], parameter->name);
-        const char * text = given && strchr(given, ',') ? given : range_text(&covering->space, &hull, index);
+        const char * text = given && strchr(given, ',') ? given : range_text(&exploration->space, &hull, index);
         SP_PUSH(&checked.ranges, (struct sp_range) {parameter->name, text, hull.box[index].lo == hull.box[index].hi});
     }
     return checked;
 }
 
-static struct sp_refusals describe_refusals(const struct sp_covering * covering, const struct sp_task * task) {
+static struct sp_refusals describe_refusals(const struct sp_exploration * exploration, const struct sp_task * task) {
     struct sp_refusals refusals = {0};
-    for (size_t i = 0; i < covering->regions.count; i++) {
-        const struct sp_region * region = covering->regions.items[i];
+    for (size_t i = 0; i < exploration->regions.count; i++) {
+        const struct sp_region * region = exploration->regions.items[i];
         if (region->outcome == SP_OUTCOME_REFUSED) {
             sp_refusals_add(&refusals,
                             (struct sp_refusal) {region->status, region->last_words, 1,
-                                                 sp_assignment_of(&covering->space, task, region, &region->point)});
+                                                 sp_assignment_of(&exploration->space, task, region, &region->point)});
         }
     }
     return refusals;
@@ -128,7 +128,7 @@ struct gap_group {
 
 static int compare_counts(const void * a, const void * b) {
     const struct gap_group *x = a, *y = b;
-    int order = (y->first->pin != NULL) - (x->first->pin != NULL);
+    int order = (y->first->concretized != NULL) - (x->first->concretized != NULL);
     return order ? order : (x->count < y->count) - (x->count > y->count);
 }
 
@@ -141,25 +141,25 @@ static struct sp_undecided describe_group(const struct sp_space * space, const s
                             : group->count == 1
                                 ? SP_REMARK(ONE_PART, sp_strings_join(&ranges, " "))
                                 : SP_REMARK(PARTS, sp_format("%zu", group->count), sp_strings_join(&ranges, " "));
-    return (struct sp_undecided) {part, group->first->reason, group->first->pin, .place = group->place,
+    return (struct sp_undecided) {part, group->first->reason, group->first->concretized, .place = group->place,
                                   .points = group->points};
 }
 
 static bool belongs(const struct gap_group * group, const struct sp_gap * gap, struct sp_place place) {
-    return sp_remarks_are_equal(group->first->reason, gap->reason) && sp_equal(group->first->pin, gap->pin) &&
-           sp_place_compare(group->place, place) == 0;
+    return sp_remarks_are_equal(group->first->reason, gap->reason) &&
+           sp_equal(group->first->concretized, gap->concretized) && sp_place_compare(group->place, place) == 0;
 }
 
-struct sp_undecided_parts sp_gaps_describe(struct sp_covering * covering, const struct sp_task * task,
-                                           struct sp_atlas * atlas) {
+struct sp_undecided_parts sp_gaps_describe(struct sp_exploration * exploration, const struct sp_task * task,
+                                           struct sp_symbolizer * symbolizer) {
     struct sp_undecided_parts parts = {0};
     struct SP_LIST(struct gap_group) groups = {0};
-    for (size_t i = 0; i < covering->gaps.count; i++) {
-        sp_atlas_want(atlas, &covering->gaps.items[i].stack);
+    for (size_t i = 0; i < exploration->gaps.count; i++) {
+        sp_symbolizer_want(symbolizer, &exploration->gaps.items[i].stack);
     }
-    for (size_t i = 0; i < covering->gaps.count; i++) {
-        const struct sp_gap * gap = &covering->gaps.items[i];
-        struct sp_place place = sp_atlas_place(atlas, &gap->stack);
+    for (size_t i = 0; i < exploration->gaps.count; i++) {
+        const struct sp_gap * gap = &exploration->gaps.items[i];
+        struct sp_place place = sp_symbolize(symbolizer, &gap->stack);
         size_t at = 0;
         while (at < groups.count && !belongs(&groups.items[at], gap, place)) {
             at++;
@@ -170,37 +170,37 @@ struct sp_undecided_parts sp_gaps_describe(struct sp_covering * covering, const 
         }
         groups.items[at].count++;
         if (task->wants_points) {
-            json_t *points = groups.items[at].points, *piece = sp_piece_of_gap(covering, task, gap);
+            json_t *points = groups.items[at].points, *piece = sp_piece_of_gap(exploration, task, gap);
             if (!json_equal(piece, json_array_get(points, json_array_size(points) - 1))) {
                 json_array_append(points, piece);
             }
             json_decref(piece);
         }
-        extend_hull(&groups.items[at].hull, &covering->space, gap->constraints, false);
+        extend_hull(&groups.items[at].hull, &exploration->space, gap->path_condition, false);
     }
     SP_SORT(&groups, compare_counts);
     for (size_t i = 0; i < groups.count; i++) {
-        SP_PUSH(&parts, describe_group(&covering->space, &groups.items[i]));
+        SP_PUSH(&parts, describe_group(&exploration->space, &groups.items[i]));
     }
     free(groups.items);
     return parts;
 }
 
-static struct sp_remarks describe_assumptions(const struct sp_covering * covering, const struct sp_task * task,
-                                              struct sp_atlas * atlas) {
+static struct sp_remarks describe_assumptions(const struct sp_exploration * exploration, const struct sp_task * task,
+                                              struct sp_symbolizer * symbolizer) {
     struct sp_remarks assumptions = {0};
-    const struct sp_recipe * recipe = atlas->program->recipe;
-    for (size_t i = 0; i < covering->assume_calls.count; i++) {
-        sp_atlas_want(atlas, &covering->assume_calls.items[i]);
+    const struct sp_recipe * recipe = symbolizer->program->recipe;
+    for (size_t i = 0; i < exploration->assume_calls.count; i++) {
+        sp_symbolizer_want(symbolizer, &exploration->assume_calls.items[i]);
     }
-    for (size_t i = 0; i < covering->assume_calls.count; i++) {
-        struct sp_place place = sp_atlas_place(atlas, &covering->assume_calls.items[i]);
+    for (size_t i = 0; i < exploration->assume_calls.count; i++) {
+        struct sp_place place = sp_symbolize(symbolizer, &exploration->assume_calls.items[i]);
         sp_remarks_add_once(&assumptions, (struct sp_remark) {SP_REMARK_ASSUME_CALL, {"?"}, place});
         if (task->dependencies && place.file && *place.file == '/') { // since the sentence has its line
             sp_strings_add_once(&task->dependencies->reads, sp_format("%c%s", SP_LOOKUP_PATH, place.file));
         }
     }
-    SP_EACH_BIT(index, covering->assumptions_used) {
+    SP_EACH_BIT(index, exploration->assumptions_used) {
         sp_remarks_add_once(&assumptions, sp_quoted(recipe->assumptions.items[index].reason));
     }
     for (size_t i = 0; i < recipe->cuts.count; i++) {
@@ -208,8 +208,8 @@ static struct sp_remarks describe_assumptions(const struct sp_covering * coverin
             sp_remarks_add_once(&assumptions, sp_quoted(recipe->cuts.items[i].reason));
         }
     }
-    for (size_t i = 0; i < covering->notes[SP_NOTE_ASSUMED].count; i++) {
-        SP_PUSH(&assumptions, sp_quoted(covering->notes[SP_NOTE_ASSUMED].items[i]));
+    for (size_t i = 0; i < exploration->notes[SP_NOTE_ASSUMED].count; i++) {
+        SP_PUSH(&assumptions, sp_quoted(exploration->notes[SP_NOTE_ASSUMED].items[i]));
     }
     if (recipe->project.count && !recipe->links_whole_project) {
         SP_PUSH(&assumptions, SP_REMARK(UNLINKED_FILES, NULL));
@@ -217,19 +217,20 @@ static struct sp_remarks describe_assumptions(const struct sp_covering * coverin
     return assumptions;
 }
 
-struct sp_scope sp_scope_describe(struct sp_covering * covering, const struct sp_task * task, struct sp_atlas * atlas) {
+struct sp_scope sp_scope_describe(struct sp_exploration * exploration, const struct sp_task * task,
+                                  struct sp_symbolizer * symbolizer) {
     for (size_t i = 0; i < SP_N_NOTE_KINDS; i++) {
-        sp_strings_sort(&covering->notes[i]);
+        sp_strings_sort(&exploration->notes[i]);
     }
-    struct sp_scope scope = {.subjects = sp_subjects_describe(covering, task),
-                             .refusals = describe_refusals(covering, task),
-                             .assumptions = describe_assumptions(covering, task, atlas),
-                             .kernels = {.operations = covering->notes[SP_NOTE_OPERATION],
-                                         .fallbacks = covering->notes[SP_NOTE_FALLBACK],
-                                         .no_contract = covering->notes[SP_NOTE_NO_CONTRACT]},
-                             .calls.reached = sp_calls_reached(covering, atlas)};
+    struct sp_scope scope = {.subjects = sp_subjects_describe(exploration, task),
+                             .refusals = describe_refusals(exploration, task),
+                             .assumptions = describe_assumptions(exploration, task, symbolizer),
+                             .kernels = {.operations = exploration->notes[SP_NOTE_OPERATION],
+                                         .fallbacks = exploration->notes[SP_NOTE_FALLBACK],
+                                         .no_contract = exploration->notes[SP_NOTE_NO_CONTRACT]},
+                             .calls.reached = sp_calls_reached(exploration, symbolizer)};
     for (size_t i = 0; i < task->settings.count; i++) {
-        SP_PUSH(&scope.settings, describe_setting(covering, task, i));
+        SP_PUSH(&scope.settings, describe_setting(exploration, task, i));
     }
     return scope;
 }

@@ -98,7 +98,7 @@ struct sp_witnesses sp_witnesses_find(const struct sp_space * space, struct sp_e
     witnesses.count = witnesses.count < MAX_IMPROVED ? witnesses.count : MAX_IMPROVED;
     for (size_t i = 0; i < witnesses.count && (!i || sp_seconds() < deadline); i++) {
         struct sp_point * point = &witnesses.items[i].point;
-        struct sp_literals literals = sp_constraints_list(witnesses.items[i].region->constraints);
+        struct sp_literals literals = sp_path_literals(witnesses.items[i].region->path_condition);
         for (int round = 0; round < 3; round++) { // moving one parameter makes room for another
             SP_EACH_BIT(index, point->given) {
                 point->values[index] = approach(&(struct probe) {evaluator, &literals, NULL, *point, index},
@@ -112,11 +112,11 @@ struct sp_witnesses sp_witnesses_find(const struct sp_space * space, struct sp_e
     return witnesses;
 }
 
-struct sp_witnesses sp_neighbours_find(const struct sp_covering * covering, struct sp_evaluator * evaluator,
+struct sp_witnesses sp_neighbours_find(const struct sp_exploration * exploration, struct sp_evaluator * evaluator,
                                        const struct sp_condition * condition, const struct sp_witness * witness) {
     struct sp_witnesses neighbours = {0}, passed = {0};
     SP_EACH_BIT(index, witness->point.given) {
-        const struct sp_parameter * parameter = &covering->space.parameters[index];
+        const struct sp_parameter * parameter = &exploration->space.parameters[index];
         sp_int value = witness->point.values[index];
         bool is_fixed = parameter->range.lo == parameter->range.hi;
         sp_int ends[] = {is_fixed ? sp_int_min(value, 1) : parameter->range.lo,
@@ -128,14 +128,14 @@ struct sp_witnesses sp_neighbours_find(const struct sp_covering * covering, stru
             }
         }
     }
-    sort_by_distance(&covering->space, &neighbours, &witness->point);
-    for (size_t i = 0; i < covering->regions.count; i++) {
-        const struct sp_region * region = covering->regions.items[i];
+    sort_by_distance(&exploration->space, &neighbours, &witness->point);
+    for (size_t i = 0; i < exploration->regions.count; i++) {
+        const struct sp_region * region = exploration->regions.items[i];
         if (region->outcome == SP_OUTCOME_FINISHED && region->reached_graph && !region->has_faults) {
             SP_PUSH(&passed, (struct sp_witness) {region, region->point, 0});
         }
     }
-    sort_by_distance(&covering->space, &passed, &witness->point);
+    sort_by_distance(&exploration->space, &passed, &witness->point);
     if (passed.count) {
         SP_PUSH(&neighbours, passed.items[0]);
     }

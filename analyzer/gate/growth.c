@@ -43,31 +43,31 @@ static struct sp_literals literals_of(struct comparison * comparison, const json
     return literals;
 }
 
-static bool entails(const struct sp_literals * cell, const struct sp_literal * literals, size_t count) {
+static bool entails(const struct sp_literals * state, const struct sp_literal * literals, size_t count) {
     bool all = true;
     for (size_t i = 0; all && i < count; i++) {
         all = false;
-        for (size_t j = 0; !all && j < cell->count; j++) {
-            all = sp_literal_entails(cell->items[j], literals[i]);
+        for (size_t j = 0; !all && j < state->count; j++) {
+            all = sp_literal_entails(state->items[j], literals[i]);
         }
     }
     return all;
 }
 
-// As in a covering: a known shape that has one point of the cell leaves smaller cells around it.
-static bool escapes(struct comparison * comparison, struct sp_literals * cell, const struct shapes * shapes) {
+// As in an exploration: a known shape that has one point of the state leaves smaller states around it.
+static bool escapes(struct comparison * comparison, struct sp_literals * state, const struct shapes * shapes) {
     for (size_t i = 0; i < shapes->count; i++) {
-        if (entails(cell, shapes->items[i].items, shapes->items[i].count)) {
+        if (entails(state, shapes->items[i].items, shapes->items[i].count)) {
             return false;
         }
     }
     enum sp_answer answer = sp_seconds() < comparison->searcher.deadline
-                                ? sp_search(&comparison->searcher, cell, &comparison->point)
+                                ? sp_search(&comparison->searcher, state, &comparison->point)
                                 : SP_ANSWER_STALLED;
     if (answer != SP_ANSWER_FOUND) {
         return comparison->is_stalled = answer == SP_ANSWER_STALLED;
     }
-    size_t at = 0, size = cell->count;
+    size_t at = 0, size = state->count;
     while (at < shapes->count &&
            !sp_literals_hold(&comparison->searcher.evaluator, &shapes->items[at], &comparison->point)) {
         at++;
@@ -75,13 +75,13 @@ static bool escapes(struct comparison * comparison, struct sp_literals * cell, c
     bool escaped = at == shapes->count;
     for (size_t i = 0; !escaped && i < shapes->items[at].count; i++) {
         struct sp_literal literal = shapes->items[at].items[i];
-        if (!entails(cell, &literal, 1)) {
-            SP_PUSH(cell, sp_literal_negate(literal));
-            escaped = escapes(comparison, cell, shapes);
-            cell->items[cell->count - 1] = literal;
+        if (!entails(state, &literal, 1)) {
+            SP_PUSH(state, sp_literal_negate(literal));
+            escaped = escapes(comparison, state, shapes);
+            state->items[state->count - 1] = literal;
         }
     }
-    cell->count = size;
+    state->count = size;
     return escaped;
 }
 
@@ -102,8 +102,8 @@ static bool numbers_escape(struct comparison * comparison, const struct pieces *
             SP_PUSH(&shapes, literals_of(comparison, candidates->items[i]));
         }
     }
-    struct sp_literals cell = literals_of(comparison, comparison->piece);
-    bool escaped = comparison->is_stalled || escapes(comparison, &cell, &shapes);
+    struct sp_literals state = literals_of(comparison, comparison->piece);
+    bool escaped = comparison->is_stalled || escapes(comparison, &state, &shapes);
     SP_EACH_BIT(index, escaped ? comparison->point.given : 0) {
         sp_append(&comparison->example, " %s=%" PRId64, comparison->space.parameters[index].name,
                   comparison->point.values[index]);
@@ -112,7 +112,7 @@ static bool numbers_escape(struct comparison * comparison, const struct pieces *
         free(shapes.items[i].items);
     }
     free(shapes.items);
-    free(cell.items);
+    free(state.items);
     return escaped;
 }
 

@@ -1,4 +1,4 @@
-// Whether a set of points (analyzer/explain/pieces.h) has outgrown those that are known.
+// Whether a set of points (analyzer/result/points.h) has outgrown those that are known.
 #pragma once
 
 #include "analyzer/result/finding.h"

@@ -42,10 +42,10 @@ void sp_shadow_store(struct sp_rewriter * rewriter, LLVMValueRef store) {
 
 void sp_shadow_atomic(struct sp_rewriter * rewriter, LLVMValueRef atomic) {
     for (int i = 0; i < LLVMGetNumOperands(atomic); i++) {
-        sp_emit_pin(rewriter, LLVMGetOperand(atomic, (unsigned) i));
+        sp_emit_concretize(rewriter, LLVMGetOperand(atomic, (unsigned) i));
     }
     LLVMValueRef address = LLVMGetOperand(atomic, 0), size = size_of(rewriter, LLVMTypeOf(LLVMGetOperand(atomic, 1)));
-    SP_CALL(rewriter, nothing, "sp_hook_pin_memory", address, size);
+    SP_CALL(rewriter, nothing, "sp_hook_concretize_memory", address, size);
     SP_CALL(rewriter, nothing, "sp_hook_fill", address, rewriter->no_term, size);
 }
 

@@ -51,7 +51,7 @@ static bool has_loop(LLVMValueRef function) {
     return loops.count;
 }
 
-// Its instructions and those of all that it calls. A loop would become its caller's, which an assumption may cover.
+// Its instructions and those of all that it calls. A loop would become its caller's, which an assumption may name.
 static size_t weigh(const struct sp_rewriter * rewriter, struct sp_map * weights, LLVMValueRef function) {
     size_t weight = (size_t) sp_map_get(weights, (uintptr_t) function);
     if (weight) {

@@ -4,10 +4,10 @@
 #include "base/text.h"
 
 enum sp_assumption_scope {
-    SP_SCOPE_CALL,  // the whole call
-    SP_SCOPE_LOOPS, // the function's loops that have one way out
-    SP_SCOPE_FILL,  // the whole call, where an argument depends on a parameter; a returned end keeps its formula
-    SP_SCOPE_TURNS, // nothing is covered, but in a counting loop the second turn stands for all later ones
+    SP_SCOPE_CALL,    // the whole call
+    SP_SCOPE_LOOPS,   // the function's loops that have one way out
+    SP_SCOPE_FILL,    // the whole call, where an argument depends on a parameter; a returned end keeps its formula
+    SP_SCOPE_SUMMARY, // nothing is skipped, but in a counting loop the second iteration stands for all later ones
 };
 
 struct sp_assumption {

@@ -15,12 +15,12 @@ static void pass_struct(struct sp_rewriter * rewriter, LLVMValueRef call, unsign
     if (!by_value) {
         return;
     }
-    sp_emit_pin(rewriter, original);
+    sp_emit_concretize(rewriter, original);
     if (index < LLVMCountParamTypes(LLVMGetCalledFunctionType(call)) && slot < SP_MAX_SLOTS) {
         LLVMBuildStore(rewriter->builder, original,
                        sp_emit_slot(rewriter, "sp_hook_originals", rewriter->pointer, slot));
     } else {
-        SP_CALL(rewriter, nothing, "sp_hook_pin_memory", original, copied_size(rewriter, by_value));
+        SP_CALL(rewriter, nothing, "sp_hook_concretize_memory", original, copied_size(rewriter, by_value));
     }
 }
 
@@ -32,7 +32,7 @@ static size_t pass_arguments(struct sp_rewriter * rewriter, LLVMValueRef call, b
         pass_struct(rewriter, call, i, slot);
         for (size_t leaf = 0; leaf < sp_leaf_count(LLVMTypeOf(argument)); leaf++) {
             if (slot == SP_MAX_SLOTS) {
-                sp_emit_pin(rewriter, argument);
+                sp_emit_concretize(rewriter, argument);
                 break;
             }
             LLVMBuildStore(rewriter->builder, sp_leaf_shadow(rewriter, argument, leaf), argument_slot(rewriter, slot));
@@ -63,7 +63,7 @@ static void receive_result(struct sp_rewriter * rewriter, LLVMValueRef call, LLV
 void sp_shadow_call(struct sp_rewriter * rewriter, LLVMValueRef call) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (LLVMIsAInlineAsm(callee)) {
-        sp_emit_pin_all(rewriter);
+        sp_emit_concretize_all(rewriter);
         return;
     }
     if (LLVMIsACallInst(call)) {
@@ -72,7 +72,7 @@ void sp_shadow_call(struct sp_rewriter * rewriter, LLVMValueRef call) {
     if (sp_strings_contain(SP_STRINGS("ggml_abort", "abort", "__assert_fail"), sp_callee_name(call))) {
         sp_emit_call(rewriter, rewriter->nothing, "sp_hook_doomed", NULL, 0);
     }
-    sp_emit_pin(rewriter, callee);
+    sp_emit_concretize(rewriter, callee);
     bool asks = !sp_is_defined_here(callee) || LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call));
     size_t n_fixed = 0;
     size_t n_slots = pass_arguments(rewriter, call, asks, &n_fixed);

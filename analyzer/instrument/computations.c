@@ -115,8 +115,8 @@ void sp_shadow_computation(struct sp_rewriter * rewriter, LLVMValueRef instructi
     }
     int operation = operation_of(LLVMGetInstructionOpcode(instruction)) & SP_OPERATOR_MASK;
     if (operation == SP_DIVIDE || operation == SP_REMAINDER) { // it may trap
-        sp_emit_pin(rewriter, LLVMGetOperand(instruction, 0));
-        sp_emit_pin(rewriter, LLVMGetOperand(instruction, 1));
+        sp_emit_concretize(rewriter, LLVMGetOperand(instruction, 0));
+        sp_emit_concretize(rewriter, LLVMGetOperand(instruction, 1));
     }
     sp_shadow_opaquely(rewriter, instruction);
 }

@@ -1,5 +1,5 @@
 // Gives every value of one function a shadow, and records its branches.
-#include "analyzer/instrument/coverage.h"
+#include "analyzer/instrument/assumed_code.h"
 #include "analyzer/instrument/detours.h"
 #include "analyzer/instrument/passes.h"
 
@@ -16,7 +16,7 @@ static void shadow_switch(struct sp_rewriter * rewriter, LLVMValueRef instructio
     LLVMValueRef value = LLVMGetOperand(instruction, 0);
     unsigned width = sp_word_width(LLVMTypeOf(value)), n_cases = LLVMGetNumSuccessors(instruction) - 1;
     if (!width || sp_shadow_of(rewriter, value) == rewriter->no_term) {
-        sp_emit_pin(rewriter, value);
+        sp_emit_concretize(rewriter, value);
         return;
     }
     LLVMValueRef * cases = (LLVMValueRef *) sp_allocate(n_cases, sizeof *cases);
@@ -32,22 +32,22 @@ static void shadow_switch(struct sp_rewriter * rewriter, LLVMValueRef instructio
     free((void *) cases);
 }
 
-static void shadow_return(struct sp_rewriter * rewriter, const struct sp_coverage * coverage,
+static void shadow_return(struct sp_rewriter * rewriter, const struct sp_assumed_code * assumed,
                           LLVMValueRef instruction) {
-    sp_cover_return(rewriter, coverage);
+    sp_assumed_return(rewriter, assumed);
     if (!LLVMGetNumOperands(instruction)) {
         return;
     }
     LLVMValueRef result = LLVMGetOperand(instruction, 0);
     size_t count = sp_leaf_count(LLVMTypeOf(result)), length;
     if (count > SP_MAX_SLOTS) {
-        sp_emit_pin(rewriter, result);
+        sp_emit_concretize(rewriter, result);
         count = SP_MAX_SLOTS;
     }
     bool is_main =
         sp_equal(LLVMGetValueName2(LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction)), &length), "main");
     for (size_t i = 0; i < count; i++) {
-        LLVMValueRef shadow = sp_cover_result(rewriter, coverage, result, i);
+        LLVMValueRef shadow = sp_assumed_result(rewriter, assumed, result, i);
         LLVMBuildStore(rewriter->builder, shadow, sp_emit_slot(rewriter, "sp_hook_results", rewriter->i32, i));
         if (is_main) {
             SP_CALL(rewriter, nothing, "sp_hook_exit_status", shadow, sp_emit_word(rewriter, result));
@@ -64,7 +64,7 @@ static void define_operands(LLVMValueRef instruction) {
     }
 }
 
-static void shadow_instruction(struct sp_rewriter * rewriter, const struct sp_coverage * coverage,
+static void shadow_instruction(struct sp_rewriter * rewriter, const struct sp_assumed_code * assumed,
                                LLVMValueRef instruction) {
     define_operands(instruction);
     sp_insert_before(rewriter, instruction);
@@ -80,7 +80,7 @@ static void shadow_instruction(struct sp_rewriter * rewriter, const struct sp_co
         shadow_switch(rewriter, instruction);
         break;
     case LLVMRet:
-        shadow_return(rewriter, coverage, instruction);
+        shadow_return(rewriter, assumed, instruction);
         break;
     case LLVMLoad:
         sp_shadow_load(rewriter, instruction);
@@ -102,11 +102,11 @@ static void shadow_instruction(struct sp_rewriter * rewriter, const struct sp_co
         break;
     case LLVMAlloca:
     case LLVMIndirectBr:
-        sp_emit_pin(rewriter, LLVMGetOperand(instruction, 0));
+        sp_emit_concretize(rewriter, LLVMGetOperand(instruction, 0));
         break;
     case LLVMCallBr:
     case LLVMVAArg:
-        sp_emit_pin_all(rewriter);
+        sp_emit_concretize_all(rewriter);
         break;
     case LLVMLandingPad:
     case LLVMResume:
@@ -161,20 +161,20 @@ void sp_shadow_function(struct sp_rewriter * rewriter, LLVMValueRef function) {
         sp_emit_call(rewriter, rewriter->nothing, "sp_hook_enter_frame", NULL, 0);
     }
     sp_shadow_parameters(rewriter, function);
-    struct sp_coverage coverage = sp_cover_function(rewriter, function, &blocks);
+    struct sp_assumed_code assumed = sp_assumed_function(rewriter, function, &blocks);
     if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function))) {
         sp_emit_call(rewriter, rewriter->nothing, "sp_hook_receive_variadic", NULL, 0);
     }
     for (size_t i = 0; i < instructions.count; i++) {
-        shadow_instruction(rewriter, &coverage, instructions.items[i]);
-        sp_cover_value(rewriter, &coverage, instructions.items[i], followers.items[i]);
+        shadow_instruction(rewriter, &assumed, instructions.items[i]);
+        sp_assumed_value(rewriter, &assumed, instructions.items[i], followers.items[i]);
     }
     for (size_t i = 0; i < instructions.count; i++) {
         if (LLVMIsAPHINode(instructions.items[i])) {
             connect_phi(rewriter, instructions.items[i]);
         }
     }
-    sp_cover_finish(rewriter, &coverage);
+    sp_assumed_finish(rewriter, &assumed);
     sp_map_clear(&rewriter->shadows);
     sp_map_clear(&rewriter->detours);
     free((void *) blocks.items);

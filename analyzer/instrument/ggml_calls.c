@@ -7,7 +7,7 @@ static bool is_float(LLVMValueRef value) {
     return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMFloatTypeKind;
 }
 
-// A call that is left unmarked pins every parameter if ggml is prebuilt.
+// A call that is left unmarked concretizes every parameter if ggml is prebuilt.
 static bool can_mark(LLVMValueRef call) {
     bool can = sp_starts_with(sp_callee_name(call), "ggml_") && LLVMIsDeclaration(LLVMGetCalledValue(call)) &&
                !LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call)) &&

@@ -101,7 +101,7 @@ static bool rewrite(struct sp_rewriter * rewriter, const char * unit, LLVMTarget
     note_environment(rewriter->module);
     sp_keep_ledger(rewriter, unit);
     each_function(rewriter, sp_remove_trivial_phis);
-    each_function(rewriter, sp_mark_turns);
+    each_function(rewriter, sp_mark_counting_loops);
     if (rewriter->options->calls_ggml) {
         each_function(rewriter, sp_mark_ggml_calls);
     }

@@ -1,4 +1,5 @@
-// Shadows of LLVM's intrinsic functions. One that is not listed is opaque if it touches no memory, else pins all.
+// Shadows of LLVM's intrinsic functions. One that is not listed is opaque if it touches no memory, else concretizes
+// all.
 #include "analyzer/instrument/shadows.h"
 
 #include <string.h>
@@ -51,16 +52,16 @@ static void shadow_unknown(struct sp_rewriter * rewriter, LLVMValueRef call) {
     if (memory && LLVMGetEnumAttributeValue(memory) == 0) {
         sp_shadow_opaquely(rewriter, call);
     } else {
-        sp_emit_pin_all(rewriter);
+        sp_emit_concretize_all(rewriter);
     }
 }
 
 static void shadow_transfer(struct sp_rewriter * rewriter, LLVMValueRef call, enum model model) {
     LLVMValueRef to = LLVMGetOperand(call, 0), source = LLVMGetOperand(call, 1), size = LLVMGetOperand(call, 2);
-    sp_emit_pin(rewriter, to);
-    sp_emit_pin(rewriter, size);
+    sp_emit_concretize(rewriter, to);
+    sp_emit_concretize(rewriter, size);
     if (model == COPY) {
-        sp_emit_pin(rewriter, source);
+        sp_emit_concretize(rewriter, source);
         SP_CALL(rewriter, nothing, "sp_hook_copy", to, source, sp_emit_word(rewriter, size));
     } else {
         SP_CALL(rewriter, nothing, "sp_hook_fill", to, sp_shadow_of(rewriter, source), sp_emit_word(rewriter, size));

@@ -23,7 +23,7 @@ void sp_keep_ledger(struct sp_rewriter * rewriter, const char * unit);
 // So that code can go after an invoke, ahead of every use of its result.
 void sp_remove_trivial_phis(struct sp_rewriter * rewriter, LLVMValueRef function);
 // Where an assumption allows it, passes the test and the index of each counting loop through the tracer.
-void sp_mark_turns(struct sp_rewriter * rewriter, LLVMValueRef function);
+void sp_mark_counting_loops(struct sp_rewriter * rewriter, LLVMValueRef function);
 // Surrounds each call of ggml with the calls in tracer/abi/api.h.
 void sp_mark_ggml_calls(struct sp_rewriter * rewriter, LLVMValueRef function);
 void sp_shadow_function(struct sp_rewriter * rewriter, LLVMValueRef function);

@@ -106,17 +106,17 @@ LLVMValueRef sp_emit_join(struct sp_rewriter * rewriter, LLVMValueRef joined, LL
     return joined;
 }
 
-void sp_emit_pin(struct sp_rewriter * rewriter, LLVMValueRef value) {
+void sp_emit_concretize(struct sp_rewriter * rewriter, LLVMValueRef value) {
     for (size_t i = 0; i < sp_leaf_count(LLVMTypeOf(value)); i++) {
         LLVMValueRef term = sp_leaf_shadow(rewriter, value, i);
         if (term != rewriter->no_term) {
-            SP_CALL(rewriter, nothing, "sp_hook_pin", term);
+            SP_CALL(rewriter, nothing, "sp_hook_concretize", term);
         }
     }
 }
 
-void sp_emit_pin_all(struct sp_rewriter * rewriter) {
-    sp_emit_call(rewriter, rewriter->nothing, "sp_hook_pin_all", NULL, 0);
+void sp_emit_concretize_all(struct sp_rewriter * rewriter) {
+    sp_emit_call(rewriter, rewriter->nothing, "sp_hook_concretize_all", NULL, 0);
 }
 
 void sp_shadow_opaquely(struct sp_rewriter * rewriter, LLVMValueRef instruction) {

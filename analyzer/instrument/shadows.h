@@ -23,8 +23,8 @@ void sp_set_leaf_shadow(struct sp_rewriter * rewriter, LLVMValueRef value, size_
 
 // `joined` and all the terms of the value, as one opaque term.
 LLVMValueRef sp_emit_join(struct sp_rewriter * rewriter, LLVMValueRef joined, LLVMValueRef value);
-void sp_emit_pin(struct sp_rewriter * rewriter, LLVMValueRef value);
-void sp_emit_pin_all(struct sp_rewriter * rewriter);
+void sp_emit_concretize(struct sp_rewriter * rewriter, LLVMValueRef value);
+void sp_emit_concretize_all(struct sp_rewriter * rewriter);
 // For an instruction with no model and no side effect: its result is some function of its operands.
 void sp_shadow_opaquely(struct sp_rewriter * rewriter, LLVMValueRef instruction);
 // `operation` is an sp_operator, with SP_SIGNED if it applies. `b` may be NULL.

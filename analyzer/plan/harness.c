@@ -12,7 +12,7 @@
 #include "base/log.h"
 #include "base/process.h"
 
-#define LEAST_OVERTIME 2.0 // after the covering, to confirm and describe what it found
+#define LEAST_OVERTIME 2.0 // after the exploration, to confirm and describe what it found
 
 static bool check_request(const struct sp_request * request, struct sp_error * error) {
     const char * splitter = request->changed       ? "--changed"

@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/process.h"
 
+#include <assert.h>
 #include <math.h>
 
 #define LEAST_BUDGET 2.0 // in which a harness can start
@@ -173,6 +174,7 @@ static bool prove_part(struct splitting * splitting, const struct part * part, s
     struct sp_evidence evidence = {0};
     struct sp_dependencies dependencies = {0}, *all = splitting->plan->task.dependencies;
     struct sp_task task = splitting->plan->task;
+    assert(part->settings.count && part->settings.count == part->indices.count);
     task.settings = part->settings;
     task.is_part = splitting->has_others || part->is_split || splitting->plan->model.profile;
     task.labels = &splitting->labels;

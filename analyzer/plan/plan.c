@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "runtime/settings/target.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -164,6 +165,7 @@ struct sp_scope sp_plan_choose_rules(struct sp_plan * plan) {
 }
 
 static bool make_recipe(struct sp_plan * plan, struct sp_error * error) {
+    assert(plan->variant < plan->variants.count);
     struct sp_database database = plan->database;
     database.units = plan->variants.items[plan->variant].units;
     return sp_recipe_make(&plan->config, &database, &plan->recipe, error);

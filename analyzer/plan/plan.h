@@ -1,4 +1,4 @@
-// Combines a request, a configuration file, a profile and a compile database into what is built and what is covered.
+// Combines a request, a configuration file, a profile and a compile database into what is built and what is explored.
 #pragma once
 
 #include <time.h>

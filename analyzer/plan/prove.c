@@ -8,50 +8,51 @@
 #include "analyzer/prove/certificate.h"
 #include "base/log.h"
 
+#include <assert.h>
 #include <string.h>
 
-static size_t count_regions(const struct sp_covering * covering, enum sp_outcome outcome) {
+static size_t count_regions(const struct sp_exploration * exploration, enum sp_outcome outcome) {
     size_t count = 0;
-    for (size_t i = 0; i < covering->regions.count; i++) {
-        count += covering->regions.items[i]->outcome == outcome;
+    for (size_t i = 0; i < exploration->regions.count; i++) {
+        count += exploration->regions.items[i]->outcome == outcome;
     }
     return count;
 }
 
-static bool check_names(const struct sp_covering * covering, const struct sp_bindings * bindings,
+static bool check_names(const struct sp_exploration * exploration, const struct sp_bindings * bindings,
                         struct sp_error * error) {
     struct sp_strings known = {0};
-    for (unsigned i = 0; i < covering->space.n_parameters; i++) {
-        sp_strings_add_once(&known, covering->space.parameters[i].name);
+    for (unsigned i = 0; i < exploration->space.n_parameters; i++) {
+        sp_strings_add_once(&known, exploration->space.parameters[i].name);
     }
     return sp_bindings_check(bindings, &known, "the harness asks for", error);
 }
 
 // A run that stopped early may not have asked for a parameter yet, so it takes one that finished to tell.
-static bool check_parameters(const struct sp_covering * covering, const struct sp_task * task,
+static bool check_parameters(const struct sp_exploration * exploration, const struct sp_task * task,
                              struct sp_error * error) {
-    if (task->has_known_names || task->is_part || !count_regions(covering, SP_OUTCOME_FINISHED)) {
+    if (task->has_known_names || task->is_part || !count_regions(exploration, SP_OUTCOME_FINISHED)) {
         return true;
     }
-    bool known = check_names(covering, &task->defaults, error);
+    bool known = check_names(exploration, &task->defaults, error);
     for (size_t i = 0; known && i < task->settings.count; i++) {
-        known = check_names(covering, &task->settings.items[i], error);
+        known = check_names(exploration, &task->settings.items[i], error);
     }
     return known;
 }
 
-static bool check_something_was_proved(const struct sp_covering * covering, const struct sp_scope * scope,
+static bool check_something_was_proved(const struct sp_exploration * exploration, const struct sp_scope * scope,
                                        struct sp_error * error) {
-    for (size_t i = 0; i < covering->regions.count; i++) {
-        const struct sp_region * region = covering->regions.items[i];
+    for (size_t i = 0; i < exploration->regions.count; i++) {
+        const struct sp_region * region = exploration->regions.items[i];
         if (region->reached_graph && region->outcome != SP_OUTCOME_EXCLUDED) {
             return true;
         }
     }
-    if (count_regions(covering, SP_OUTCOME_EXCLUDED) == covering->regions.count) {
+    if (count_regions(exploration, SP_OUTCOME_EXCLUDED) == exploration->regions.count) {
         return sp_fail(error, "the assumptions contradict each other or the ranges: sp_assume leaves out every point");
     }
-    if (!count_regions(covering, SP_OUTCOME_FINISHED)) {
+    if (!count_regions(exploration, SP_OUTCOME_FINISHED)) {
         const struct sp_refusal * first = scope->refusals.items;
         return sp_fail(error, "no point builds a graph: the harness refuses each one (status %d%s%s)", first->status,
                        *first->message ? ": " : "", first->message);
@@ -77,42 +78,44 @@ static bool check_labels(const struct sp_space * space, const struct sp_task * t
 struct sp_evidence sp_prove(const struct sp_program * program, const struct sp_task * task, struct sp_gate * gate,
                             struct sp_error * error) {
     double start = sp_seconds();
-    struct sp_covering * covering = sp_allocate(1, sizeof *covering);
-    struct sp_atlas atlas = {.program = program};
-    if (!sp_cover(program, task, covering, error) || !check_parameters(covering, task, error) ||
-        !check_labels(&covering->space, task, error)) {
+    struct sp_exploration * exploration = sp_allocate(1, sizeof *exploration);
+    struct sp_symbolizer symbolizer = {.program = program};
+    if (!sp_explore(program, task, exploration, error) || !check_parameters(exploration, task, error) ||
+        !check_labels(&exploration->space, task, error)) {
         return (struct sp_evidence) {0};
     }
-    struct sp_stats stats = {.n_runs = covering->n_runs,
-                             .n_regions = covering->regions.count,
-                             .n_solver_calls = covering->n_solver_calls,
+    struct sp_stats stats = {.n_runs = exploration->n_runs,
+                             .n_regions = exploration->regions.count,
+                             .n_solver_calls = exploration->n_solver_calls,
                              .explore_seconds = sp_seconds() - start};
-    sp_log_stage(&start, "explore: %zu regions, %zu gaps, %zu solver calls", stats.n_regions, covering->gaps.count,
+    sp_log_stage(&start, "explore: %zu regions, %zu gaps, %zu solver calls", stats.n_regions, exploration->gaps.count,
                  stats.n_solver_calls);
 
-    struct sp_findings sketches = sp_findings_sketch(covering, task, &atlas);
+    assert(exploration->regions.count || exploration->gaps.count); // no setting is empty
+    struct sp_findings sketches = sp_findings_sketch(exploration, task, &symbolizer);
     for (size_t i = 0; i < sketches.count; i++) {
         sp_gate_judge(gate, &sketches.items[i]);
     }
-    struct sp_explanation explanation = sp_findings_explain(covering, task, &atlas, &sketches, error);
-    SP_PUSH_ALL(&covering->gaps, &explanation.gaps);
+    struct sp_explanation explanation = sp_findings_explain(exploration, task, &symbolizer, &sketches, error);
+    SP_PUSH_ALL(&exploration->gaps, &explanation.gaps);
     sp_log_stage(&start, "explain: %zu findings", explanation.findings.count);
 
-    struct sp_audit audit = error->message ? (struct sp_audit) {0} : sp_audit(covering, task, program->recipe, error);
-    SP_PUSH_ALL(&covering->gaps, &audit.gaps);
+    struct sp_audit audit =
+        error->message ? (struct sp_audit) {0} : sp_audit(exploration, task, program->recipe, error);
+    SP_PUSH_ALL(&exploration->gaps, &audit.gaps);
     stats.n_audited = audit.n_points;
     sp_log_stage(&start, "audit: %zu points", audit.n_points);
-    if (error->message || (task->certificate && !sp_certificate_write(covering, task, error))) {
+    if (error->message || (task->certificate && !sp_certificate_write(exploration, task, error))) {
         return (struct sp_evidence) {0};
     }
 
-    sp_maps_add_all(covering, task, explanation.maps);
-    struct sp_evidence evidence = {explanation.findings, sp_gaps_describe(covering, task, &atlas),
-                                   sp_scope_describe(covering, task, &atlas), stats, explanation.maps};
+    sp_maps_add_all(exploration, task, explanation.maps);
+    struct sp_evidence evidence = {explanation.findings, sp_gaps_describe(exploration, task, &symbolizer),
+                                   sp_scope_describe(exploration, task, &symbolizer), stats, explanation.maps};
     if ((task->is_part || evidence.findings.count || evidence.undecided.count ||
-         check_something_was_proved(covering, &evidence.scope, error)) &&
+         check_something_was_proved(exploration, &evidence.scope, error)) &&
         task->capture) {
-        sp_graphs_capture(program->recipe, task, covering, &evidence.findings, error);
+        sp_graphs_capture(program->recipe, task, exploration, &evidence.findings, error);
     }
     sp_log_stage(&start, "describe");
     return evidence;

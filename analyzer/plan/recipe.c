@@ -101,7 +101,7 @@ static bool add_project(const struct sp_config * config, const struct sp_databas
                    database->path ? database->path : "a compile database; give one with -p");
 }
 
-// So that std::vector<int>(n) does not pin n. The memory is new, so nothing can tell how far it was filled.
+// So that std::vector<int>(n) does not concretize n. The memory is new, so nothing can tell how far it was filled.
 static struct sp_assumption filling_numbers(void) {
     struct sp_assumption assumption = {.scope = SP_SCOPE_FILL,
                                        .reason = "filling a new std::vector of numbers writes only its elements"};

@@ -1,4 +1,4 @@
-// Works out the settings to cover from a configuration and what overrides it.
+// Works out the settings to explore from a configuration and what overrides it.
 #pragma once
 
 #include "analyzer/config/config.h"

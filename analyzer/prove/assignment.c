@@ -1,5 +1,6 @@
 #include "analyzer/prove/assignment.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@ static bool assigns(const struct sp_assignment * assignment, const char * name) 
 }
 
 struct sp_value sp_value_of_parameter(const struct sp_parameter * parameter, int64_t value) {
+    assert(!parameter->labels.count || (uint64_t) value < parameter->labels.count);
     return (struct sp_value) {parameter->name, parameter->labels.count ? parameter->labels.items[value] : NULL, value};
 }
 

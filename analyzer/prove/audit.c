@@ -16,7 +16,7 @@ struct sample {
 };
 
 struct audit {
-    const struct sp_covering * covering;
+    const struct sp_exploration * exploration;
     struct sp_audit outcome;
     const struct sp_task * task;
     struct sp_evaluator evaluator;
@@ -39,8 +39,8 @@ static int64_t draw_number(uint64_t * seed, struct sp_interval whole, struct sp_
 
 // The region gives its setting, its choices, and bounds to aim at. One number in four stays as it was traced.
 static struct sp_point draw_point(struct audit * audit, const struct sp_region * region) {
-    const struct sp_space * space = &audit->covering->space;
-    struct sp_literals literals = sp_constraints_list(region->constraints);
+    const struct sp_space * space = &audit->exploration->space;
+    struct sp_literals literals = sp_path_literals(region->path_condition);
     struct sp_interval box[SP_MAX_PARAMETERS];
     uint64_t bounded = sp_literals_box(space, &literals, box);
     struct sp_point point = region->point;
@@ -60,11 +60,11 @@ static struct sp_point draw_point(struct audit * audit, const struct sp_region *
 enum membership { INSIDE, OUTSIDE, LEFT_OUT };
 
 // The oldest constraint that fails decides. A term too large to evaluate leaves the point out too.
-static enum membership membership_of(struct sp_evaluator * evaluator, const struct sp_constraint * constraints) {
+static enum membership membership_of(struct sp_evaluator * evaluator, const struct sp_constraint * path_condition) {
     enum membership membership = INSIDE;
-    for (; constraints; constraints = constraints->older) {
-        if (!sp_evaluate_literal(evaluator, constraints->literal)) {
-            membership = constraints->assumed || sp_evaluate(evaluator, constraints->literal.term) == SP_INFINITY
+    for (; path_condition; path_condition = path_condition->older) {
+        if (!sp_evaluate_literal(evaluator, path_condition->literal)) {
+            membership = path_condition->assumed || sp_evaluate(evaluator, path_condition->literal.term) == SP_INFINITY
                              ? LEFT_OUT
                              : OUTSIDE;
         }
@@ -72,16 +72,17 @@ static enum membership membership_of(struct sp_evaluator * evaluator, const stru
     return membership;
 }
 
-static void add_gap(struct audit * audit, const struct sp_region * region, const struct sp_constraint * constraints,
+static void add_gap(struct audit * audit, const struct sp_region * region, const struct sp_constraint * path_condition,
                     struct sp_remark reason) {
-    SP_PUSH(&audit->outcome.gaps,
-            (struct sp_gap) {
-                .setting = region->setting, .constraints = constraints, .reason = reason, .group = region->group});
+    SP_PUSH(&audit->outcome.gaps, (struct sp_gap) {.setting = region->setting,
+                                                   .path_condition = path_condition,
+                                                   .reason = reason,
+                                                   .group = region->group});
 }
 
 static const char * text_of(const struct audit * audit, const struct sp_region * region, struct sp_point point) {
     point.given = region->point.given;
-    struct sp_assignment assignment = sp_assignment_of(&audit->covering->space, audit->task, region, &point);
+    struct sp_assignment assignment = sp_assignment_of(&audit->exploration->space, audit->task, region, &point);
     return sp_point_text(&assignment);
 }
 
@@ -94,21 +95,21 @@ static void add_sample(struct audit * audit, struct sample sample) {
     SP_PUSH(&audit->samples, sample);
 }
 
-// False if the covering has a hole.
+// False if the exploration has a hole.
 static bool draw_sample(struct audit * audit) {
-    const struct sp_covering * covering = audit->covering;
-    const struct sp_region * start = covering->regions.items[sp_random(&audit->seed) % covering->regions.count];
+    const struct sp_exploration * exploration = audit->exploration;
+    const struct sp_region * start = exploration->regions.items[sp_random(&audit->seed) % exploration->regions.count];
     struct sp_point point = draw_point(audit, start);
     bool is_accounted_for = false;
     sp_evaluator_move(&audit->evaluator, &point);
-    for (size_t i = 0; !is_accounted_for && i < covering->gaps.count; i++) {
-        is_accounted_for = covering->gaps.items[i].setting == start->setting &&
-                           membership_of(&audit->evaluator, covering->gaps.items[i].constraints) != OUTSIDE;
+    for (size_t i = 0; !is_accounted_for && i < exploration->gaps.count; i++) {
+        is_accounted_for = exploration->gaps.items[i].setting == start->setting &&
+                           membership_of(&audit->evaluator, exploration->gaps.items[i].path_condition) != OUTSIDE;
     }
-    for (size_t i = 0; !is_accounted_for && i < covering->regions.count; i++) {
-        const struct sp_region * region = covering->regions.items[i];
+    for (size_t i = 0; !is_accounted_for && i < exploration->regions.count; i++) {
+        const struct sp_region * region = exploration->regions.items[i];
         enum membership membership =
-            region->setting == start->setting ? membership_of(&audit->evaluator, region->constraints) : OUTSIDE;
+            region->setting == start->setting ? membership_of(&audit->evaluator, region->path_condition) : OUTSIDE;
         is_accounted_for = membership != OUTSIDE;
         if (membership == INSIDE && region->outcome != SP_OUTCOME_EXCLUDED && !region->has_faults) {
             add_sample(audit, (struct sample) {.region = region, .point = text_of(audit, region, point)});
@@ -132,13 +133,13 @@ static void * run_samples(void * context) {
     return NULL;
 }
 
-struct sp_audit sp_audit(const struct sp_covering * covering, const struct sp_task * task,
+struct sp_audit sp_audit(const struct sp_exploration * exploration, const struct sp_task * task,
                          const struct sp_recipe * recipe, struct sp_error * error) {
     static const char * const endings[] = {
         [SP_ENDING_PASSES] = "passes", [SP_ENDING_REFUSES] = "is refused", [SP_ENDING_FAILS] = "fails"};
-    struct audit audit = {.covering = covering, .task = task};
-    sp_evaluator_init(&audit.evaluator, &covering->space.terms);
-    for (size_t draws = 0; covering->regions.count && audit.samples.count < task->n_audits &&
+    struct audit audit = {.exploration = exploration, .task = task};
+    sp_evaluator_init(&audit.evaluator, &exploration->space.terms);
+    for (size_t draws = 0; exploration->regions.count && audit.samples.count < task->n_audits &&
                            draws < DRAWS_PER_POINT * task->n_audits && sp_task_seconds(task, 1) > 0 &&
                            draw_sample(&audit);) {
         draws++;
@@ -153,7 +154,7 @@ struct sp_audit sp_audit(const struct sp_covering * covering, const struct sp_ta
         if (sample->error.message) {
             sp_fail(error, "%s", sample->error.message);
         } else if (sample->run.ending != SP_ENDING_UNSEEN && sample->run.ending != expected) {
-            add_gap(&audit, sample->region, sample->region->constraints,
+            add_gap(&audit, sample->region, sample->region->path_condition,
                     SP_REMARK(AUDIT_DISAGREES, endings[sample->run.ending],
                               *sample->point ? sample->point : "the only point", endings[expected],
                               *sample->run.last_words ? sp_format(": %s", sample->run.last_words) : ""));

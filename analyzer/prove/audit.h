@@ -8,5 +8,5 @@ struct sp_audit {
     struct sp_gaps gaps; // for a point that lies in no region, or that ends otherwise than its region says
 };
 
-struct sp_audit sp_audit(const struct sp_covering * covering, const struct sp_task * task,
+struct sp_audit sp_audit(const struct sp_exploration * exploration, const struct sp_task * task,
                          const struct sp_recipe * recipe, struct sp_error * error);

@@ -13,7 +13,7 @@ enum { MAX_CASES = 1024 };
 struct formula {
     const struct sp_space * space;
     FILE * stream;
-    struct sp_map terms, constraints;
+    struct sp_map terms, path_condition;
     size_t n_bindings;
     struct sp_strings left_out; // the conditions under which a point is outside the ranges
     uint64_t nonlinear;         // the parameters in a divisor or a product
@@ -80,18 +80,20 @@ static const char * name_term(struct formula * formula, sp_term term) {
     return sp_map_get(&formula->terms, term);
 }
 
-static const char * name_constraints(struct formula * formula, const struct sp_constraint * constraints) {
-    if (constraints && !sp_map_get(&formula->constraints, (uintptr_t) constraints)) {
-        const char *older = name_constraints(formula, constraints->older),
-                   *inside = within_text(name_term(formula, constraints->literal.term), constraints->literal.range);
-        char * name = bind(
-            formula, 'c', sp_format(constraints->literal.outside ? "(and %s (not %s))" : "(and %s %s)", older, inside));
-        sp_map_put(&formula->constraints, (uintptr_t) constraints, name);
-        if (constraints->assumed) {
+static const char * name_constraints(struct formula * formula, const struct sp_constraint * path_condition) {
+    if (path_condition && !sp_map_get(&formula->path_condition, (uintptr_t) path_condition)) {
+        const char *older = name_constraints(formula, path_condition->older),
+                   *inside =
+                       within_text(name_term(formula, path_condition->literal.term), path_condition->literal.range);
+        char * name =
+            bind(formula, 'c',
+                 sp_format(path_condition->literal.outside ? "(and %s (not %s))" : "(and %s %s)", older, inside));
+        sp_map_put(&formula->path_condition, (uintptr_t) path_condition, name);
+        if (path_condition->assumed) {
             SP_PUSH(&formula->left_out, sp_format("(and %s (not %s))", older, name));
         }
     }
-    return constraints ? sp_map_get(&formula->constraints, (uintptr_t) constraints) : "true";
+    return path_condition ? sp_map_get(&formula->path_condition, (uintptr_t) path_condition) : "true";
 }
 
 // With parameter `fixed` replaced by `value`, unless it is negative.
@@ -123,7 +125,7 @@ static void write_questions(const struct formula * formula, const struct sp_inte
 }
 
 static void widen(struct sp_interval * box, const struct sp_space * space, const struct sp_region * region) {
-    struct sp_literals literals = sp_constraints_list(region->constraints);
+    struct sp_literals literals = sp_path_literals(region->path_condition);
     struct sp_interval own[SP_MAX_PARAMETERS];
     uint64_t mentioned = sp_literals_box(space, &literals, own);
     SP_EACH_BIT(index, mentioned) {
@@ -132,30 +134,30 @@ static void widen(struct sp_interval * box, const struct sp_space * space, const
     free(literals.items);
 }
 
-static void write_setting(const struct sp_covering * covering, size_t setting, FILE * stream) {
-    struct formula formula = {&covering->space, stream, .left_out = {0}};
+static void write_setting(const struct sp_exploration * exploration, size_t setting, FILE * stream) {
+    struct formula formula = {&exploration->space, stream, .left_out = {0}};
     struct sp_interval box[SP_MAX_PARAMETERS];
     struct sp_strings passing = {0}, failing = {0}, undecided = {0};
     fprintf(stream, "\n(define-fun uncovered%zu (", setting + 1);
     for (unsigned i = 0; i < SP_MAX_PARAMETERS; i++) {
         box[i] = (struct sp_interval) {1, 0};
-        fputs(i < covering->space.n_parameters ? sp_format("(p%u Int)", i) : "", stream);
+        fputs(i < exploration->space.n_parameters ? sp_format("(p%u Int)", i) : "", stream);
     }
     fputs(") Bool\n", stream);
-    for (size_t i = 0; i < covering->regions.count; i++) {
-        const struct sp_region * region = covering->regions.items[i];
+    for (size_t i = 0; i < exploration->regions.count; i++) {
+        const struct sp_region * region = exploration->regions.items[i];
         if (region->setting == setting && region->outcome != SP_OUTCOME_UNDECIDED) {
-            const char * name = name_constraints(&formula, region->constraints);
+            const char * name = name_constraints(&formula, region->path_condition);
             struct sp_strings * list = region->has_faults                       ? &failing
                                        : region->outcome == SP_OUTCOME_EXCLUDED ? &formula.left_out
                                                                                 : &passing;
             SP_PUSH(list, name);
-            widen(box, &covering->space, region);
+            widen(box, &exploration->space, region);
         }
     }
-    for (size_t i = 0; i < covering->gaps.count; i++) {
-        if (covering->gaps.items[i].setting == setting) {
-            SP_PUSH(&undecided, name_constraints(&formula, covering->gaps.items[i].constraints));
+    for (size_t i = 0; i < exploration->gaps.count; i++) {
+        if (exploration->gaps.items[i].setting == setting) {
+            SP_PUSH(&undecided, name_constraints(&formula, exploration->gaps.items[i].path_condition));
         }
     }
     fprintf(
@@ -170,10 +172,11 @@ static void write_setting(const struct sp_covering * covering, size_t setting, F
     fputc('\n', stream);
     write_questions(&formula, box, setting);
     sp_map_clear(&formula.terms);
-    sp_map_clear(&formula.constraints);
+    sp_map_clear(&formula.path_condition);
 }
 
-bool sp_certificate_write(const struct sp_covering * covering, const struct sp_task * task, struct sp_error * error) {
+bool sp_certificate_write(const struct sp_exploration * exploration, const struct sp_task * task,
+                          struct sp_error * error) {
     FILE * stream = fopen(task->certificate, "ae");
     if (!stream) {
         return sp_fail(error, "cannot write %s: %s", task->certificate, strerror(errno));
@@ -182,15 +185,15 @@ bool sp_certificate_write(const struct sp_covering * covering, const struct sp_t
     fputs(SP_CERTIFICATE_START ", version 1. If every answer is unsat, each point of each setting lies in one of "
                                "its parts.\n(set-logic QF_NIA)\n",
           stream);
-    for (unsigned i = 0; i < covering->space.n_parameters; i++) {
+    for (unsigned i = 0; i < exploration->space.n_parameters; i++) {
         fprintf(stream, "(declare-const p%u Int) ; ", i);
-        for (const char * c = covering->space.parameters[i].name; *c; c++) {
+        for (const char * c = exploration->space.parameters[i].name; *c; c++) {
             fputc(isprint((unsigned char) *c) ? *c : '?', stream);
         }
         fputc('\n', stream);
     }
     for (size_t i = 0; i < task->settings.count; i++) {
-        write_setting(covering, i, stream);
+        write_setting(exploration, i, stream);
     }
     bool failed = ferror(stream);
     return (fclose(stream) == 0 && !failed) ||

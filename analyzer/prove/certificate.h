@@ -1,4 +1,4 @@
-// A covering as SMT-LIB, for another solver to confirm that the regions leave no point out.
+// An exploration as SMT-LIB, for another solver to confirm that the regions leave no point out.
 #pragma once
 
 #include "analyzer/prove/explore.h"
@@ -6,4 +6,5 @@
 #define SP_CERTIFICATE_START "; shapeproof certificate"
 
 // Appends to the task's file.
-bool sp_certificate_write(const struct sp_covering * covering, const struct sp_task * task, struct sp_error * error);
+bool sp_certificate_write(const struct sp_exploration * exploration, const struct sp_task * task,
+                          struct sp_error * error);

@@ -3,43 +3,44 @@
 #include "analyzer/prove/worklist.h"
 #include "analyzer/solve/search.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
-struct campaign {
+struct explorer {
     const struct sp_program * program;
     const struct sp_task * task;
-    struct sp_covering * covering;
+    struct sp_exploration * exploration;
     struct sp_error * error;
     double deadline, next_progress;
-    pthread_mutex_t lock; // of all that follows, and the covering
+    pthread_mutex_t lock; // of all that follows, and the exploration
     pthread_cond_t changed;
     struct sp_facts facts;
-    struct sp_agenda agenda;
+    struct sp_worklist worklist;
     size_t n_busy;
 };
 
 // Called with the lock held.
-static bool take_cell(struct campaign * campaign, struct sp_post * post, struct sp_cell * cell) {
-    while (!campaign->error->message && sp_seconds() < campaign->deadline) {
-        if (sp_agenda_take(&campaign->agenda, post, cell)) {
-            if (sp_seconds() > campaign->next_progress) {
-                campaign->next_progress = sp_seconds() + 0.1;
-                sp_progress("covering: %zu regions, %zu cells left", campaign->covering->regions.count,
-                            sp_agenda_count(&campaign->agenda));
+static bool take_state(struct explorer * explorer, struct sp_worker_position * position, struct sp_state * state) {
+    while (!explorer->error->message && sp_seconds() < explorer->deadline) {
+        if (sp_worklist_take(&explorer->worklist, position, state)) {
+            if (sp_seconds() > explorer->next_progress) {
+                explorer->next_progress = sp_seconds() + 0.1;
+                sp_progress("exploring: %zu regions, %zu states left", explorer->exploration->regions.count,
+                            sp_worklist_count(&explorer->worklist));
             }
-            campaign->n_busy++;
+            explorer->n_busy++;
             return true;
         }
-        if (!campaign->n_busy) {
+        if (!explorer->n_busy) {
             break;
         }
-        pthread_cond_wait(&campaign->changed, &campaign->lock);
+        pthread_cond_wait(&explorer->changed, &explorer->lock);
     }
     return false;
 }
 
-// A harness tends to fill arrays as long as its settings, so the same cell is quicker to trace at small values.
+// A harness tends to fill arrays as long as its settings, so the same state is quicker to trace at small values.
 static void shrink(struct sp_searcher * searcher, const struct sp_literals * literals, uint64_t kept,
                    struct sp_point * point) {
     struct sp_interval box[SP_MAX_PARAMETERS];
@@ -56,78 +57,81 @@ static void shrink(struct sp_searcher * searcher, const struct sp_literals * lit
 }
 
 // Called without the lock, and returns with it.
-static void settle(struct campaign * campaign, struct sp_searcher * searcher, struct sp_runner * runner,
-                   struct sp_cell * cell) {
+static void settle(struct explorer * explorer, struct sp_searcher * searcher, struct sp_runner * runner,
+                   struct sp_state * state) {
     double start = sp_seconds();
-    struct sp_literals literals = sp_constraints_list(cell->constraints);
-    struct sp_point point = cell->hint ? *cell->hint : (struct sp_point) {0};
+    struct sp_literals literals = sp_path_literals(state->path_condition);
+    struct sp_point point = state->hint ? *state->hint : (struct sp_point) {0};
     enum sp_answer answer = sp_search(searcher, &literals, &point);
-    if (answer == SP_ANSWER_FOUND) { // a pinned range is split at random, to keep its cells shallow
+    if (answer == SP_ANSWER_FOUND) { // a concretized range is split at random, to keep its states shallow
         shrink(searcher, &literals,
-               cell->pin ? searcher->space->terms.nodes[cell->constraints->literal.term].parameters : 0, &point);
+               state->concretized ? searcher->space->terms.nodes[state->path_condition->literal.term].parameters : 0,
+               &point);
     }
+    assert(answer != SP_ANSWER_FOUND || sp_literals_hold(&searcher->evaluator, &literals, &point));
     free(literals.items);
     struct sp_error error = {0};
-    double left = campaign->deadline - sp_seconds();
+    double left = explorer->deadline - sp_seconds();
     bool traced =
         answer == SP_ANSWER_FOUND && left > 0 &&
-        sp_trace_point(runner, searcher->space, campaign->task, &campaign->task->settings.items[cell->setting], &point,
+        sp_trace_point(runner, searcher->space, explorer->task, &explorer->task->settings.items[state->setting], &point,
                        left < SP_TRACE_SECONDS ? left : SP_TRACE_SECONDS, &error);
     // A run that had little time is no sign of a hang.
-    if (traced && sp_seconds() >= campaign->deadline && left < campaign->task->timeout / 2 &&
+    if (traced && sp_seconds() >= explorer->deadline && left < explorer->task->timeout / 2 &&
         runner->record->outcome == SP_OUTCOME_UNDECIDED) {
         traced = false;
         left = 0;
     }
-    pthread_mutex_lock(&campaign->lock);
-    struct sp_cells rest = {0};
-    if (cell->group) {
-        campaign->agenda.groups.items[cell->group].seconds += sp_seconds() - start;
+    pthread_mutex_lock(&explorer->lock);
+    struct sp_states rest = {0};
+    if (state->group) {
+        explorer->worklist.groups.items[state->group].seconds += sp_seconds() - start;
     }
     if (traced) {
-        cell->group = cell->group ? cell->group : sp_agenda_open_group(&campaign->agenda);
-        sp_cell_absorb(campaign->covering, &campaign->facts, cell, &point, runner, &rest, &error);
+        state->group = state->group ? state->group : sp_worklist_open_group(&explorer->worklist);
+        sp_state_absorb(explorer->exploration, &explorer->facts, state, &point, runner, &rest, &error);
     } else if (answer != SP_ANSWER_NONE) {
-        sp_cell_give_up(campaign->covering, cell,
-                        left > 0 ? SP_REMARK(SOLVER_STALLED, NULL) : SP_REMARK(OUT_OF_TIME, NULL));
+        sp_state_give_up(explorer->exploration, state,
+                         left > 0 ? SP_REMARK(SOLVER_STALLED, NULL) : SP_REMARK(OUT_OF_TIME, NULL));
     }
     for (size_t i = 0; i < rest.count; i++) {
-        sp_agenda_add(&campaign->agenda, &rest.items[i]);
+        sp_worklist_add(&explorer->worklist, &rest.items[i]);
     }
     free(rest.items);
     if (error.message) {
-        sp_fail(campaign->error, "%s", error.message);
+        sp_fail(explorer->error, "%s", error.message);
     }
 }
 
 static void * work(void * context) {
-    struct campaign * campaign = context;
+    struct explorer * explorer = context;
     struct sp_searcher searcher;
     struct sp_runner runner;
-    sp_searcher_init(&searcher, &campaign->covering->space, &campaign->covering->conflicts, campaign->deadline);
-    pthread_mutex_lock(&campaign->lock);
-    if (sp_runner_open(&runner, campaign->program, campaign->error)) {
-        struct sp_post post = {0};
-        for (struct sp_cell cell; take_cell(campaign, &post, &cell);) {
-            pthread_mutex_unlock(&campaign->lock);
-            settle(campaign, &searcher, &runner, &cell);
-            post.group = cell.group;
-            campaign->n_busy--;
-            pthread_cond_broadcast(&campaign->changed);
+    sp_searcher_init(&searcher, &explorer->exploration->space, &explorer->exploration->conflicts, explorer->deadline);
+    pthread_mutex_lock(&explorer->lock);
+    if (sp_runner_open(&runner, explorer->program, explorer->error)) {
+        struct sp_worker_position position = {0};
+        for (struct sp_state state; take_state(explorer, &position, &state);) {
+            pthread_mutex_unlock(&explorer->lock);
+            settle(explorer, &searcher, &runner, &state);
+            position.group = state.group;
+            assert(explorer->n_busy > 0);
+            explorer->n_busy--;
+            pthread_cond_broadcast(&explorer->changed);
         }
-        if (campaign->task->dependencies) {
-            sp_dependencies_add(campaign->task->dependencies, &runner.record->inputs);
+        if (explorer->task->dependencies) {
+            sp_dependencies_add(explorer->task->dependencies, &runner.record->inputs);
         }
         sp_runner_close(&runner);
     }
-    campaign->covering->n_solver_calls += searcher.solver.n_calls;
-    pthread_mutex_unlock(&campaign->lock);
+    explorer->exploration->n_solver_calls += searcher.solver.n_calls;
+    pthread_mutex_unlock(&explorer->lock);
     sp_solver_close(&searcher.solver);
     return NULL;
 }
 
-static void work_on_all_cores(void * campaign) {
-    sp_run_on_all_cores(work, campaign);
+static void work_on_all_cores(void * explorer) {
+    sp_run_on_all_cores(work, explorer);
 }
 
 static void set_usual_values(struct sp_space * space, const struct sp_task * task) {
@@ -139,31 +143,33 @@ static void set_usual_values(struct sp_space * space, const struct sp_task * tas
     }
 }
 
-bool sp_cover(const struct sp_program * program, const struct sp_task * task, struct sp_covering * covering,
-              struct sp_error * error) {
-    *covering = (struct sp_covering) {.conflicts.lock = PTHREAD_MUTEX_INITIALIZER, .keeps_calls = task->wants_calls};
-    sp_terms_init(&covering->space.terms);
-    struct campaign campaign = {program,
+bool sp_explore(const struct sp_program * program, const struct sp_task * task, struct sp_exploration * exploration,
+                struct sp_error * error) {
+    *exploration =
+        (struct sp_exploration) {.conflicts.lock = PTHREAD_MUTEX_INITIALIZER, .keeps_calls = task->wants_calls};
+    sp_terms_init(&exploration->space.terms);
+    struct explorer explorer = {program,
                                 task,
-                                covering,
+                                exploration,
                                 error,
                                 sp_seconds() + task->timeout,
                                 .lock = PTHREAD_MUTEX_INITIALIZER,
                                 .changed = PTHREAD_COND_INITIALIZER};
-    sp_facts_init(&campaign.facts, &covering->space.terms);
-    campaign.agenda.seconds_each = task->timeout_each;
-    campaign.agenda.longest_turn = task->timeout / (double) (2 * task->settings.count);
-    sp_agenda_open_group(&campaign.agenda);
+    sp_facts_init(&explorer.facts, &exploration->space.terms);
+    explorer.worklist.seconds_each = task->timeout_each;
+    explorer.worklist.longest_slice = task->timeout / (double) (2 * task->settings.count);
+    sp_worklist_open_group(&explorer.worklist);
     for (size_t i = 0; i < task->settings.count; i++) {
-        sp_agenda_add(&campaign.agenda, &(struct sp_cell) {.setting = i});
+        sp_worklist_add(&explorer.worklist, &(struct sp_state) {.setting = i});
     }
     if (task->dependencies) {
-        struct sp_lookups lookups = sp_observe(work_on_all_cores, &campaign);
+        struct sp_lookups lookups = sp_observe(work_on_all_cores, &explorer);
         sp_dependencies_add_lookups(task->dependencies, program, &lookups);
     } else {
-        work_on_all_cores(&campaign);
+        work_on_all_cores(&explorer);
     }
-    sp_agenda_abandon(&campaign.agenda, covering, SP_REMARK(OUT_OF_TIME, NULL));
-    set_usual_values(&covering->space, task);
+    sp_worklist_abandon(&explorer.worklist, exploration, SP_REMARK(OUT_OF_TIME, NULL));
+    assert(!explorer.n_busy);
+    set_usual_values(&exploration->space, task);
     return !error->message;
 }

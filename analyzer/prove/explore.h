@@ -1,8 +1,8 @@
-// Covers the ranges with regions: sets of points that take one path.
+// Splits the ranges into regions: sets of points that take one path.
 //
-// A cell is a set of points that is not covered yet. Tracing one of its points gives constraints c1..cn. The cell is
-// then the region where all hold, and for each i the smaller cell where c1..ci-1 hold and ci does not. When every cell
-// has been traced or shown to be empty, the regions are a proof.
+// A state is a set of points that is not explored yet. Tracing one of its points gives constraints c1..cn. The state is
+// then the region where all hold, and for each i the smaller state where c1..ci-1 hold and ci does not. When every
+// state has been traced or shown to be empty, the regions are a proof.
 #pragma once
 
 #include "analyzer/prove/task.h"
@@ -19,7 +19,7 @@ struct sp_constraint {
 
 struct sp_region {
     size_t setting;
-    const struct sp_constraint * constraints;
+    const struct sp_constraint * path_condition;
     struct sp_point point;
     enum sp_outcome outcome;
     bool reached_graph, has_faults;
@@ -46,9 +46,9 @@ struct sp_fault {
 // Points that stay undecided.
 struct sp_gap {
     size_t setting;
-    const struct sp_constraint * constraints;
+    const struct sp_constraint * path_condition;
     struct sp_remark reason;
-    const char * pin; // if time ran out on a parameter that is followed one value at a time: why it is
+    const char * concretized; // if time ran out on a parameter that is followed one value at a time: why it is
     struct sp_stack stack;
     size_t group;
 };
@@ -61,7 +61,7 @@ struct sp_reached_call {
     size_t group;
 };
 
-struct sp_covering {
+struct sp_exploration {
     struct sp_space space;
     struct sp_conflicts conflicts;
     struct SP_LIST(const struct sp_region *) regions;
@@ -77,8 +77,8 @@ struct sp_covering {
     size_t n_runs, n_solver_calls;
 };
 
-bool sp_cover(const struct sp_program * program, const struct sp_task * task, struct sp_covering * covering,
-              struct sp_error * error);
+bool sp_explore(const struct sp_program * program, const struct sp_task * task, struct sp_exploration * exploration,
+                struct sp_error * error);
 
 // Oldest first. The caller frees the items.
-struct sp_literals sp_constraints_list(const struct sp_constraint * constraints);
+struct sp_literals sp_path_literals(const struct sp_constraint * path_condition);

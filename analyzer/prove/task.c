@@ -4,32 +4,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct sp_wish * wish_for(struct sp_wishes * wishes, const char * name) {
-    for (size_t i = 0; i < wishes->count; i++) {
-        if (sp_equal(wishes->items[i].name, name)) {
-            return &wishes->items[i];
+static struct sp_parameter_request * request_for(struct sp_parameter_requests * parameters, const char * name) {
+    for (size_t i = 0; i < parameters->count; i++) {
+        if (sp_equal(parameters->items[i].name, name)) {
+            return &parameters->items[i];
         }
     }
-    SP_PUSH(wishes, (struct sp_wish) {.name = name});
-    return &wishes->items[wishes->count - 1];
+    SP_PUSH(parameters, (struct sp_parameter_request) {.name = name});
+    return &parameters->items[parameters->count - 1];
 }
 
 bool sp_trace_point(struct sp_runner * runner, const struct sp_space * space, const struct sp_task * task,
                     const struct sp_bindings * ranges, const struct sp_point * point, double seconds,
                     struct sp_error * error) {
-    struct sp_wishes wishes = {0};
+    struct sp_parameter_requests parameters = {0};
     char values[SP_MAX_PARAMETERS][SP_INT_DIGITS];
     for (size_t i = 0; i < ranges->count; i++) {
-        wish_for(&wishes, ranges->items[i].name)->range = ranges->items[i].text;
+        request_for(&parameters, ranges->items[i].name)->range = ranges->items[i].text;
     }
     for (size_t i = 0; i < task->defaults.count; i++) {
-        wish_for(&wishes, task->defaults.items[i].name)->usual = task->defaults.items[i].text;
+        request_for(&parameters, task->defaults.items[i].name)->usual = task->defaults.items[i].text;
     }
     SP_EACH_BIT(index, point->given) {
-        wish_for(&wishes, space->parameters[index].name)->value = sp_int_print(point->values[index], values[index]);
+        request_for(&parameters, space->parameters[index].name)->value =
+            sp_int_print(point->values[index], values[index]);
     }
-    bool traced = sp_runner_trace(runner, &wishes, seconds, error);
-    free(wishes.items);
+    bool traced = sp_runner_trace(runner, &parameters, seconds, error);
+    free(parameters.items);
     return traced;
 }
 

@@ -19,7 +19,7 @@ struct sp_task {
     bool has_known_names;         // of its parameters, though a run may ask for only some of them
     bool wants_calls;             // the places from which ggml was called
     const char * capture;         // for the graphs at the result's points; may be NULL
-    const char * certificate;     // the file for the covering; may be NULL
+    const char * certificate;     // the file for the exploration; may be NULL
     size_t n_audits;
     bool wants_points, wants_maps;
     bool is_part;                          // of a larger check, so it need not build a graph or ask for every parameter
@@ -27,7 +27,7 @@ struct sp_task {
     struct sp_dependencies * dependencies; // gets those of the runs; may be NULL
 };
 
-// For work after the covering: at most `most` seconds, and less if the task's deadline is nearer.
+// For work after the exploration: at most `most` seconds, and less if the task's deadline is nearer.
 double sp_task_seconds(const struct sp_task * task, double most);
 // The program with no tracing.
 bool sp_task_build_native(const struct sp_task * task, const struct sp_recipe * recipe, struct sp_program * native,

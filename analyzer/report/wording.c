@@ -4,6 +4,8 @@
 #include "analyzer/result/points.h"
 #include "rules/ops.h"
 
+#include <assert.h>
+
 #define ELSEWHERE ", and at other points"
 
 const char * sp_remark_text(const struct sp_result * result, struct sp_remark remark) {
@@ -11,6 +13,7 @@ const char * sp_remark_text(const struct sp_result * result, struct sp_remark re
 #define SP_REMARK_KIND(name, wording) wording,
 #include "analyzer/result/remarks.def"
     };
+    assert(remark.kind < SP_COUNT(wordings));
     const char * const * words = remark.words;
     return remark.kind
                ? sp_format(wordings[remark.kind], remark.place.file ? sp_place_text(result, remark.place) : words[0],

@@ -1,6 +1,7 @@
 // Puts the evidence of a check's parts together.
 #include "analyzer/result/evidence.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MAX_REFUSALS = 8 };
@@ -166,6 +167,7 @@ static int compare_findings(const void * a, const void * b) {
 // One that is accepted in some parts and new in others is listed as both.
 static void merge_findings(struct sp_findings * all, const struct sp_findings * more) {
     for (const struct sp_finding * finding = more->items; finding < more->items + more->count; finding++) {
+        assert(finding->fingerprint); // else it would match any other without one
         struct sp_finding * same = all->items;
         while (same < all->items + all->count &&
                (!sp_equal(same->fingerprint, finding->fingerprint) || same->acceptance != finding->acceptance)) {

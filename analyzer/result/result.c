@@ -1,4 +1,5 @@
 #include "analyzer/result/result.h"
+#include <assert.h>
 
 bool sp_findings_name(const struct sp_findings * findings, const char * subject) {
     for (size_t i = 0; i < findings->count; i++) {
@@ -38,6 +39,7 @@ struct sp_result sp_result_of(struct sp_title title, const struct sp_evidence * 
         SP_PUSH(list, evidence->undecided.items[i]);
     }
     give_verdicts(&result);
+    assert(result.verdict != SP_PROVED || (!evidence->findings.count && !evidence->undecided.count));
     return result;
 }
 

@@ -1,5 +1,6 @@
 #include "analyzer/run/child.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -144,6 +145,7 @@ bool sp_child_wait(struct sp_child * child, int descriptor, double deadline) {
 }
 
 int sp_child_stop(struct sp_child * child) {
+    assert(child->process > 0); // else the signal would go to our own group
     kill(-child->process, SIGKILL);
     replace_running(child->process, 0);
     int status = sp_process_wait(child->process);

@@ -1,5 +1,6 @@
 #include "analyzer/run/runner.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -43,11 +44,12 @@ static void stop(struct sp_runner * runner) {
     }
 }
 
-static bool write_request(const struct sp_wishes * wishes, struct request * request, struct sp_error * error) {
+static bool write_request(const struct sp_parameter_requests * parameters, struct request * request,
+                          struct sp_error * error) {
     request->header.size = 0;
-    for (size_t i = 0; i < wishes->count; i++) {
-        const struct sp_wish * wish = &wishes->items[i];
-        const char * fields[] = {wish->name, wish->range, wish->usual, wish->value};
+    for (size_t i = 0; i < parameters->count; i++) {
+        const struct sp_parameter_request * asked = &parameters->items[i];
+        const char * fields[] = {asked->name, asked->range, asked->usual, asked->value};
         for (size_t j = 0; j < SP_COUNT(fields); j++) {
             const char * field = fields[j] ? fields[j] : "";
             size_t size = strlen(field) + 1;
@@ -63,6 +65,7 @@ static bool write_request(const struct sp_wishes * wishes, struct request * requ
 
 // Returns whether the program asked to be started again.
 static bool exchange(struct sp_runner * runner, const struct request * request, double seconds) {
+    assert(runner->child.process && request->header.size <= SP_MAX_REQUEST);
     runner->record->outcome = SP_OUTCOME_LOST;
     runner->record->has_fault_in_child = false;
     sp_child_forget_output(&runner->child);
@@ -78,11 +81,11 @@ static bool exchange(struct sp_runner * runner, const struct request * request, 
     return reply == SP_REPLY_RESTART;
 }
 
-bool sp_runner_trace(struct sp_runner * runner, const struct sp_wishes * wishes, double seconds,
+bool sp_runner_trace(struct sp_runner * runner, const struct sp_parameter_requests * parameters, double seconds,
                      struct sp_error * error) {
     struct request request;
     request.header.milliseconds = (uint32_t) (seconds * 1000) + 1;
-    if (!write_request(wishes, &request, error)) {
+    if (!write_request(parameters, &request, error)) {
         return false;
     }
     do {

@@ -5,11 +5,11 @@
 #include "tracer/abi/protocol.h"
 
 // One parameter of a request; each text but the name may be NULL.
-struct sp_wish {
+struct sp_parameter_request {
     const char *name, *range, *usual, *value;
 };
 
-struct sp_wishes SP_LIST(struct sp_wish);
+struct sp_parameter_requests SP_LIST(struct sp_parameter_request);
 
 struct sp_runner {
     const struct sp_program * program;
@@ -21,7 +21,7 @@ struct sp_runner {
 
 bool sp_runner_open(struct sp_runner * runner, const struct sp_program * program, struct sp_error * error);
 // Fills runner->record, which holds until the next call.
-bool sp_runner_trace(struct sp_runner * runner, const struct sp_wishes * wishes, double seconds,
+bool sp_runner_trace(struct sp_runner * runner, const struct sp_parameter_requests * parameters, double seconds,
                      struct sp_error * error);
 // Of a run whose outcome is SP_OUTCOME_CRASHED.
 const char * sp_runner_describe_crash(const struct sp_runner * runner);

@@ -9,11 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-void sp_atlas_want(struct sp_atlas * atlas, const struct sp_stack * stack) {
+void sp_symbolizer_want(struct sp_symbolizer * symbolizer, const struct sp_stack * stack) {
     for (size_t i = 0; i < SP_MAX_FRAMES && stack->frames[i]; i++) {
-        if (!sp_map_get(&atlas->known, stack->frames[i])) {
-            sp_map_put(&atlas->known, stack->frames[i], sp_allocate(1, sizeof(struct sp_places)));
-            SP_PUSH(&atlas->wanted, sp_format("0x%x", stack->frames[i]));
+        if (!sp_map_get(&symbolizer->known, stack->frames[i])) {
+            sp_map_put(&symbolizer->known, stack->frames[i], sp_allocate(1, sizeof(struct sp_places)));
+            SP_PUSH(&symbolizer->wanted, sp_format("0x%x", stack->frames[i]));
         }
     }
 }
@@ -35,13 +35,13 @@ static bool is_users(const struct sp_recipe * recipe, const char * file) {
 }
 
 // An inlined call gives several places for one address.
-static void add_places(struct sp_atlas * atlas, json_t * answer) {
+static void add_places(struct sp_symbolizer * symbolizer, json_t * answer) {
     const char * address = NULL;
     json_t * symbols = NULL;
     if (json_unpack(answer, "{s:s, s:o}", "Address", &address, "Symbol", &symbols) != 0) {
         return;
     }
-    struct sp_places * places = sp_map_get(&atlas->known, strtoull(address, NULL, 16));
+    struct sp_places * places = sp_map_get(&symbolizer->known, strtoull(address, NULL, 16));
     for (size_t i = 0; places && i < json_array_size(symbols); i++) {
         struct sp_place place = {0};
         json_unpack(json_array_get(symbols, i), "{s:s, s:s, s:i, s:i, s:i}", "FileName", &place.file, "FunctionName",
@@ -50,38 +50,38 @@ static void add_places(struct sp_atlas * atlas, json_t * answer) {
             place.file = sp_path_resolve("/", place.file);
             place.function = sp_plain_function_name(place.function);
         }
-        if (place.line && is_users(atlas->program->recipe, place.file)) {
-            const char * unpacked = sp_path_under(place.file, atlas->program->recipe->cache);
+        if (place.line && is_users(symbolizer->program->recipe, place.file)) {
+            const char * unpacked = sp_path_under(place.file, symbolizer->program->recipe->cache);
             place.file = unpacked && strchr(unpacked, '/') ? strchr(unpacked, '/') + 1 : place.file;
             SP_PUSH(places, place);
         }
     }
 }
 
-static void symbolize(struct sp_atlas * atlas) {
+static void symbolize(struct sp_symbolizer * symbolizer) {
     struct sp_strings command = {0};
     sp_strings_extend(&command, SP_STRINGS(sp_tool("llvm-symbolizer"), "--output-style=JSON", "--no-debuginfod",
-                                           "--obj", atlas->program->path));
-    sp_strings_extend(&command, &atlas->wanted);
-    atlas->wanted.count = 0;
+                                           "--obj", symbolizer->program->path));
+    sp_strings_extend(&command, &symbolizer->wanted);
+    symbolizer->wanted.count = 0;
     char * output = NULL;
     sp_process_run(&command, NULL, &output);
     json_t * answers = json_loads(output, 0, NULL);
     for (size_t i = 0; i < json_array_size(answers); i++) {
-        add_places(atlas, json_array_get(answers, i));
+        add_places(symbolizer, json_array_get(answers, i));
     }
     json_decref(answers);
     free(output);
 }
 
-struct sp_places sp_atlas_trace(struct sp_atlas * atlas, const struct sp_stack * stack) {
-    sp_atlas_want(atlas, stack);
-    if (atlas->wanted.count) {
-        symbolize(atlas);
+struct sp_places sp_symbolize_stack(struct sp_symbolizer * symbolizer, const struct sp_stack * stack) {
+    sp_symbolizer_want(symbolizer, stack);
+    if (symbolizer->wanted.count) {
+        symbolize(symbolizer);
     }
     struct sp_places trace = {0};
     for (size_t i = 0; i < SP_MAX_FRAMES && stack->frames[i]; i++) {
-        const struct sp_places * places = sp_map_get(&atlas->known, stack->frames[i]);
+        const struct sp_places * places = sp_map_get(&symbolizer->known, stack->frames[i]);
         for (size_t j = 0; j < places->count; j++) {
             SP_PUSH(&trace, places->items[j]);
         }
@@ -89,8 +89,8 @@ struct sp_places sp_atlas_trace(struct sp_atlas * atlas, const struct sp_stack *
     return trace;
 }
 
-struct sp_place sp_atlas_place(struct sp_atlas * atlas, const struct sp_stack * stack) {
-    struct sp_places trace = sp_atlas_trace(atlas, stack);
+struct sp_place sp_symbolize(struct sp_symbolizer * symbolizer, const struct sp_stack * stack) {
+    struct sp_places trace = sp_symbolize_stack(symbolizer, stack);
     struct sp_place place = trace.count ? trace.items[0] : (struct sp_place) {0};
     free(trace.items);
     return place;

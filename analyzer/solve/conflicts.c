@@ -1,4 +1,5 @@
 #include "analyzer/solve/conflicts.h"
+#include <assert.h>
 
 enum { MAX_TRIED = 256 }; // the newest
 
@@ -8,6 +9,7 @@ struct conflict {
 };
 
 void sp_conflicts_add(struct sp_conflicts * conflicts, const struct sp_literals * conflict) {
+    assert(conflict->count);
     struct conflict * added = sp_allocate(1, sizeof *added);
     added->literals = (struct sp_literals) {sp_duplicate(conflict->items, conflict->count, sizeof *conflict->items),
                                             conflict->count, conflict->count};
@@ -22,7 +24,7 @@ static bool is_entailed(const struct sp_space * space, const struct sp_literals 
     int index = sp_literal_parameter(space, wanted);
     for (size_t i = literals->count; i-- > 0;) {
         if (sp_literal_entails(literals->items[i], wanted) ||
-            (index >= 0 && literals->items[i].term == wanted.term && sp_interval_covers(wanted.range, box[index]))) {
+            (index >= 0 && literals->items[i].term == wanted.term && sp_interval_contains(wanted.range, box[index]))) {
             return true;
         }
     }

@@ -1,4 +1,4 @@
-// Small sets of literals that no point satisfies. Most empty cells are empty for a reason that was seen before.
+// Small sets of literals that no point satisfies. Most empty states are empty for a reason that was seen before.
 #pragma once
 
 #include "analyzer/solve/space.h"

@@ -7,7 +7,7 @@
 
 enum { N_SAMPLES = 256, MAX_SPLIT = 1 << 14, QUICK_EFFORT = 10000, FULL_EFFORT = 20000000 };
 
-struct hunt {
+struct query {
     struct sp_searcher * searcher;
     const struct sp_literals * all;
     struct sp_interval box[SP_MAX_PARAMETERS];
@@ -24,8 +24,8 @@ void sp_searcher_init(struct sp_searcher * searcher, const struct sp_space * spa
     sp_evaluator_init(&searcher->evaluator, &space->terms);
 }
 
-static const struct sp_node * node_of(const struct hunt * hunt, sp_term term) {
-    return &hunt->searcher->space->terms.nodes[term];
+static const struct sp_node * node_of(const struct query * query, sp_term term) {
+    return &query->searcher->space->terms.nodes[term];
 }
 
 static int64_t clamp(sp_int value, struct sp_interval range) {
@@ -51,9 +51,9 @@ static int64_t draw(uint64_t * seed, struct sp_interval range, int64_t own, int6
     }
 }
 
-static bool sample(struct hunt * hunt, uint64_t suspects) {
-    const struct sp_point start = *hunt->point;
-    uint64_t seed = hunt->all->count;
+static bool sample(struct query * query, uint64_t suspects) {
+    const struct sp_point start = *query->point;
+    uint64_t seed = query->all->count;
     SP_EACH_BIT(index, suspects) {
         seed = sp_random(&seed) + (uint64_t) start.values[index];
     }
@@ -61,120 +61,120 @@ static bool sample(struct hunt * hunt, uint64_t suspects) {
         int64_t neighbour = 0;
         uint64_t changed = i % 4 ? suspects & sp_random(&seed) : suspects;
         SP_EACH_BIT(index, suspects) {
-            int64_t * value = &hunt->point->values[index];
-            *value = changed >> index & 1 ? draw(&seed, hunt->box[index], start.values[index], neighbour)
+            int64_t * value = &query->point->values[index];
+            *value = changed >> index & 1 ? draw(&seed, query->box[index], start.values[index], neighbour)
                                           : start.values[index];
             neighbour = *value;
         }
-        if (sp_literals_hold(&hunt->searcher->evaluator, hunt->all, hunt->point)) {
+        if (sp_literals_hold(&query->searcher->evaluator, query->all, query->point)) {
             return true;
         }
     }
-    *hunt->point = start;
+    *query->point = start;
     return false;
 }
 
-// A parameter comes with its first, widest range, so that the conflict holds in as many cells as it can.
-static void show(struct hunt * hunt, struct sp_literal literal) {
-    SP_PUSH(&hunt->shown, literal);
-    for (size_t i = 0; i < hunt->all->count; i++) {
-        struct sp_literal bound = hunt->all->items[i];
-        int index = sp_literal_parameter(hunt->searcher->space, bound);
-        if (index >= 0 && (node_of(hunt, literal.term)->parameters & ~hunt->bounded) >> index & 1) {
-            hunt->bounded |= 1ULL << index;
-            bound.range = hunt->box[index].lo == hunt->box[index].hi ? hunt->box[index] : bound.range;
-            SP_PUSH(&hunt->shown, bound);
+// A parameter comes with its first, widest range, so that the conflict holds in as many states as it can.
+static void show(struct query * query, struct sp_literal literal) {
+    SP_PUSH(&query->shown, literal);
+    for (size_t i = 0; i < query->all->count; i++) {
+        struct sp_literal bound = query->all->items[i];
+        int index = sp_literal_parameter(query->searcher->space, bound);
+        if (index >= 0 && (node_of(query, literal.term)->parameters & ~query->bounded) >> index & 1) {
+            query->bounded |= 1ULL << index;
+            bound.range = query->box[index].lo == query->box[index].hi ? query->box[index] : bound.range;
+            SP_PUSH(&query->shown, bound);
         }
     }
 }
 
 // The position of the first literal that the point breaks, else their count.
-static size_t first_broken(struct hunt * hunt, const struct sp_literals * literals) {
-    sp_evaluator_move(&hunt->searcher->evaluator, hunt->point);
+static size_t first_broken(struct query * query, const struct sp_literals * literals) {
+    sp_evaluator_move(&query->searcher->evaluator, query->point);
     size_t at = 0;
-    while (at < literals->count && sp_evaluate_literal(&hunt->searcher->evaluator, literals->items[at])) {
+    while (at < literals->count && sp_evaluate_literal(&query->searcher->evaluator, literals->items[at])) {
         at++;
     }
     return at;
 }
 
 // The parameters that, if they were fixed, would make some product or quotient linear.
-static uint64_t find_nonlinear(const struct hunt * hunt, sp_term term, uint64_t fixed, struct sp_map * seen) {
-    const struct sp_node * node = node_of(hunt, term);
+static uint64_t find_nonlinear(const struct query * query, sp_term term, uint64_t fixed, struct sp_map * seen) {
+    const struct sp_node * node = node_of(query, term);
     if (!(node->parameters & ~fixed) || sp_map_get(seen, term)) {
         return 0;
     }
     sp_map_put(seen, term, seen);
-    uint64_t left = node_of(hunt, node->operands[0])->parameters & ~fixed,
-             right = node_of(hunt, node->operands[1])->parameters & ~fixed;
+    uint64_t left = node_of(query, node->operands[0])->parameters & ~fixed,
+             right = node_of(query, node->operands[1])->parameters & ~fixed;
     uint64_t found = node->kind == SP_TERM_QUOTIENT                   ? right
                      : node->kind == SP_TERM_PRODUCT && left && right ? left | right
                                                                       : 0;
     for (size_t i = 0; i < 3; i++) {
-        found |= find_nonlinear(hunt, node->operands[i], fixed, seen);
+        found |= find_nonlinear(query, node->operands[i], fixed, seen);
     }
     for (size_t i = 0; i < node->n_addends; i++) {
-        found |= find_nonlinear(hunt, node->addends[i].monomial, fixed, seen);
+        found |= find_nonlinear(query, node->addends[i].monomial, fixed, seen);
     }
     return found;
 }
 
 // The one of them with the fewest values, or -1.
-static int parameter_to_split(const struct hunt * hunt, uint64_t fixed) {
+static int parameter_to_split(const struct query * query, uint64_t fixed) {
     struct sp_map seen = {0};
     uint64_t candidates = 0;
-    for (size_t i = 0; i < hunt->shown.count; i++) {
-        candidates |= find_nonlinear(hunt, hunt->shown.items[i].term, fixed, &seen);
+    for (size_t i = 0; i < query->shown.count; i++) {
+        candidates |= find_nonlinear(query, query->shown.items[i].term, fixed, &seen);
     }
     sp_map_clear(&seen);
     int best = -1;
     sp_int fewest = MAX_SPLIT;
     SP_EACH_BIT(index, candidates) {
-        if (hunt->box[index].hi - hunt->box[index].lo < fewest) {
-            fewest = hunt->box[index].hi - hunt->box[index].lo;
+        if (query->box[index].hi - query->box[index].lo < fewest) {
+            fewest = query->box[index].hi - query->box[index].lo;
             best = (int) index;
         }
     }
     return best;
 }
 
-static enum sp_answer solve(struct hunt * hunt, uint64_t fixed);
+static enum sp_answer solve(struct query * query, uint64_t fixed);
 
-static enum sp_answer split(struct hunt * hunt, uint64_t fixed, unsigned index) {
-    for (size_t i = 0; i < hunt->shown.count; i++) {
-        if (sp_literal_parameter(hunt->searcher->space, hunt->shown.items[i]) == (int) index) {
-            SP_PUSH(&hunt->shown, (struct sp_literal) {hunt->box[index], hunt->shown.items[i].term, false});
+static enum sp_answer split(struct query * query, uint64_t fixed, unsigned index) {
+    for (size_t i = 0; i < query->shown.count; i++) {
+        if (sp_literal_parameter(query->searcher->space, query->shown.items[i]) == (int) index) {
+            SP_PUSH(&query->shown, (struct sp_literal) {query->box[index], query->shown.items[i].term, false});
             break;
         }
     }
     enum sp_answer answer = SP_ANSWER_NONE;
-    for (sp_int value = hunt->box[index].lo; answer == SP_ANSWER_NONE && value <= hunt->box[index].hi; value++) {
-        hunt->point->values[index] = (int64_t) value;
-        answer = solve(hunt, fixed | 1ULL << index);
+    for (sp_int value = query->box[index].lo; answer == SP_ANSWER_NONE && value <= query->box[index].hi; value++) {
+        query->point->values[index] = (int64_t) value;
+        answer = solve(query, fixed | 1ULL << index);
     }
     return answer;
 }
 
-static enum sp_answer solve(struct hunt * hunt, uint64_t fixed) {
-    while (sp_seconds() < hunt->searcher->deadline) {
-        int index = parameter_to_split(hunt, fixed);
-        struct sp_question question = {&hunt->shown, fixed, index < 0 ? FULL_EFFORT : QUICK_EFFORT,
-                                       hunt->searcher->deadline};
-        enum sp_answer answer = sp_solver_ask(&hunt->searcher->solver, &question, hunt->point);
+static enum sp_answer solve(struct query * query, uint64_t fixed) {
+    while (sp_seconds() < query->searcher->deadline) {
+        int index = parameter_to_split(query, fixed);
+        struct sp_question question = {&query->shown, fixed, index < 0 ? FULL_EFFORT : QUICK_EFFORT,
+                                       query->searcher->deadline};
+        enum sp_answer answer = sp_solver_ask(&query->searcher->solver, &question, query->point);
         if (answer == SP_ANSWER_STALLED && index >= 0) {
-            return split(hunt, fixed, (unsigned) index);
+            return split(query, fixed, (unsigned) index);
         }
         if (answer != SP_ANSWER_FOUND) {
             return answer;
         }
-        if (first_broken(hunt, &hunt->shown) < hunt->shown.count) {
+        if (first_broken(query, &query->shown) < query->shown.count) {
             return SP_ANSWER_STALLED; // its values are too large to evaluate
         }
-        size_t broken = first_broken(hunt, hunt->all);
-        if (broken == hunt->all->count) {
+        size_t broken = first_broken(query, query->all);
+        if (broken == query->all->count) {
             return SP_ANSWER_FOUND;
         }
-        show(hunt, hunt->all->items[broken]);
+        show(query, query->all->items[broken]);
     }
     return SP_ANSWER_STALLED;
 }
@@ -190,51 +190,51 @@ static bool contradicts_another(const struct sp_literals * literals, struct sp_l
 }
 
 // Looks at the literals that the hint breaks. Returns false if one is plainly at odds with the rest.
-static bool find_suspects(struct hunt * hunt, struct sp_literal * last, uint64_t * parameters) {
-    struct sp_searcher * searcher = hunt->searcher;
-    sp_evaluator_move(&searcher->evaluator, hunt->point);
-    for (size_t i = 0; i < hunt->all->count; i++) {
-        struct sp_literal literal = hunt->all->items[i];
+static bool find_suspects(struct query * query, struct sp_literal * last, uint64_t * parameters) {
+    struct sp_searcher * searcher = query->searcher;
+    sp_evaluator_move(&searcher->evaluator, query->point);
+    for (size_t i = 0; i < query->all->count; i++) {
+        struct sp_literal literal = query->all->items[i];
         if (sp_evaluate_literal(&searcher->evaluator, literal)) {
             continue;
         }
-        if (contradicts_another(hunt->all, literal) ||
-            sp_conflicts_refute(searcher->conflicts, searcher->space, hunt->all, hunt->box, literal)) {
+        if (contradicts_another(query->all, literal) ||
+            sp_conflicts_refute(searcher->conflicts, searcher->space, query->all, query->box, literal)) {
             return false;
         }
         *last = literal;
-        *parameters |= node_of(hunt, literal.term)->parameters;
+        *parameters |= node_of(query, literal.term)->parameters;
     }
     return true;
 }
 
 enum sp_answer sp_search(struct sp_searcher * searcher, const struct sp_literals * literals, struct sp_point * point) {
-    struct hunt hunt = {.searcher = searcher, .all = literals, .point = point};
+    struct query query = {.searcher = searcher, .all = literals, .point = point};
     uint64_t fixed = 0, suspects = 0;
-    point->given = sp_literals_box(searcher->space, literals, hunt.box);
+    point->given = sp_literals_box(searcher->space, literals, query.box);
     SP_EACH_BIT(index, point->given) {
-        if (sp_interval_is_empty(hunt.box[index])) {
+        if (sp_interval_is_empty(query.box[index])) {
             return SP_ANSWER_NONE;
         }
-        fixed |= (uint64_t) (hunt.box[index].lo == hunt.box[index].hi) << index;
-        // Not always the nearest end: walking a pinned range one value at a time would make its cells deep.
-        if (!sp_interval_has(hunt.box[index], point->values[index])) {
+        fixed |= (uint64_t) (query.box[index].lo == query.box[index].hi) << index;
+        // Not always the nearest end: walking a concretized range one value at a time would make its states deep.
+        if (!sp_interval_has(query.box[index], point->values[index])) {
             uint64_t seed = (uint64_t) point->values[index];
-            point->values[index] = draw(&seed, hunt.box[index], point->values[index], 0);
+            point->values[index] = draw(&seed, query.box[index], point->values[index], 0);
         }
     }
     struct sp_literal suspect = {0};
-    if (!find_suspects(&hunt, &suspect, &suspects)) {
+    if (!find_suspects(&query, &suspect, &suspects)) {
         return SP_ANSWER_NONE;
     }
-    if (!suspect.term || sample(&hunt, suspects & ~fixed)) {
+    if (!suspect.term || sample(&query, suspects & ~fixed)) {
         return SP_ANSWER_FOUND;
     }
-    show(&hunt, suspect);
-    enum sp_answer answer = solve(&hunt, fixed);
+    show(&query, suspect);
+    enum sp_answer answer = solve(&query, fixed);
     if (answer == SP_ANSWER_NONE) {
-        sp_conflicts_add(searcher->conflicts, &hunt.shown);
+        sp_conflicts_add(searcher->conflicts, &query.shown);
     }
-    free(hunt.shown.items);
+    free(query.shown.items);
     return answer;
 }

@@ -126,9 +126,10 @@ bool sp_literal_entails(struct sp_literal a, struct sp_literal b) {
         return false;
     }
     if (a.outside) {
-        return b.outside && sp_interval_covers(a.range, b.range);
+        return b.outside && sp_interval_contains(a.range, b.range);
     }
-    return b.outside ? sp_interval_is_empty(sp_interval_meet(a.range, b.range)) : sp_interval_covers(b.range, a.range);
+    return b.outside ? sp_interval_is_empty(sp_interval_meet(a.range, b.range))
+                     : sp_interval_contains(b.range, a.range);
 }
 
 char * sp_value_text(const struct sp_parameter * parameter, int64_t value) {

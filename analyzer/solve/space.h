@@ -13,7 +13,7 @@ struct sp_parameter {
     const char * name;
     struct sp_strings labels; // none for a number
     struct sp_interval range; // over all settings
-    int64_t usual;            // set once the covering is done
+    int64_t usual;            // set once the exploration is done
 };
 
 // Nothing in it changes once added, except `range`, so a thread may read what it was handed without a lock.

@@ -42,4 +42,5 @@ tests:
       - SHAPEPROOF_CACHE="$PWD/cache" shapeproof demo
 
 about:
+  license: MIT
   summary: Proves the shapes and strides of ggml graphs over whole ranges of settings

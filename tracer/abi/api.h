@@ -1,4 +1,4 @@
-// Between the tracer and the part of shapeproof that is itself instrumented (traced/).
+// Between the tracer and the part of shapeproof that is itself instrumented (instrumented/).
 #pragma once
 
 #include "rules/tensor.h"
@@ -12,11 +12,11 @@ enum sp_callee {
 
 // In the tracer.
 enum sp_callee sp_trace_classify(const void * callee);
-void sp_trace_vouch(const void * callee); // its next call needs no pins
+void sp_trace_vouch(const void * callee); // its next call needs nothing concretized
 int64_t sp_trace_value(int64_t value);    // the same number with no term
-void sp_trace_pin(int64_t value, const char * reason);
-void sp_trace_pin_if_opaque(int64_t value, const char * reason);
-void sp_trace_pin_memory(const void * address, size_t size, const char * reason);
+void sp_trace_concretize(int64_t value, const char * reason);
+void sp_trace_concretize_if_opaque(int64_t value, const char * reason);
+void sp_trace_concretize_memory(const void * address, size_t size, const char * reason);
 void sp_trace_lend(const void * address, uint64_t size); // to code that is not traced, which may fill it
 void sp_trace_forget(const void * address, size_t size);
 void sp_trace_taint(void * address, size_t size, int64_t source); // the bytes also depend on `source`
@@ -31,17 +31,17 @@ bool sp_trace_is_tensor(const void * object);
 // Of the call in sp_ggml_arguments. The signature is like a contract's, and there is a tensor or NULL for each letter.
 void sp_trace_note_crash(const char * function, const char * signature, const struct sp_tensor * const * tensors);
 
-// For the loops of tracer/turns.h. The instrumenter passes the test through the first, and the index through the
+// For the loops of tracer/loop_summary.h. The instrumenter passes the test through the first, and the index through the
 // second.
-uint32_t sp_trace_turn(uint64_t goes_on, uint64_t index, uint64_t end_value, uint32_t width, uint32_t assumption,
-                       uint32_t independent);
-uint64_t sp_trace_index(uint32_t turn, uint64_t index);
-bool sp_trace_is_turn_for_all(void);
-uint64_t sp_trace_unseen_turns(void); // 0 at this point, but a term
-void sp_trace_follow_each_turn(void);
-void sp_trace_set_in_ggml(bool is_inside); // what a turn adds up there is counted in traced/unseen.c
+uint32_t sp_trace_iteration(uint64_t goes_on, uint64_t index, uint64_t end_value, uint32_t width, uint32_t assumption,
+                            uint32_t independent);
+uint64_t sp_trace_index(uint32_t iteration, uint64_t index);
+bool sp_trace_is_iteration_for_all(void);
+uint64_t sp_trace_unseen_iterations(void); // 0 at this point, but a term
+void sp_trace_follow_each_iteration(void);
+void sp_trace_set_in_ggml(bool is_inside); // what an iteration adds up there is counted in instrumented/unseen.c
 
-// In traced/. The instrumenter stores the arguments of each call of a ggml function, as integers, and calls these
+// In instrumented/. The instrumenter stores the arguments of each call of a ggml function, as integers, and calls these
 // around it. Bit i of `pointers` says that argument i is a pointer, and bit `count` that the result is.
 // `floats` says the same of floats, which are stored as their bits.
 enum { SP_MAX_GGML_ARGUMENTS = 20 };

@@ -52,15 +52,15 @@ sp_term sp_hook_operate(uint32_t code, sp_term a, sp_term b, uint64_t x, uint64_
 sp_term sp_hook_select(uint32_t code, sp_term condition, sp_term a, sp_term b, uint64_t chosen, uint64_t x, uint64_t y);
 sp_term sp_hook_index(sp_term pointer, sp_term index, uint64_t value, uint32_t width, uint64_t stride);
 sp_term sp_hook_exact(sp_term pointer, uint64_t value);
-// For an operation that has no model: its result pins its operands if it ever decides anything.
+// For an operation that has no model: its result concretizes its operands if it ever decides anything.
 sp_term sp_hook_join(sp_term a, sp_term b);
 
 // Whether two values are the same at every point of the region.
 uint32_t sp_hook_agree(sp_term a, sp_term b, uint64_t x, uint64_t y);
 void sp_hook_branch(sp_term condition, uint64_t taken);
 void sp_hook_switch(sp_term term, uint64_t value, uint32_t width, const uint64_t * cases, uint32_t n_cases);
-void sp_hook_pin(sp_term term);
-void sp_hook_pin_all(void);
+void sp_hook_concretize(sp_term term);
+void sp_hook_concretize_all(void);
 void sp_hook_doomed(void); // an abort follows
 void sp_hook_exit_status(sp_term status, uint64_t value);
 
@@ -68,7 +68,7 @@ sp_term sp_hook_load(const void * address, sp_term where, uint64_t size, uint32_
 void sp_hook_store(void * address, sp_term where, uint64_t size, uint32_t access, sp_term term, uint64_t value);
 void sp_hook_copy(void * to, const void * from, uint64_t size);
 void sp_hook_fill(void * to, sp_term byte, uint64_t size);
-void sp_hook_pin_memory(const void * address, uint64_t size);
+void sp_hook_concretize_memory(const void * address, uint64_t size);
 void sp_hook_enter_frame(void);
 void sp_hook_receive_struct(void * copy, uint32_t slot, uint64_t size);
 
@@ -77,7 +77,7 @@ uint32_t sp_hook_call(const void * callee, uint32_t n_slots, uint32_t n_fixed);
 void sp_hook_return(uint32_t token, uint64_t value, uint32_t n_results);
 void sp_hook_receive_variadic(void);
 
-// Around code that an assumption covers. The token is 0 if tracing went on as before, as it does if `inputs`, the term
+// Around assumed code. The token is 0 if tracing went on as before, as it does if `inputs`, the term
 // that the code's arguments depend on, is 0.
 uint32_t sp_hook_assume_begin(uint32_t assumption, uint32_t independent, sp_term inputs);
 void sp_hook_assume_end(uint32_t token);

@@ -17,7 +17,7 @@ enum {
     SP_MAX_NAME = 63,
     SP_MAX_FRAMES = 24,
     SP_MAX_STEPS = 1 << 14,
-    SP_MAX_BREACHES = 1024,
+    SP_MAX_VIOLATIONS = 1024,
     SP_MAX_NOTES = 512,
     SP_MAX_CALLS = 1 << 15,
     SP_MAX_ASSUMPTIONS = 64,
@@ -61,8 +61,8 @@ struct sp_recorded_parameter {
 // One constraint of the region.
 struct sp_recorded_step {
     struct sp_literal literal;
-    bool assumed; // where the earlier steps hold and this one does not, the point is outside the ranges
-    sp_text pin;  // why a value was fixed, if no branch did it
+    bool assumed;        // where the earlier steps hold and this one does not, the point is outside the ranges
+    sp_text concretized; // why a value was fixed, if no branch did it
     struct sp_stack stack;
 };
 
@@ -87,7 +87,7 @@ struct sp_recorded_scene {
 };
 
 // A broken rule.
-struct sp_recorded_breach {
+struct sp_recorded_violation {
     sp_text rule, message;
     enum sp_effect effect;
     struct sp_literal cause; // the last condition that was tested
@@ -137,13 +137,13 @@ struct sp_record {
     uint64_t assumptions_used;
 
     uint32_t n_shared_steps; // before the fork
-    uint32_t n_calls, n_parameters, n_assume_calls, n_notes, n_breaches, n_steps, n_text, n_terms, n_addends;
+    uint32_t n_calls, n_parameters, n_assume_calls, n_notes, n_violations, n_steps, n_text, n_terms, n_addends;
     struct sp_recorded_parameter parameters[SP_MAX_PARAMETERS];
     struct sp_recorded_scene crash; // the call of ggml in which the run crashed, if it has one
     struct sp_stack assume_calls[SP_MAX_ASSUME_CALLS];
     uint32_t calls[SP_MAX_CALLS]; // of ggml, as addresses
     struct sp_recorded_note notes[SP_MAX_NOTES];
-    struct sp_recorded_breach breaches[SP_MAX_BREACHES];
+    struct sp_recorded_violation violations[SP_MAX_VIOLATIONS];
     struct sp_recorded_step steps[SP_MAX_STEPS];
     char text[SP_MAX_TEXT];
     struct sp_recorded_term terms[SP_MAX_EXPORTED];

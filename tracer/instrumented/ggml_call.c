@@ -14,10 +14,10 @@ enum role { OTHER, GETTER, INIT, FREE, POOL_QUERY };
 
 enum handling {
     IDLE,
-    WATCHED,   // traced, or left to the tracer's own caution
-    PREDICTED, // by a contract
-    PINNED,    // an operation with no contract
-    OPENING,   // ggml_init
+    WATCHED,     // traced, or left to the tracer's own caution
+    PREDICTED,   // by a contract
+    CONCRETIZED, // an operation with no contract
+    OPENING,     // ggml_init
 };
 
 struct function {
@@ -77,11 +77,11 @@ static bool is_pointer(uint32_t index) {
     return current.pointers >> index & 1;
 }
 
-static void pin_layout(const struct ggml_tensor * tensor) {
+static void concretize_layout(const struct ggml_tensor * tensor) {
     for (; tensor; tensor = tensor->view_src) {
-        sp_trace_pin_memory(tensor->ne, sizeof tensor->ne, no_contract);
-        sp_trace_pin_memory(tensor->nb, sizeof tensor->nb, no_contract);
-        sp_trace_pin((int64_t) tensor->view_offs, no_contract);
+        sp_trace_concretize_memory(tensor->ne, sizeof tensor->ne, no_contract);
+        sp_trace_concretize_memory(tensor->nb, sizeof tensor->nb, no_contract);
+        sp_trace_concretize((int64_t) tensor->view_offs, no_contract);
     }
 }
 
@@ -94,38 +94,38 @@ static bool takes_only_tensors(void) {
     return true;
 }
 
-static void pin_operands(void) {
+static void concretize_operands(void) {
     for (uint32_t i = 0; i < current.count; i++) {
-        sp_trace_pin(sp_ggml_arguments[i], no_contract);
+        sp_trace_concretize(sp_ggml_arguments[i], no_contract);
         if (is_pointer(i) && sp_pool_holds_tensor((const void *) sp_ggml_arguments[i])) {
-            pin_layout((const struct ggml_tensor *) sp_ggml_arguments[i]);
+            concretize_layout((const struct ggml_tensor *) sp_ggml_arguments[i]);
         }
     }
 }
 
-static void pin_pool(void) {
+static void concretize_pool(void) {
     if (current.pool) {
-        sp_trace_pin((int64_t) current.pool->slack, "it decides how full a memory pool is");
-        sp_trace_pin((int64_t) current.pool->size, "it is the size of a memory pool");
+        sp_trace_concretize((int64_t) current.pool->slack, "it decides how full a memory pool is");
+        sp_trace_concretize((int64_t) current.pool->size, "it is the size of a memory pool");
     }
 }
 
 static uint64_t pool_size_for(const struct ggml_init_params * parameters) {
     enum { ALIGNMENT = 16 };
-    sp_trace_pin((int64_t) parameters->mem_buffer, "it is the address of a memory pool");
-    sp_trace_pin(parameters->no_alloc, "it says whether a context holds data");
+    sp_trace_concretize((int64_t) parameters->mem_buffer, "it is the address of a memory pool");
+    sp_trace_concretize(parameters->no_alloc, "it says whether a context holds data");
     sp_trace_lend(parameters->mem_buffer, parameters->mem_size);
     if (parameters->mem_size == 0) {
         return ALIGNMENT;
     }
     if (parameters->mem_size > INT64_MAX) {
-        sp_trace_pin((int64_t) parameters->mem_size, "it is the size of a memory pool");
+        sp_trace_concretize((int64_t) parameters->mem_size, "it is the size of a memory pool");
     }
     return parameters->mem_buffer ? parameters->mem_size
                                   : (parameters->mem_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
-// A call that stays WATCHED is not vouched for, so the tracer pins every parameter.
+// A call that stays WATCHED is not vouched for, so the tracer concretizes every parameter.
 static enum handling begin_prebuilt(void) {
     const struct sp_contract * contract = current.function.contract;
     if (current.function.role == INIT) {
@@ -135,7 +135,7 @@ static enum handling begin_prebuilt(void) {
     if (current.function.role == FREE) {
         sp_pool_remove((const void *) sp_ggml_arguments[0]);
         current.pool = NULL;
-        return PINNED;
+        return CONCRETIZED;
     }
     if (contract && (current.pool || contract->signature[0] != 'c')) {
         sp_trace_note_contract();
@@ -147,18 +147,18 @@ static enum handling begin_prebuilt(void) {
         if (current.function.makes_tensor) {
             sp_trace_note_no_contract(current.function.name);
         }
-        pin_operands();
-        return PINNED;
+        concretize_operands();
+        return CONCRETIZED;
     }
     return WATCHED;
 }
 
-// Left for later, such a size would mix with the other extents, and pin those too.
-static void pin_sizes_without_formulas(const struct sp_contract * contract) {
+// Left for later, such a size would mix with the other extents, and concretize those too.
+static void concretize_sizes_without_formulas(const struct sp_contract * contract) {
     for (uint32_t i = 0; contract && i < current.count; i++) {
         if (contract->signature[i] == 'i' || contract->signature[i] == 'l') {
-            sp_trace_pin_if_opaque(sp_ggml_arguments[i],
-                                   "it is a size and has no formula (floating point, or mixed bits)");
+            sp_trace_concretize_if_opaque(sp_ggml_arguments[i],
+                                          "it is a size and has no formula (floating point, or mixed bits)");
         }
     }
 }
@@ -179,15 +179,15 @@ void sp_ggml_call_begin(const char * function, const void * callee, uint32_t cou
     current.pool = !current.traced && count && is_pointer(0) ? sp_pool_find((const void *) sp_ggml_arguments[0]) : NULL;
     current.used_before = current.pool ? ggml_used_mem(current.pool->context) : 0;
     if (current.function.role == POOL_QUERY) {
-        pin_pool();
-        sp_unseen_pin((const void *) sp_ggml_arguments[0]);
+        concretize_pool();
+        sp_unseen_concretize((const void *) sp_ggml_arguments[0]);
     } else if (current.function.role == FREE) {
         sp_unseen_forget((const void *) sp_ggml_arguments[0]);
     } else if (count && is_pointer(0) && is_pointer(count)) {
         const struct sp_contract * contract = current.function.contract;
         sp_unseen_begin_call((void *) sp_ggml_arguments[0], contract && contract->signature[0] == 'c');
     }
-    pin_sizes_without_formulas(current.function.contract);
+    concretize_sizes_without_formulas(current.function.contract);
     current.handling = IDLE; // a crash in the contract is not one in ggml
     current.handling = kind == SP_CALLEE_PREBUILT ? begin_prebuilt() : WATCHED;
     if (current.handling != WATCHED) {
@@ -256,9 +256,9 @@ int64_t sp_ggml_call_end(int64_t result) {
         note_maker((const struct ggml_tensor *) result);
     }
     if (handling == OPENING && !sp_pool_add((struct ggml_context *) result, current.new_pool_size)) {
-        sp_trace_pin((int64_t) current.new_pool_size, "it is the size of one memory pool too many");
+        sp_trace_concretize((int64_t) current.new_pool_size, "it is the size of one memory pool too many");
     }
-    if (handling == PINNED && current.pool && used + current.pool->slack > current.pool->size) {
+    if (handling == CONCRETIZED && current.pool && used + current.pool->slack > current.pool->size) {
         give_up("overfilled its memory pool");
     }
     result = handling == PREDICTED ? end_predicted(result, used) : result;
@@ -302,11 +302,11 @@ void sp_ggml_call_crashed(void) {
     } else if (!current.traced) {
         // No contract says at which other points this happens.
         if (current.handling != WATCHED) {
-            pin_operands();
+            concretize_operands();
         }
-        pin_pool();
-        sp_trace_pin(current.handling == OPENING ? (int64_t) current.new_pool_size : 0,
-                     "it is the size of a memory pool");
+        concretize_pool();
+        sp_trace_concretize(current.handling == OPENING ? (int64_t) current.new_pool_size : 0,
+                            "it is the size of a memory pool");
     }
     if (current.count) {
         note_crash();

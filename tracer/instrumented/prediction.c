@@ -9,14 +9,14 @@ static void keep_violation(const struct sp_violation * violation, void * predict
     ((struct sp_prediction *) prediction)->violation = *violation;
 }
 
-static void pin_what_is_pointed_at(const char * signature) {
+static void concretize_what_is_pointed_at(const char * signature) {
     static const char kept[] = "ggml keeps it as an operation's parameter";
     for (size_t i = 0; signature[i]; i++) {
         if (signature[i] == 's' && sp_ggml_arguments[i]) {
-            sp_trace_pin_memory((const void *) sp_ggml_arguments[i], 4 * sizeof(int), kept);
+            sp_trace_concretize_memory((const void *) sp_ggml_arguments[i], 4 * sizeof(int), kept);
         } else if (signature[i] == 'p') {
-            sp_trace_pin(sp_ggml_arguments[i], kept);
-            sp_trace_pin(signature[i + 1] == 'i' ? sp_ggml_arguments[i + 1] : 0, kept); // an array's length
+            sp_trace_concretize(sp_ggml_arguments[i], kept);
+            sp_trace_concretize(signature[i + 1] == 'i' ? sp_ggml_arguments[i + 1] : 0, kept); // an array's length
         }
     }
 }
@@ -24,7 +24,7 @@ static void pin_what_is_pointed_at(const char * signature) {
 void sp_predict(struct sp_prediction * prediction, const struct sp_contract * contract, bool in_place,
                 const struct sp_pool * pool) {
     struct sp_call * call = &prediction->call;
-    pin_what_is_pointed_at(contract->signature);
+    concretize_what_is_pointed_at(contract->signature);
     sp_read_call(call, contract, in_place, sp_ggml_arguments, prediction->operands);
     if (contract->signature[0] == 'c') {
         sp_read_pool(call, (struct ggml_context *) sp_ggml_arguments[0]);

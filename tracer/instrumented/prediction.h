@@ -12,7 +12,7 @@ struct sp_prediction {
     struct sp_neighbourhood operands[SP_MAX_SOURCES];
 };
 
-// `pool` is NULL where the context's own numbers carry their terms, or are pinned.
+// `pool` is NULL where the context's own numbers carry their terms, or are concretized.
 void sp_predict(struct sp_prediction * prediction, const struct sp_contract * contract, bool in_place,
                 const struct sp_pool * pool);
 // Gives the real tensor, and those made with it, the terms of the expected ones. False if their values differ.

@@ -32,7 +32,7 @@ static uint64_t bytes_used(const struct ggml_context * context) {
 
 void sp_unseen_begin_call(void * first_argument, bool is_context) {
     in_hand = debt_of(first_argument);
-    if (!sp_trace_is_turn_for_all()) {
+    if (!sp_trace_is_iteration_for_all()) {
         return;
     }
     if (!in_hand && is_context && n_debts < MAX_DEBTS) {
@@ -42,7 +42,7 @@ void sp_unseen_begin_call(void * first_argument, bool is_context) {
     if (in_hand) {
         used_before = bytes_used(in_hand->context);
     } else {
-        sp_trace_follow_each_turn();
+        sp_trace_follow_each_iteration();
     }
 }
 
@@ -52,10 +52,10 @@ void sp_unseen_end_call(void) {
     }
     const struct sp_pool * pool = sp_pool_find(in_hand->context);
     uint64_t used = bytes_used(in_hand->context);
-    if (sp_trace_is_turn_for_all()) {
-        // Tensors whose size follows the index add up to no multiple of one turn's.
-        sp_trace_pin((int64_t) (used - used_before), "it is the size of a tensor's data in a summarised loop");
-        in_hand->bytes += (uint64_t) sp_trace_value((int64_t) (used - used_before)) * sp_trace_unseen_turns();
+    if (sp_trace_is_iteration_for_all()) {
+        // Tensors whose size follows the index add up to no multiple of one iteration's.
+        sp_trace_concretize((int64_t) (used - used_before), "it is the size of a tensor's data in a summarised loop");
+        in_hand->bytes += (uint64_t) sp_trace_value((int64_t) (used - used_before)) * sp_trace_unseen_iterations();
     }
     if (used + in_hand->bytes > (pool ? pool->size : ggml_get_mem_size(in_hand->context))) {
         sp_undecided("ggml overfilled a memory pool");
@@ -63,10 +63,10 @@ void sp_unseen_end_call(void) {
     in_hand = NULL;
 }
 
-void sp_unseen_pin(const void * context) {
+void sp_unseen_concretize(const void * context) {
     const struct debt * debt = debt_of(context);
     if (debt) {
-        sp_trace_pin((int64_t) debt->bytes, "it decides how full a memory pool is");
+        sp_trace_concretize((int64_t) debt->bytes, "it decides how full a memory pool is");
     }
 }
 

@@ -1,6 +1,8 @@
 // Walks the graph: gives each tensor a buffer for as long as it is needed, and each node to its planner.
 #include "runtime/exec/plan/planner.h"
 
+#include <assert.h>
+
 static sp_plan_operation * const planners[] = {
 #define SP_CONTRACTS(family)
 #define SP_OP(name, n_sources, executor, ...) sp_plan_##executor,
@@ -55,6 +57,7 @@ static bool plan_on_gpu(struct sp_planner * planner) {
 
 static void plan_step(struct sp_planner * planner, struct sp_step * step) {
     struct sp_plan * plan = planner->plan;
+    assert(step->site == SP_SITE_GPU);
     const struct sp_tensor * node = planner->node = step->node;
     for (int i = 0; i < SP_MAX_SOURCES; i++) {
         planner->in[i] = node->sources[i] ? place(planner, node->sources[i], false) : (struct sp_view) {0};

@@ -1,4 +1,5 @@
 #include "runtime/exec/plan/planner.h"
+#include <assert.h>
 
 size_t sp_planner_take(struct sp_planner * planner, int64_t bytes, bool reusable) {
     struct sp_plan * plan = planner->plan;
@@ -15,6 +16,7 @@ size_t sp_planner_take(struct sp_planner * planner, int64_t bytes, bool reusable
 }
 
 void sp_planner_release(struct sp_planner * planner, size_t buffer) {
+    assert(buffer < planner->plan->buffers.count);
     planner->plan->buffers.items[buffer].is_free = true;
 }
 

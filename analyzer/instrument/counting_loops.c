@@ -1,4 +1,4 @@
-// Finds the loops `for (i = 0; i < n; i++)` that carry no other variable, for tracer/turns.c.
+// Finds the loops `for (i = 0; i < n; i++)` that carry no other variable, for tracer/loop_summary.c.
 #include "analyzer/instrument/flow.h"
 #include "analyzer/instrument/passes.h"
 
@@ -42,7 +42,7 @@ static bool find_counting(LLVMBasicBlockRef header, struct counting * loop) {
            find_step(loop);
 }
 
-// False if the index is read anywhere but in the body, where it would tell the number of turns.
+// False if the index is read anywhere but in the body, where it would tell the number of iterations.
 static bool list_readers(const struct counting * loop, struct sp_values * readers) {
     struct sp_map outside =
         sp_blocks_reached(LLVMGetSuccessor(loop->branch, 1), LLVMGetInstructionParent(loop->branch));
@@ -66,11 +66,11 @@ static void mark(struct sp_rewriter * rewriter, const struct counting * loop, co
     LLVMValueRef index = sp_emit_word(rewriter, loop->index),
                  end = LLVMBuildIntCast2(builder, LLVMGetOperand(loop->test, 1), rewriter->i64,
                                          LLVMGetICmpPredicate(loop->test) == LLVMIntSLT, "");
-    LLVMValueRef turn = SP_CALL(rewriter, i32, "sp_trace_turn", sp_emit_word(rewriter, loop->test), index, end,
-                                sp_u32(rewriter, sp_word_width(type)), sp_u32(rewriter, assumption),
-                                sp_u32(rewriter, rewriter->options->assumptions->items[assumption].independent));
-    LLVMSetCondition(loop->branch, LLVMBuildIsNotNull(builder, turn, ""));
-    index = LLVMBuildTrunc(builder, SP_CALL(rewriter, i64, "sp_trace_index", turn, index), type, "");
+    LLVMValueRef iteration = SP_CALL(rewriter, i32, "sp_trace_iteration", sp_emit_word(rewriter, loop->test), index,
+                                     end, sp_u32(rewriter, sp_word_width(type)), sp_u32(rewriter, assumption),
+                                     sp_u32(rewriter, rewriter->options->assumptions->items[assumption].independent));
+    LLVMSetCondition(loop->branch, LLVMBuildIsNotNull(builder, iteration, ""));
+    index = LLVMBuildTrunc(builder, SP_CALL(rewriter, i64, "sp_trace_index", iteration, index), type, "");
     for (size_t i = 0; i < readers->count; i++) {
         for (unsigned j = 0; j < (unsigned) LLVMGetNumOperands(readers->items[i]); j++) {
             if (LLVMGetOperand(readers->items[i], j) == loop->index) {
@@ -80,7 +80,7 @@ static void mark(struct sp_rewriter * rewriter, const struct counting * loop, co
     }
 }
 
-void sp_mark_turns(struct sp_rewriter * rewriter, LLVMValueRef function) {
+void sp_mark_counting_loops(struct sp_rewriter * rewriter, LLVMValueRef function) {
     const struct sp_assumptions * assumptions = rewriter->options->assumptions;
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
         size_t length;
@@ -88,7 +88,7 @@ void sp_mark_turns(struct sp_rewriter * rewriter, LLVMValueRef function) {
         struct sp_values readers = {0};
         int found =
             find_counting(block, &loop) ? sp_assumption_find(assumptions, LLVMGetValueName2(function, &length)) : -1;
-        if (found >= 0 && assumptions->items[found].scope == SP_SCOPE_TURNS && list_readers(&loop, &readers)) {
+        if (found >= 0 && assumptions->items[found].scope == SP_SCOPE_SUMMARY && list_readers(&loop, &readers)) {
             mark(rewriter, &loop, &readers, (unsigned) found);
         }
         free((void *) readers.items);

@@ -35,7 +35,7 @@ SP_TAKES_SHADOWS bool sp_host_note_graph(bool is_new) {
     (void) is_new;
     sp_slots_clear(1);
     sp_tracer.record->reached_graph = true;
-    // Covered code builds graphs unseen at the other points.
+    // Assumed code builds graphs unseen at the other points.
     sp_pause_break_assumption();
     return true;
 }
@@ -50,19 +50,19 @@ SP_TAKES_SHADOWS void sp_host_note_node(const char * op, const void * node) {
     }
 }
 
-static void add_tensor(struct sp_recorded_breach * breach, struct sp_role role) {
-    struct sp_recorded_tensor * to = &breach->tensors[breach->n_tensors++];
+static void add_tensor(struct sp_recorded_violation * violation, struct sp_role role) {
+    struct sp_recorded_tensor * to = &violation->tensors[violation->n_tensors++];
     *to = sp_scene_tensor(role.name, role.tensor);
-    for (size_t i = 0; i < SP_DIMS && !breach->rounded_at.frames[0]; i++) {
-        sp_word_find_rounding(to->ne[i].term, &breach->rounded_at);
+    for (size_t i = 0; i < SP_DIMS && !violation->rounded_at.frames[0]; i++) {
+        sp_word_find_rounding(to->ne[i].term, &violation->rounded_at);
     }
 }
 
 static bool is_known(sp_text rule, const struct sp_stack * stack) {
     const struct sp_record * record = sp_tracer.record;
-    for (uint32_t i = 0; i < record->n_breaches; i++) {
-        if (strcmp(record->text + record->breaches[i].rule, record->text + rule) == 0 &&
-            memcmp(&record->breaches[i].stack, stack, sizeof *stack) == 0) {
+    for (uint32_t i = 0; i < record->n_violations; i++) {
+        if (strcmp(record->text + record->violations[i].rule, record->text + rule) == 0 &&
+            memcmp(&record->violations[i].stack, stack, sizeof *stack) == 0) {
             return true;
         }
     }
@@ -78,26 +78,26 @@ SP_TAKES_SHADOWS void sp_host_report(const struct sp_violation * violation, cons
     }
     pthread_mutex_lock(&reporting);
     struct sp_record * record = sp_tracer.record;
-    struct sp_recorded_breach breach = {.rule = sp_record_text(sp_violation_id(violation)),
-                                        .message = sp_record_text(violation->message),
-                                        .effect = sp_violation_effect(violation),
-                                        .cause = record->cause,
-                                        .stack = sp_made_at(node).frames[0] ? sp_made_at(node) : sp_stack_here()};
+    struct sp_recorded_violation recorded = {.rule = sp_record_text(sp_violation_id(violation)),
+                                             .message = sp_record_text(violation->message),
+                                             .effect = sp_violation_effect(violation),
+                                             .cause = record->cause,
+                                             .stack = sp_made_at(node).frames[0] ? sp_made_at(node) : sp_stack_here()};
     if (!sp_record_is_ours()) {
         sp_record_note_fault_in_child();
     }
-    if (!is_known(breach.rule, &breach.stack) &&
-        sp_record_has_room(record->n_breaches, SP_MAX_BREACHES, "one run breaks rules on over 1,024 call paths")) {
+    if (!is_known(recorded.rule, &recorded.stack) &&
+        sp_record_has_room(record->n_violations, SP_MAX_VIOLATIONS, "one run breaks rules on over 1,024 call paths")) {
         for (size_t i = 0; i < SP_MAX_ROLES; i++) {
             if (violation->roles[i].tensor) {
-                add_tensor(&breach, violation->roles[i]);
+                add_tensor(&recorded, violation->roles[i]);
             }
         }
         if (culprit) {
-            sp_scene_of_node(&breach.scene, culprit);
+            sp_scene_of_node(&recorded.scene, culprit);
         }
-        record->breaches[record->n_breaches] = breach;
-        record->n_breaches++;
+        record->violations[record->n_violations] = recorded;
+        record->n_violations++;
     }
     pthread_mutex_unlock(&reporting);
 }

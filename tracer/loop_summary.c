@@ -1,4 +1,4 @@
-#include "tracer/turns.h"
+#include "tracer/loop_summary.h"
 
 #include "term/algebra.h"
 #include "tracer/abi/api.h"
@@ -8,7 +8,7 @@
 
 enum { INDEX = SP_MAX_PARAMETERS - 1 }; // takes the place of the last parameter
 enum { MAX_CARRIED = 256 };
-enum turn { TURN_NONE, TURN_PLAIN, TURN_FOR_ALL };
+enum iteration { ITERATION_NONE, ITERATION_PLAIN, ITERATION_FOR_ALL };
 
 static struct sp_terms * const terms = &sp_tracer.terms;
 
@@ -21,35 +21,35 @@ static struct {
     struct place {
         uintptr_t address;
         size_t size;
-    } carried[MAX_CARRIED]; // what the turn for all wrote, other than its own elements
+    } carried[MAX_CARRIED]; // what the iteration for all wrote, other than its own elements
 } loop;
 
-void sp_turns_give_up(void) {
+void sp_summary_give_up(void) {
     loop.site = NULL;
-    sp_tracer.is_turn_for_all = false;
+    sp_tracer.is_iteration_for_all = false;
 }
 
-static sp_term at_turn(sp_term term, sp_term turn) {
-    return sp_term_substitute(terms, term, sp_term_parameter(terms, INDEX), turn);
+static sp_term at_iteration(sp_term term, sp_term iteration) {
+    return sp_term_substitute(terms, term, sp_term_parameter(terms, INDEX), iteration);
 }
 
-static sp_term at_second_turn(sp_term term) {
-    sp_term there = at_turn(term, sp_term_constant(terms, 1));
+static sp_term at_second_iteration(sp_term term) {
+    sp_term there = at_iteration(term, sp_term_constant(terms, 1));
     return terms->nodes[there].parameters & sp_tracer.index ? 0 : there;
 }
 
 static bool is_linear_in_index(sp_term term, sp_term second) {
-    sp_term first = at_turn(term, sp_term_constant(terms, 0));
+    sp_term first = at_iteration(term, sp_term_constant(terms, 0));
     sp_term rise = sp_term_multiply(terms, sp_term_parameter(terms, INDEX), sp_term_combine(terms, second, -1, first));
     return sp_term_combine(terms, first, 1, rise) == term;
 }
 
-// A linear term that lies in an interval in the second turn and in the last does so in all between. Outside that turn,
-// a value that it left behind simply has the index 1.
-bool sp_turns_eliminate(struct sp_literal literal, struct sp_literal ends[2]) {
-    sp_term second = at_second_turn(literal.term);
+// A linear term that lies in an interval in the second iteration and in the last does so in all between. Outside that
+// iteration, a value that it left behind simply has the index 1.
+bool sp_summary_eliminate(struct sp_literal literal, struct sp_literal ends[2]) {
+    sp_term second = at_second_iteration(literal.term);
     ends[0] = ends[1] = sp_literal_make(terms, second, literal.range, literal.outside);
-    if (!sp_tracer.is_turn_for_all) {
+    if (!sp_tracer.is_iteration_for_all) {
         return second;
     }
     struct sp_interval range = !literal.outside ? literal.range
@@ -57,34 +57,35 @@ bool sp_turns_eliminate(struct sp_literal literal, struct sp_literal ends[2]) {
                                    ? (struct sp_interval) {-SP_INFINITY, literal.range.lo - 1}
                                    : (struct sp_interval) {literal.range.hi + 1, SP_INFINITY};
     struct sp_literal last =
-        sp_literal_make(terms, at_turn(literal.term, sp_term_scale(terms, end, 1, -1)), range, false);
+        sp_literal_make(terms, at_iteration(literal.term, sp_term_scale(terms, end, 1, -1)), range, false);
     if (second && is_linear_in_index(literal.term, second) && sp_evaluate_literal(&sp_tracer.evaluator, last)) {
         ends[0] = sp_literal_make(terms, second, range, false);
         ends[1] = last;
     } else {
-        sp_turns_give_up();
+        sp_summary_give_up();
     }
     return second;
 }
 
-sp_term sp_turns_in_second(sp_term term) {
-    sp_term own = terms->nodes[term].parameters & sp_tracer.index && !sp_is_opaque(term) ? at_second_turn(term) : 0;
+sp_term sp_summary_in_second(sp_term term) {
+    sp_term own =
+        terms->nodes[term].parameters & sp_tracer.index && !sp_is_opaque(term) ? at_second_iteration(term) : 0;
     return own ? own : term;
 }
 
-void sp_turns_note_write(uintptr_t address, size_t size) {
-    if (!sp_tracer.is_turn_for_all || sp_tracer.paused || loop.is_independent || loop.is_in_ggml ||
+void sp_summary_note_write(uintptr_t address, size_t size) {
+    if (!sp_tracer.is_iteration_for_all || sp_tracer.paused || loop.is_independent || loop.is_in_ggml ||
         (sp_shadow_is_stack(address) && address < (uintptr_t) loop.frame)) {
         return;
     }
     if (loop.n_carried == MAX_CARRIED) {
-        sp_turns_give_up();
+        sp_summary_give_up();
     } else {
         loop.carried[loop.n_carried++] = (struct place) {address, size};
     }
 }
 
-// After more turns, those places would hold something else.
+// After more iterations, those places would hold something else.
 static void make_carried_dependent(void) {
     for (const struct place * place = loop.carried; place < loop.carried + loop.n_carried; place++) {
         sp_term all = sp_hook_join(end, 0);
@@ -108,15 +109,15 @@ static sp_term end_of(sp_term shadow, uint64_t value, uint32_t width) {
 static void make_index(void) {
     end = loop.end;
     sp_tracer.index = 1ULL << INDEX;
-    sp_tracer.unpinned |= sp_tracer.index;
+    sp_tracer.symbolic |= sp_tracer.index;
     sp_tracer.point.given |= sp_tracer.index;
     sp_tracer.point.values[INDEX] = 1;
     sp_facts_learn(&sp_tracer.facts,
                    (struct sp_literal) {{1, sp_bounds_of(end).hi - 1}, sp_term_parameter(terms, INDEX), false});
 }
 
-SP_TAKES_SHADOWS uint32_t sp_trace_turn(uint64_t goes_on, uint64_t index, uint64_t end_value, uint32_t width,
-                                        uint32_t assumption, uint32_t independent) {
+SP_TAKES_SHADOWS uint32_t sp_trace_iteration(uint64_t goes_on, uint64_t index, uint64_t end_value, uint32_t width,
+                                             uint32_t assumption, uint32_t independent) {
     sp_term test = sp_hook_arguments[0], end_shadow = sp_hook_arguments[2];
     sp_slots_clear(6);
     if (sp_tracer.paused) {
@@ -133,11 +134,11 @@ SP_TAKES_SHADOWS uint32_t sp_trace_turn(uint64_t goes_on, uint64_t index, uint64
     }
     bool is_in_hand = loop.site == site && loop.frame == frame;
     if (is_in_hand && end_of(end_shadow, end_value, width) != loop.end) {
-        sp_turns_give_up();
+        sp_summary_give_up();
     }
     bool is_summarised = is_in_hand && loop.site;
     if (is_summarised) {
-        sp_tracer.is_turn_for_all = goes_on && index == 1;
+        sp_tracer.is_iteration_for_all = goes_on && index == 1;
         loop.site = goes_on ? site : NULL;
     }
     if (is_summarised && !goes_on && index > 1) {
@@ -146,31 +147,31 @@ SP_TAKES_SHADOWS uint32_t sp_trace_turn(uint64_t goes_on, uint64_t index, uint64
     } else {
         sp_hook_branch(test, goes_on); // NOLINT(readability-suspicious-call-argument)
     }
-    if (is_summarised && sp_tracer.is_turn_for_all) {
+    if (is_summarised && sp_tracer.is_iteration_for_all) {
         make_index();
-        return TURN_FOR_ALL;
+        return ITERATION_FOR_ALL;
     }
-    return goes_on ? TURN_PLAIN : TURN_NONE;
+    return goes_on ? ITERATION_PLAIN : ITERATION_NONE;
 }
 
-SP_TAKES_SHADOWS uint64_t sp_trace_index(uint32_t turn, uint64_t index) {
+SP_TAKES_SHADOWS uint64_t sp_trace_index(uint32_t iteration, uint64_t index) {
     sp_slots_clear(2);
-    sp_hook_results[0] = turn == TURN_FOR_ALL ? sp_term_parameter(terms, INDEX) : 0;
+    sp_hook_results[0] = iteration == ITERATION_FOR_ALL ? sp_term_parameter(terms, INDEX) : 0;
     return index;
 }
 
-SP_TAKES_SHADOWS bool sp_trace_is_turn_for_all(void) {
+SP_TAKES_SHADOWS bool sp_trace_is_iteration_for_all(void) {
     sp_slots_clear(0);
-    return sp_tracer.is_turn_for_all;
+    return sp_tracer.is_iteration_for_all;
 }
 
-SP_TAKES_SHADOWS uint64_t sp_trace_unseen_turns(void) {
+SP_TAKES_SHADOWS uint64_t sp_trace_unseen_iterations(void) {
     sp_hook_results[0] = sp_term_scale(terms, end, 1, -sp_value_of(end));
     return 0;
 }
 
-SP_TAKES_SHADOWS void sp_trace_follow_each_turn(void) {
-    sp_turns_give_up();
+SP_TAKES_SHADOWS void sp_trace_follow_each_iteration(void) {
+    sp_summary_give_up();
 }
 
 SP_TAKES_SHADOWS void sp_trace_set_in_ggml(bool is_inside) {
