@@ -16,7 +16,7 @@ bool sp_words_split(const char * text, struct sp_strings * words) {
             if (quote ? *c == quote : *c == '"' || *c == '\'') {
                 quote = (char) (quote ? 0 : *c);
             } else {
-                *end++ = *(c += escapes);
+                *end++ = *(c += escapes); // NOLINT(clang-analyzer-core.NullDereference): sp_allocate cannot fail
             }
         } else if (word) {
             end++;

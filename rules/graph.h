@@ -52,8 +52,8 @@ enum {
 #define SP_PASS(name, needs) SP_PASS_##name,
 #include "rules/rules.def"
 #undef SP_PASS
-    SP_N_PASSES,
-    SP_ALL_HELD = (1 << SP_N_PASSES) - 1
+    SP_N_PASSES
 };
+enum { SP_ALL_HELD = (1 << SP_N_PASSES) - 1 };
 #undef SP_RULE
 #define SP_HELD(name) (1U << SP_PASS_##name)

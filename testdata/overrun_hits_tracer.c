@@ -11,6 +11,7 @@ int main(void) {
     int64_t n_seq = sp_range("n_seq", 1, 64);
     float * mask = malloc(n_ctx / n_seq * n_ctx * sizeof(float));
     memset(mask, 0, n_batch * n_ctx * sizeof(float));
+    free(mask);
     struct ggml_context * ctx = new_context();
     return finish(ctx, ggml_new_tensor_2d(ctx, GGML_TYPE_F32, n_ctx, n_batch));
 }

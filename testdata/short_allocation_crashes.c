@@ -10,6 +10,7 @@ int main(void) {
     int64_t n_tokens = sp_range("n_tokens", 1, 8000);
     float * logits = malloc((n_tokens % 512) * n_vocab * sizeof(float));
     logits[n_vocab - 1] = 0; // the first row's last logit
+    free(logits);
     struct ggml_context * ctx = new_context();
     return finish(ctx, ggml_new_tensor_2d(ctx, GGML_TYPE_F32, n_vocab, n_tokens));
 }

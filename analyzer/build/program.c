@@ -22,7 +22,8 @@ static bool starts_group(const char * file) {
 // The job that the unit is compiled in, or NULL if it starts one.
 static struct sp_job * job_for(const struct sp_jobs * jobs, const struct sp_recipe * recipe,
                                const struct sp_unit * unit) {
-    for (size_t i = jobs->count; i-- > 0 && (unit->unity || i + 1 == jobs->count);) {
+    for (size_t end = jobs->count; end > 0 && (unit->unity || end == jobs->count); end--) {
+        size_t i = end - 1;
         const struct sp_units * units = &jobs->items[i].units;
         const struct sp_unit * first = units->items;
         bool belongs = sp_equal(first->unity, unit->unity) &&

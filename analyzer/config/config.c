@@ -121,11 +121,6 @@ static void read_entry(struct reader * reader, struct sp_entry entry) {
             sp_path_resolve(reader->folder, sp_document_text(document, entry.value));
     } else if (sp_equal(key, "profile")) {
         config->profile = sp_path_resolve(reader->folder, sp_document_text(document, entry.value));
-    } else if (sp_equal(key, "name") || sp_equal(key, "marker")) {
-        *(sp_equal(key, "name") ? &config->as_profile.name : &config->as_profile.marker) =
-            sp_document_text(document, entry.value);
-    } else if (sp_equal(key, "model_parameters")) {
-        config->as_profile.model_parameters = sp_document_texts(document, entry.value);
     } else if (sp_equal(key, "flags")) {
         read_flags(reader, entry.value);
     } else if (sp_strings_contain(SP_STRINGS("sources", "exclude", "group"), key)) {
@@ -145,6 +140,15 @@ static void read_entry(struct reader * reader, struct sp_entry entry) {
                !sp_parse_seconds(sp_document_text(document, entry.value),
                                  sp_equal(key, "timeout") ? &config->timeout : &config->timeout_each)) {
         sp_document_fail(document, entry.value, "the timeout is a positive number of seconds");
+    }
+}
+
+static void read_profile_entry(struct reader * reader, struct sp_entry entry) {
+    if (sp_equal(entry.key, "name") || sp_equal(entry.key, "marker")) {
+        *(sp_equal(entry.key, "name") ? &reader->config->as_profile.name : &reader->config->as_profile.marker) =
+            sp_document_text(&reader->document, entry.value);
+    } else if (sp_equal(entry.key, "model_parameters")) {
+        reader->config->as_profile.model_parameters = sp_document_texts(&reader->document, entry.value);
     }
 }
 
@@ -179,6 +183,7 @@ bool sp_config_parse(const char * text, size_t size, const char * name, const ch
     struct sp_entries entries = sp_document_map(&reader.document, root, &keys);
     for (size_t i = 0; i < entries.count; i++) {
         read_entry(&reader, entries.items[i]);
+        read_profile_entry(&reader, entries.items[i]);
     }
     return !error->message;
 }

@@ -46,7 +46,8 @@ static bool add_job(const char * name, const struct sp_config * config, const st
         sp_unit_add_flags(&job.unit, like ? &like->flags : SP_STRINGS("-Iinclude", "-Isrc", "-Iggml/include"));
         sp_unit_add_flags(&job.unit, &config->compile_flags);
         SP_PUSH(jobs, job);
-    } while (like && ++like < end && sp_equal(like->file, file));
+        like += like != NULL;
+    } while (like && like < end && sp_equal(like->file, file));
     return true;
 }
 

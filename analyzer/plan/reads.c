@@ -22,7 +22,9 @@ const char * sp_read_state(const struct sp_plan * plan, const char * read) {
     }
     struct stat status;
     char link[PATH_MAX] = "";
-    (void) readlink(name, link, sizeof link - 1);
+    if (readlink(name, link, sizeof link - 1) < 0) {
+        *link = 0;
+    }
     bool exists = stat(name, &status) == 0;
     if (!exists || (S_ISDIR(status.st_mode) && *read != SP_LOOKUP_LISTING)) {
         return sp_format("%s %s", exists ? "folder" : "absent", link);

@@ -53,11 +53,11 @@ static size_t first_difference(const struct sp_config * config, const struct sp_
     return at;
 }
 
-static const char * flags_only_in(const struct sp_unit * unit, const struct sp_unit * other) {
+static const char * flags_only_in(const struct sp_unit * a, const struct sp_unit * b) {
     struct sp_strings flags = {0};
-    for (size_t i = 0; i < unit->flags.count; i++) {
-        const char * flag = unit->flags.items[i];
-        if (!sp_strings_contain(&other->flags, flag)) {
+    for (size_t i = 0; i < a->flags.count; i++) {
+        const char * flag = a->flags.items[i];
+        if (!sp_strings_contain(&b->flags, flag)) {
             SP_PUSH(&flags, sp_flag_redact(flag));
         }
     }

@@ -10,7 +10,7 @@
 
 const char * sp_remark_text(const struct sp_result * result, struct sp_remark remark) {
     static const char * const wordings[] = {
-#define SP_REMARK_KIND(name, wording) wording,
+#define SP_REMARK_KIND(name, wording) [SP_REMARK_##name] = (wording),
 #include "analyzer/result/remarks.def"
     };
     assert(remark.kind < SP_COUNT(wordings));

@@ -162,6 +162,16 @@ static void add_level_macros(struct sp_strings * flags, const char * level) {
     *flags = macros;
 }
 
+static void add_code_flag(struct sp_unit * unit, const char * flag, bool is_inner) {
+    flag = sp_equal(flag, "-ansi") ? (unit->is_cpp ? "-std=c++98" : "-std=c89")
+           : is_inner              ? sp_format("-Xclang=%s", flag)
+                                   : flag;
+    if (treatment_of(flag) != IDLE) {
+        struct sp_strings * list = treatment_of(flag) == KEPT ? &unit->flags : &unit->left_out;
+        SP_PUSH(list, flag);
+    }
+}
+
 static void add_flags(struct sp_unit * unit, const struct sp_strings * words, bool are_inner) {
     const char * level = "-O0";
     for (size_t i = 0; i < words->count; i++) {
@@ -176,13 +186,7 @@ static void add_flags(struct sp_unit * unit, const struct sp_strings * words, bo
         } else if (sp_flag_is_for_preprocessor(flag) || sp_starts_with(flag, "-include-pch")) {
             SP_PUSH(&unit->flags, flag);
         } else {
-            flag = sp_equal(flag, "-ansi") ? (unit->is_cpp ? "-std=c++98" : "-std=c89")
-                   : are_inner             ? sp_format("-Xclang=%s", flag)
-                                           : flag;
-            if (treatment_of(flag) != IDLE) {
-                struct sp_strings * list = treatment_of(flag) == KEPT ? &unit->flags : &unit->left_out;
-                SP_PUSH(list, flag);
-            }
+            add_code_flag(unit, flag, are_inner);
         }
     }
     add_level_macros(&unit->flags, level);

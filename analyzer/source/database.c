@@ -86,7 +86,8 @@ static bool include_sources(const struct commands * commands, struct sp_unit * u
         if (sp_starts_with(flag, precompiled_flag)) {
             const char *path = flag + strlen(precompiled_flag), *dot = strrchr(basename(path), '.');
             header = sp_format("%.*s", dot ? (int) (dot - path) : 0, path);
-            if (!sp_file_exists(header) && !(header = source_of(commands, path))) {
+            header = sp_file_exists(header) ? header : source_of(commands, path);
+            if (!header) {
                 return sp_fail(
                     error,
                     "%s uses the precompiled header %s, and the compile database does not say what that is made from",

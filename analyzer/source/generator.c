@@ -62,9 +62,12 @@ static bool read_inputs(struct sp_generator * generator) {
                       : NULL;
     if (list) {
         read_make_list(generator, list);
-    } else if ((list = passage(folder, "CMakeFiles/common.ninja", rule, "\n")) ||
-               (list = passage(folder, "build.ninja", rule, "\n"))) {
-        read_ninja_list(generator, list);
+    } else {
+        list = passage(folder, "CMakeFiles/common.ninja", rule, "\n");
+        list = list ? list : passage(folder, "build.ninja", rule, "\n");
+        if (list) {
+            read_ninja_list(generator, list);
+        }
     }
     free(list);
     return generator->inputs.count > 0;

@@ -19,7 +19,7 @@ static struct sp_strings lines_in(const char * path) {
 static const char * member_in(const char * line, const char * unity, const struct sp_unit * unit) {
     const char * start = sp_starts_with(line, "#include") ? strpbrk(line, "\"<") : NULL;
     const char * name = start ? sp_format("%.*s", (int) strcspn(start + 1, *start == '<' ? ">" : "\""), start + 1) : "";
-    if (!sp_is_c_source(name) && !sp_is_cpp_source(name)) {
+    if (!start || (!sp_is_c_source(name) && !sp_is_cpp_source(name))) {
         return NULL;
     }
     const char * path = sp_path_resolve(*start == '<' ? unit->directory : sp_path_parent(unity), name);

@@ -99,8 +99,9 @@ int main(int argc, const char ** argv) {
     }
     ggml_set_abort_callback(die_of_abort);
     struct sp_exec_result result =
-        error.message ? sp_exec_refuse(error.message, &request.options)
-                      : sp_exec_capture(request.captures.items[0], &request.options, request.against_ggml);
+        error.message || !request.captures.count
+            ? sp_exec_refuse(error.message, &request.options)
+            : sp_exec_capture(request.captures.items[0], &request.options, request.against_ggml);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         result = sp_exec_refuse("cannot write the report", &(struct sp_exec_options) {0});
     }

@@ -121,8 +121,9 @@ void release(void * memory) {
     if (!block) {
         libc_free(memory);
     } else if (block->size > SMALL_BLOCK || heap.n_mapped > MAX_MAPPED / 4) {
-        (void) mmap((void *) (block->start / PAGE * PAGE), in_pages(block->size), PROT_NONE,
-                    MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        // NOLINTNEXTLINE(bugprone-unused-return-value): if it fails, the pages only stay
+        mmap((void *) (block->start / PAGE * PAGE), in_pages(block->size), PROT_NONE,
+             MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         heap.n_mapped--;
     }
 }

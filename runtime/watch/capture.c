@@ -77,12 +77,14 @@ static void append(const char * line) {
     struct stat before, now;
     bool is_stream = sp_output_is_stream(path);
     int folder = is_stream ? -1 : sp_output_lock(path);
-    bool is_open = is_stream && fstat(file, &before) == 0 && stat(path, &now) == 0 && before.st_ino == now.st_ino &&
-                   before.st_dev == now.st_dev;
-    if (sp_output_check(SP_CAPTURE_OUTPUT(path), &error) && !is_stream &&
-        atomic_exchange(&session->tally->replaces_capture, false)) {
+    bool is_open = is_stream && file >= 0 && fstat(file, &before) == 0 && stat(path, &now) == 0 &&
+                   before.st_ino == now.st_ino && before.st_dev == now.st_dev;
+    bool replaces = sp_output_check(SP_CAPTURE_OUTPUT(path), &error) && !is_stream &&
+                    atomic_exchange(&session->tally->replaces_capture, false);
+    file = replaces || error.message || is_open ? file : sp_output_open(path, &error);
+    if (replaces) {
         sp_output_write(SP_CAPTURE_OUTPUT(path), line, strlen(line), &error);
-    } else if (!error.message && (is_open || (file = sp_output_open(path, &error)) >= 0)) {
+    } else if (!error.message && file >= 0) {
         flock(file, LOCK_EX);
         if (dprintf(file, "%s", line) < 0) {
             sp_fail(&error, "cannot write %s: %s", path, strerror(errno));
