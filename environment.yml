@@ -14,5 +14,7 @@ dependencies:
   - jansson=2.15.0
   - yaml=0.2.5
   - cmocka=2.0.1
+  - cuda-cudart-dev_linux-64=12.9.79
+  - cuda-crt-dev_linux-64=12.9.86
   - llama.cpp=9222=cpu*
   - python=3.13

@@ -39,6 +39,8 @@ def _prefix_repository_impl(ctx):
                     ctx.symlink(entry, "%s/%s/%s" % (name, folder, entry.basename))
         linkopts = ["-L" + lib, "-Wl,-rpath," + lib] + ["-l" + l for l in libraries]
         build += _TARGET.format(name = name, linkopts = repr(linkopts))
+    ctx.symlink(prefix + "/targets/x86_64-linux/include", "cuda_headers/include")
+    build += _TARGET.format(name = "cuda_headers", linkopts = "[]")
     ctx.file("BUILD", build)
     ctx.file("paths.bzl", "PREFIX = %r\n" % prefix)
 

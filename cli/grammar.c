@@ -55,6 +55,7 @@ const struct sp_option_entry sp_option_entries[] = {
     {"--arch", "NAME,...", PROVING, "llama.cpp architectures, or all (default: llama)"},
     {"--model", "FILE.gguf", PROVING, "your own model instead; only its header is read"},
     {"--args", "FLAGS", PROVING, "answer for one llama-server command line"},
+    {"--ops", "NAME,...", CHECK | REPRO, "a backend alone: these operations, or all, in each layout that it takes"},
     {"--set", "NAME=V", PROVING, "replace the range of a parameter; also NAME=LO..HI and NAME=A,B,C"},
     {"--full", "", CHECK | REPRO, "every combination of the options, instead of the short list of settings"},
     {"--timeout", "SECONDS", PROVING, "for the check; compiling does not count"},

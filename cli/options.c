@@ -51,6 +51,7 @@ static const char ** place_of(struct sp_options * options, const char * name) {
                   {"--config", &options->request.config},
                   {"--capture", &options->request.capture},
                   {"--model", &options->request.model},
+                  {"--ops", &options->request.operations},
                   {"--args", &options->request.arguments},
                   {"--save-models", &options->request.save_models},
                   {"--profile", &options->request.profile},

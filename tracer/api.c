@@ -109,3 +109,7 @@ SP_TAKES_SHADOWS void sp_trace_note_call(void) {
 SP_TAKES_SHADOWS void sp_trace_doom(void) {
     sp_tracer.doomed = true;
 }
+
+SP_TAKES_SHADOWS void sp_trace_finish(int status) {
+    sp_record_finish(status ? SP_OUTCOME_REFUSED : SP_OUTCOME_FINISHED, status, NULL);
+}

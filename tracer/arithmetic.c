@@ -1,5 +1,6 @@
 // Hooks for integer and pointer arithmetic.
 #include "term/algebra.h"
+#include "tracer/overflow.h"
 #include "tracer/path.h"
 #include "tracer/word.h"
 
@@ -15,6 +16,13 @@ struct operation {
 static void fit_operands(struct operation * o) {
     o->a = sp_word_fit(o->a, o->width, o->is_signed);
     o->b = sp_word_fit(o->b, o->width, o->is_signed);
+}
+
+// For an operation whose result is wrong if an operand has wrapped.
+static void fit_used_operands(struct operation * o) {
+    sp_overflow_check(o->a, o->width, o->is_signed);
+    sp_overflow_check(o->b, o->width, o->is_signed);
+    fit_operands(o);
 }
 
 static sp_term ring_operation(enum sp_operator op, sp_term a, sp_term b) {
@@ -37,7 +45,7 @@ static int sign_of(sp_term term) {
 
 // Whether it traps is part of the region, even if nothing uses the result.
 static sp_term divide(struct operation o) {
-    fit_operands(&o);
+    fit_used_operands(&o);
     if (!o.a || !o.b) {
         sp_path_concretize_all("a division is too complex to follow");
         return 0;
@@ -88,7 +96,7 @@ static sp_term extreme(enum sp_operator op, sp_term a, sp_term b) {
 }
 
 static sp_term on_exact_values(struct operation o) {
-    fit_operands(&o);
+    fit_used_operands(&o);
     switch (o.op) {
     case SP_LESS:
     case SP_LESS_OR_EQUAL:
@@ -132,8 +140,10 @@ static sp_term operate(struct operation o, uint64_t y) {
 }
 
 static sp_term operate_on_opaque(struct operation o, uint64_t y) {
-    bool may_trap = o.b || (o.is_signed && y == (uint64_t) sp_word_range(o.width, false).hi);
-    if ((o.op == SP_DIVIDE || o.op == SP_REMAINDER) && may_trap) {
+    bool divides = o.op == SP_DIVIDE || o.op == SP_REMAINDER;
+    if (divides && !o.is_signed && o.b && !sp_is_opaque(o.b)) { // only the divisor can make it trap
+        sp_hook_switch(o.b, y, o.width, &(uint64_t) {0}, 1);
+    } else if (divides && (o.b || (o.is_signed && y == (uint64_t) sp_word_range(o.width, false).hi))) {
         sp_path_concretize(sp_hook_join(o.a, o.b), "it is part of a division that has no formula");
     }
     return sp_hook_join(o.a, o.b);

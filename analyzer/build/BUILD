@@ -3,6 +3,7 @@ load("//bazel:folder.bzl", "c_folder")
 
 c_folder(
     users = [
+        "analyzer/dispatch",
         "analyzer/plan",
         "analyzer/run",
     ],
@@ -19,8 +20,10 @@ c_folder(
 embedded_files(
     name = "support_files",
     srcs = [
+        "//analyzer/dispatch:rewriter",
         "//analyzer/instrument:sources",
         "//base:sources",
+        "//dispatch:sources",
         "//rules:sources",
         "//runtime/capture:sources",
         "//runtime/ggml:sources",

@@ -30,7 +30,7 @@ static struct sp_key object_key(const struct sp_build_setup * setup, struct sp_k
     sp_digest_start(&digest);
     sp_digest_text(&digest, bitcode.text);
     sp_digest_text(&digest, setup->instrumenter.text);
-    sp_digest_bytes(&digest, (bool[]) {options->traced, options->calls_ggml, options->is_ggml}, 3);
+    sp_digest_bytes(&digest, (bool[]) {options->traced, options->calls_ggml, options->is_ggml, options->is_kernel}, 4);
     for (size_t i = 0; options->assumptions && i < options->assumptions->count; i++) {
         const struct sp_assumption * assumption = &options->assumptions->items[i];
         sp_digest_strings(&digest, &assumption->functions);
@@ -49,11 +49,14 @@ static bool is_made(const struct sp_build_setup * setup, const char * path) {
     return setup->verifies ? sp_cache_holds(path) : sp_file_exists(path);
 }
 
-// `leader` is the first unit of a group, else NULL.
+// `leader` is the unit whose first header is precompiled, or NULL.
 static char * instrumented_object(const struct sp_build_setup * setup, const struct sp_compilation * compilation,
                                   const struct sp_unit * leader, bool traced, struct sp_error * error) {
     enum sp_origin origin = compilation->unit->origin;
-    struct sp_instrumentation options = {traced, traced && origin <= SP_ORIGIN_PROJECT, origin == SP_ORIGIN_GGML,
+    struct sp_instrumentation options = {traced,
+                                         traced && origin <= SP_ORIGIN_PROJECT,
+                                         origin == SP_ORIGIN_GGML,
+                                         compilation->unit->is_kernel,
                                          traced && origin != SP_ORIGIN_SUPPORT ? setup->assumptions : NULL,
                                          origin == SP_ORIGIN_PROJECT || origin == SP_ORIGIN_GGML ? setup->cuts : NULL};
     char * path = sp_cache_path(setup->cache, object_key(setup, compilation->key, &options), ".o");
@@ -124,9 +127,9 @@ static const char * compiled_object(const struct sp_build_setup * setup, struct 
     }
     const char * marker = sp_cache_path(setup->cache, compilation.key, ".failed");
     error->message = unit->stand_in ? sp_file_read(marker, NULL) : NULL;
-    const char * object =
-        error->message ? NULL
-                       : instrumented_object(setup, &compilation, NULL, job->treatment == SP_TREATMENT_TRACED, error);
+    const char * object = error->message ? NULL
+                                         : instrumented_object(setup, &compilation, unit->shares_header ? unit : NULL,
+                                                               job->treatment == SP_TREATMENT_TRACED, error);
     if (unit->stand_in && error->message && first_error(error->message) && !strstr(error->message, "No space")) {
         sp_file_write(marker, error->message, strlen(error->message), &(struct sp_error) {0});
     }

@@ -77,6 +77,9 @@ static struct sp_strings link_command(const struct sp_recipe * recipe, const str
     if (recipe->rules.count) {
         SP_PUSH(&command, SP_REQUIRE_RULES);
     }
+    if (recipe->runs_backends) {
+        sp_strings_extend(&command, SP_STRINGS("-Wl,--wrap=ggml_abort", "-Wl,--no-demangle", "-Wl,--error-limit=0"));
+    }
     if (recipe->captures) {
         SP_PUSH(&command, "-ljansson");
     }
@@ -94,12 +97,22 @@ static char * program_path(const struct sp_recipe * recipe, const struct sp_jobs
     return sp_cache_path(recipe->cache, sp_digest_key(&digest), ".program");
 }
 
+// A backend may call more of its vendor's interface than has a stand-in. Only the runs that do so are undecided.
+static bool link_with_gaps(struct sp_strings * command, const char * draft, char ** output) {
+    static const char complaint[] = "error: undefined symbol: ";
+    for (const char * at = *output; (at = strstr(at, complaint));) {
+        at += strlen(complaint);
+        SP_PUSH(command, sp_format("-Wl,--defsym=%.*s=sp_dispatch_unknown", (int) strcspn(at, "\n"), at));
+    }
+    return sp_link(command, draft, output);
+}
+
 static char * link_program(const struct sp_recipe * recipe, const struct sp_jobs * jobs, struct sp_error * error) {
     struct sp_strings command = link_command(recipe, jobs);
     char * path = program_path(recipe, jobs);
     sp_progress("linking");
     char *draft = sp_file_draft(path), *output = NULL;
-    if (!sp_link(&command, draft, &output)) {
+    if (!sp_link(&command, draft, &output) && !(recipe->runs_backends && link_with_gaps(&command, draft, &output))) {
         bool may_be_stale = recipe->project.count && strstr(output, "undefined symbol");
         sp_fail(error, "the harness does not link%s:\n%.4000s",
                 may_be_stale ? "; if files were added, the compile database is stale" : "", output);

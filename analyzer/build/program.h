@@ -18,6 +18,7 @@ struct sp_recipe {
     struct sp_cuts cuts;
     struct sp_strings environment, arguments; // of each run
     bool captures;                            // a program that is not traced writes its graphs
+    bool runs_backends;                       // its harness is one of dispatch/, and its findings lie in ggml
 };
 
 // What compiling a program depends on, apart from the toolchain. The lists are sorted, and have real paths.

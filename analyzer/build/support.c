@@ -7,9 +7,10 @@
 #include <fnmatch.h>
 
 struct sp_unit sp_support_unit(const char * folder, const char * file) {
-    struct sp_unit unit = {.file = file, .directory = folder, .origin = SP_ORIGIN_SUPPORT};
-    sp_strings_extend(&unit.flags, SP_STRINGS("-std=c11", "-D_GNU_SOURCE", sp_format("-I%s", folder),
-                                              sp_format("-I%s/runtime/include", folder)));
+    struct sp_unit unit = {
+        .file = file, .directory = folder, .origin = SP_ORIGIN_SUPPORT, .is_cpp = file && sp_is_cpp_source(file)};
+    sp_strings_extend(&unit.flags, SP_STRINGS(unit.is_cpp ? "-std=c++17" : "-std=c11", "-D_GNU_SOURCE",
+                                              sp_format("-I%s", folder), sp_format("-I%s/runtime/include", folder)));
     return unit;
 }
 
@@ -31,6 +32,7 @@ static const struct support {
     {"runtime/settings/target.c", ALL, ON_ITS_OWN},
     {"runtime/ggml/adapter.c", ALL, AGAINST_GGML},
     {"runtime/ggml/graph.c", ALL, AGAINST_GGML},
+    {"runtime/ggml/words.c", ALL, AGAINST_GGML},
     {"runtime/ggml/call.c", TRACED, AGAINST_GGML},
     {"runtime/harness/fatal.c", ALL, ON_ITS_OWN},
     {"runtime/harness/guarded.c", ALL, ON_ITS_OWN},
@@ -67,6 +69,17 @@ void sp_support_add_jobs(struct sp_jobs * jobs, const struct sp_recipe * recipe,
                     : traced                   ? SP_TREATMENT_TRACED
                                                : SP_TREATMENT_NATIVE);
     }
+}
+
+char * sp_support_unpack(const char * cache, const char * prefix, struct sp_error * error) {
+    struct SP_LIST(struct sp_embedded) files = {0};
+    for (const struct sp_embedded * file = sp_support_files; file->path; file++) {
+        if (sp_starts_with(file->path, prefix)) {
+            SP_PUSH(&files, *file);
+        }
+    }
+    SP_PUSH(&files, (struct sp_embedded) {0});
+    return sp_cache_unpack(cache, files.items, error);
 }
 
 // A folder of its own, so that the keys of users' units do not change with the rest of shapeproof.

@@ -88,6 +88,10 @@ static const struct sp_bindings * setting_of(const struct inquiry * inquiry, con
 static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * fault,
                              const struct sp_assignment * witness) {
     bool happened = false;
+    if (inquiry->symbolizer->program->recipe
+            ->runs_backends) { // it has no assumption to test, and its own run is the replay
+        return true;
+    }
     return (inquiry->native.path || sp_task_build_native(inquiry->task, inquiry->symbolizer->program->recipe,
                                                          &inquiry->native, inquiry->error)) &&
            sp_replay(&inquiry->native, sp_point_text(witness), fault->signal ? NULL : fault->rule,

@@ -193,7 +193,7 @@ static struct sp_remarks describe_assumptions(const struct sp_exploration * expl
     for (size_t i = 0; i < exploration->assume_calls.count; i++) {
         sp_symbolizer_want(symbolizer, &exploration->assume_calls.items[i]);
     }
-    for (size_t i = 0; i < exploration->assume_calls.count; i++) {
+    for (size_t i = 0; !recipe->runs_backends && i < exploration->assume_calls.count; i++) {
         struct sp_place place = sp_symbolize(symbolizer, &exploration->assume_calls.items[i]);
         sp_remarks_add_once(&assumptions, (struct sp_remark) {SP_REMARK_ASSUME_CALL, {"?"}, place});
         if (task->dependencies && place.file && *place.file == '/') { // since the sentence has its line

@@ -94,6 +94,9 @@ static bool rewrite(struct sp_rewriter * rewriter, const char * unit, LLVMTarget
     if (!run_passes(rewriter->module, promote_variables, machine, error)) {
         return false;
     }
+    if (rewriter->options->is_kernel) {
+        each_function(rewriter, sp_mark_data_loops);
+    }
     sp_choose_accessors(rewriter);
     if (!run_passes(rewriter->module, inline_accessors, machine, error)) {
         return false;

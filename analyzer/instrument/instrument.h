@@ -8,6 +8,7 @@ struct sp_instrumentation {
     bool traced;     // else the object is native, for replaying witnesses
     bool calls_ggml; // the unit is a user of ggml, not a part of it or of shapeproof
     bool is_ggml;
+    bool is_kernel; // of the CPU, in a program that traces it up to its data
     const struct sp_assumptions * assumptions;
     const struct sp_cuts * cuts; // may be NULL
 };

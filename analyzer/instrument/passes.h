@@ -16,6 +16,8 @@ void sp_refuse_poison(struct sp_rewriter * rewriter, LLVMValueRef function);
 void sp_replace_std_extremes(struct sp_rewriter * rewriter, LLVMValueRef function);
 // libstdc++ tells the optimiser that no size passes max_size(). Unoptimised, that call is most of a string's cost.
 void sp_drop_size_hints(struct sp_rewriter * rewriter, LLVMValueRef function);
+// In a CPU kernel, adds the calls that tracer/abi/api.h ends with.
+void sp_mark_data_loops(struct sp_rewriter * rewriter, LLVMValueRef function);
 // Marks the functions that are to be inlined.
 void sp_choose_accessors(struct sp_rewriter * rewriter);
 // See ledger.h. `unit` tells this one from all others.

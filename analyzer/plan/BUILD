@@ -10,6 +10,7 @@ c_folder(
         "//analyzer/build",
         "//analyzer/capture",
         "//analyzer/config",
+        "//analyzer/dispatch",
         "//analyzer/explain",
         "//analyzer/gate",
         "//analyzer/lint",

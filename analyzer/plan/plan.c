@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "runtime/settings/target.h"
 
+#include "analyzer/plan/operations.h"
 #include <assert.h>
 #include <math.h>
 #include <string.h>
@@ -61,6 +62,9 @@ static bool configure(struct sp_plan * plan, struct sp_error * error) {
     if (!read_own_config(plan, &own, error)) {
         return false;
     }
+    if (request->operations) {
+        return sp_operations_configure(plan, &own, error);
+    }
     const char * build = request->build ? request->build : own.build;
     if ((build && !sp_database_read(build, &plan->database, error)) || !load_profile(plan, &own, error) ||
         (plan->config_path && !sp_config_read(plan->config_path, NULL, &plan->config, error))) {
@@ -91,16 +95,22 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
     if (request->arch) {
         sp_bindings_set(&overrides.ranges, SP_SUBJECT, request->arch);
     }
+    if (request->operations && !sp_equal(request->operations, "all")) {
+        sp_bindings_set(&overrides.ranges, SP_OPERATION, sp_operations_range(request->operations));
+    }
     sp_bindings_overlay(&overrides.ranges, &request->ranges);
     if (!sp_settings_resolve(config, &overrides, &plan->profile_parameters, &task->settings, error)) {
         return false;
     }
     task->defaults = config->defaults;
     task->customary = sp_profile_outline(request->profiles, error).defaults;
-    task->subject = SP_SUBJECT;
+    task->subject = request->operations ? SP_OPERATION : SP_SUBJECT;
     task->has_known_names = plan->profile_parameters.count > 0;
 
-    task->n_audits = request->n_audits ? *request->n_audits : request->changed ? 0 : SP_DEFAULT_AUDITS;
+    task->n_audits = request->operations ? 0
+                     : request->n_audits ? *request->n_audits
+                     : request->changed  ? 0
+                                         : SP_DEFAULT_AUDITS;
     task->wants_calls = request->coverage;
     task->wants_maps = request->maps || (request->shard.count && request->coverage);
     bool is_limited_each = request->timeout <= 0 && !request->full && config->timeout <= 0 && config->timeout_each > 0;
@@ -126,18 +136,23 @@ static void admit_flags_left_out(const struct sp_recipe * recipe, struct sp_scop
     }
 }
 
+struct sp_target sp_plan_target(const struct sp_plan * plan) {
+    struct sp_target_facts built = {0};
+    for (size_t i = 0; i < SP_N_BACKENDS; i++) {
+        built.devices[i] = i == SP_BACKEND_cpu || sp_strings_contain(&plan->recipe.ggml.backends, sp_backends[i]->name)
+                               ? SP_SOME_DEVICE
+                               : 0;
+    }
+    return sp_target_make(&plan->request->target, &built);
+}
+
 // What a backend declines falls to the CPU, whose rules are therefore always among those that apply.
 struct sp_scope sp_plan_choose_rules(struct sp_plan * plan) {
     const struct sp_ggml_tree * ggml = &plan->recipe.ggml;
     struct sp_strings * environment = &plan->recipe.environment;
     struct sp_scope scope = {0};
-    struct sp_target_facts built = {0};
     admit_flags_left_out(&plan->recipe, &scope);
-    for (size_t i = 0; i < SP_N_BACKENDS; i++) {
-        built.devices[i] =
-            i == SP_BACKEND_cpu || sp_strings_contain(&ggml->backends, sp_backends[i]->name) ? SP_SOME_DEVICE : 0;
-    }
-    struct sp_target target = sp_target_make(&plan->request->target, &built);
+    struct sp_target target = sp_plan_target(plan);
     for (size_t i = 0; i < SP_N_BACKENDS; i++) {
         const struct sp_backend * backend = sp_backends[i];
         if (target.devices[i] || i == SP_BACKEND_cpu) {
@@ -168,7 +183,8 @@ static bool make_recipe(struct sp_plan * plan, struct sp_error * error) {
     assert(plan->variant < plan->variants.count);
     struct sp_database database = plan->database;
     database.units = plan->variants.items[plan->variant].units;
-    return sp_recipe_make(&plan->config, &database, &plan->recipe, error);
+    return sp_recipe_make(&plan->config, &database, &plan->recipe, error) &&
+           (!plan->request->operations || sp_operations_recipe(plan, error));
 }
 
 bool sp_plan_make(const struct sp_request * request, const char * cache, struct sp_plan * plan,
@@ -182,7 +198,9 @@ bool sp_plan_make(const struct sp_request * request, const char * cache, struct 
         !make_task(plan, error)) {
         return false;
     }
-    plan->title.name = plan->model.profile ? plan->config.as_profile.name : plan->config.harness.items[0];
+    plan->title.name = request->operations   ? "operations"
+                       : plan->model.profile ? plan->config.as_profile.name
+                                             : plan->config.harness.items[0];
     sp_ggml_tree_adopt(&plan->database);
     return sp_variants_find(&plan->database, &plan->config, plan->title.root, &plan->variants, error) &&
            make_recipe(plan, error);

@@ -33,5 +33,7 @@ bool sp_plan_make(const struct sp_request * request, const char * cache, struct 
                   struct sp_error * error);
 // `plan` is that of the first variant, before its rules are chosen.
 bool sp_plan_vary(const struct sp_plan * plan, size_t variant, struct sp_plan * varied, struct sp_error * error);
+// The backends and devices that are meant.
+struct sp_target sp_plan_target(const struct sp_plan * plan);
 // A step of its own, since it reads ggml's kernels and a hook with nothing to check can do without.
 struct sp_scope sp_plan_choose_rules(struct sp_plan * plan);

@@ -10,6 +10,7 @@
 struct sp_request {
     struct sp_strings harness, flags, rules;
     const char *build, *config, *profile, *arch, *capture, *model, *arguments, *save_models, *certificate;
+    const char * operations;            // of --ops
     const struct sp_profile * profiles; // that are built in
     struct sp_target_options target;
     const size_t * n_audits; // NULL if not given

@@ -19,6 +19,10 @@ void sp_symbolizer_want(struct sp_symbolizer * symbolizer, const struct sp_stack
 }
 
 static bool is_users(const struct sp_recipe * recipe, const char * file) {
+    if (recipe->runs_backends) { // a helper that all operations share would make their faults one
+        return sp_ggml_tree_owns(&recipe->ggml, file) && strchr(sp_path_under(file, recipe->ggml.folder), '/') &&
+               !sp_starts_with(basename(file), "common.");
+    }
     for (size_t i = 0; i < recipe->harness.count; i++) {
         const char * harness = recipe->harness.items[i].file;
         if (sp_equal(harness, file) ||

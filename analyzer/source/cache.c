@@ -31,7 +31,7 @@ char * sp_cache_path(const char * cache, struct sp_key key, const char * suffix)
     return sp_format("%s/%s%s", cache, key.text, suffix);
 }
 
-static bool make_hold(const char * path, const char * data, size_t size, struct sp_error * error) {
+bool sp_cache_make_hold(const char * path, const char * data, size_t size, struct sp_error * error) {
     size_t old_size = 0;
     char * old = sp_file_read(path, &old_size);
     bool holds = old && old_size == size && memcmp(old, data, size) == 0;
@@ -41,7 +41,7 @@ static bool make_hold(const char * path, const char * data, size_t size, struct 
 
 char * sp_cache_store_text(const char * cache, const char * text, const char * suffix, struct sp_error * error) {
     char * path = sp_cache_path(cache, sp_key_of(text, strlen(text)), suffix);
-    return make_hold(path, text, strlen(text), error) ? path : NULL;
+    return sp_cache_make_hold(path, text, strlen(text), error) ? path : NULL;
 }
 
 struct sp_key sp_key_of_embedded(const struct sp_embedded * files, const char * prefix) {
@@ -59,7 +59,7 @@ struct sp_key sp_key_of_embedded(const struct sp_embedded * files, const char * 
 char * sp_cache_unpack(const char * cache, const struct sp_embedded * files, struct sp_error * error) {
     char * folder = sp_cache_path(cache, sp_key_of_embedded(files, ""), "");
     for (; files->path; files++) {
-        if (!make_hold(sp_format("%s/%s", folder, files->path), files->data, files->size, error)) {
+        if (!sp_cache_make_hold(sp_format("%s/%s", folder, files->path), files->data, files->size, error)) {
             return NULL;
         }
     }

@@ -7,6 +7,8 @@
 // $SHAPEPROOF_CACHE, else shapeproof/build in the user's cache folder. NULL on failure.
 const char * sp_cache_open(struct sp_error * error);
 char * sp_cache_path(const char * cache, struct sp_key key, const char * suffix);
+// Writes the file, unless it has these bytes already.
+bool sp_cache_make_hold(const char * path, const char * data, size_t size, struct sp_error * error);
 // The path of a file with this text, or NULL.
 char * sp_cache_store_text(const char * cache, const char * text, const char * suffix, struct sp_error * error);
 // Of the embedded files whose paths start with `prefix`.

@@ -53,6 +53,11 @@ static bool read_entry(struct sp_database * database, const json_t * entry, stru
     SP_PUSH(&database->all_files, command.unit.file);
     bool is_read = sp_compile_command_read(&words, &command, &database->build_files, error);
     SP_PUSH(commands, command);
+    for (size_t i = 0; command.language == SP_LANGUAGE_OTHER && i < words.count; i++) {
+        if (sp_starts_with(words.items[i], "-DGGML_")) {
+            sp_strings_add_once(&database->device_macros, words.items[i]);
+        }
+    }
     return is_read;
 }
 

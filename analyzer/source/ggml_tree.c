@@ -39,7 +39,7 @@ struct sp_ggml_tree sp_ggml_tree_adopt(struct sp_database * database) {
     if (!core) {
         return (struct sp_ggml_tree) {0};
     }
-    struct sp_ggml_tree tree = {.folder = sp_path_parent(core->file)};
+    struct sp_ggml_tree tree = {.folder = sp_path_parent(core->file), .device_macros = database->device_macros};
     sp_strings_extend(&tree.flags, &core->flags);
     for (size_t i = 0; i < database->all_files.count; i++) {
         const char * backend = backend_of(&tree, database->all_files.items[i]);

@@ -4,9 +4,10 @@
 #include "analyzer/source/database.h"
 
 struct sp_ggml_tree {
-    const char * folder;        // that of ggml.c; NULL if ggml is prebuilt
-    struct sp_strings flags;    // with which ggml.h means what it does there
-    struct sp_strings backends; // that the database builds, such as "cuda"
+    const char * folder;             // that of ggml.c; NULL if ggml is prebuilt
+    struct sp_strings flags;         // with which ggml.h means what it does there
+    struct sp_strings backends;      // that the database builds, such as "cuda"
+    struct sp_strings device_macros; // as in the database
 };
 
 // Marks ggml's units, and leaves only its core and a plain CPU backend in the database: no kernel is ever run.

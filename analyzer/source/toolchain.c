@@ -32,7 +32,7 @@ bool sp_is_system_file(const char * path) {
     const char * rest = sp_path_under(path, sp_toolchain());
     return sp_path_under(path, "/usr/include") ||
            (rest && (sp_starts_with(rest, "bin/") || sp_starts_with(rest, "lib/") || sp_starts_with(rest, "include/") ||
-                     sp_starts_with(rest, "x86_64-conda-linux-gnu/")));
+                     sp_starts_with(rest, SP_CUDA_HEADERS "/") || sp_starts_with(rest, "x86_64-conda-linux-gnu/")));
 }
 
 // lld takes each % in the output's path for a random digit of its temporary file.

@@ -19,6 +19,8 @@ struct sp_unit {
     const char * unity;         // the generated file in which the build compiles it; may be NULL
     const char * stand_in;      // a file that takes its place if it does not compile; may be NULL
     struct sp_strings left_out; // flags of the build that shapeproof cannot use
+    bool shares_header;         // its first, with many others
+    bool is_kernel;             // as in a struct sp_instrumentation
 };
 
 struct sp_units SP_LIST(struct sp_unit);

@@ -3,6 +3,7 @@ load("//bazel:folder.bzl", "c_folder")
 c_folder(
     linkstatic = True,
     users = [
+        "dispatch",
         "runtime/replay",
         "tracer",
     ],

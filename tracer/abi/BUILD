@@ -6,6 +6,7 @@ c_folder(
         "analyzer/instrument",
         "analyzer/run",
         "analyzer/solve",
+        "dispatch",
         "tracer",
     ],
     deps = [

@@ -49,3 +49,22 @@ extern int64_t sp_ggml_arguments[SP_MAX_GGML_ARGUMENTS];
 void sp_ggml_call_begin(const char * function, const void * callee, uint32_t count, uint32_t pointers, uint32_t floats);
 int64_t sp_ggml_call_end(int64_t result);
 void sp_ggml_call_crashed(void);
+
+// For a program that runs a backend's code (dispatch/).
+
+// Ends the run as an exit would, but with no handlers, and also where an abort has begun.
+__attribute__((noreturn)) void sp_trace_finish(int status);
+// What the value would be, had it been computed in more bits. 0 if it has no formula, or is constant.
+int64_t sp_trace_unwrapped(int32_t value);
+// Whether the two have one formula.
+bool sp_trace_is_same(int64_t a, int64_t b);
+// Leaves out the points at which the value has wrapped.
+void sp_trace_assume_exact(int64_t value);
+// `stop` is called where a 32-bit value that has overflowed is compared, divided or widened. It does not return.
+void sp_trace_on_overflow(void (*stop)(void));
+
+// In dispatch/cpu.c. A kernel calls the first with each address that it indexes in a loop, and the others for memcpy
+// and memset.
+void sp_kernel_reach(const void * address);
+void sp_kernel_copy(void * to, const void * from, size_t size);
+void sp_kernel_fill(void * to, char byte, size_t size);

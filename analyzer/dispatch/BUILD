@@ -1,0 +1,21 @@
+load("//bazel:folder.bzl", "c_folder")
+
+c_folder(
+    users = ["analyzer/plan"],
+    deps = [
+        "//analyzer/build",
+        "//analyzer/explain",
+        "//analyzer/prove",
+        "//dispatch:protocol",
+    ],
+)
+
+# A rewritten file holds for as long as these are the same.
+filegroup(
+    name = "rewriter",
+    srcs = [
+        "cuda.c",
+        "host_code.c",
+    ],
+    visibility = ["//analyzer/build:__pkg__"],
+)

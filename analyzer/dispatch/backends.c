@@ -1,0 +1,92 @@
+#include "analyzer/dispatch/backends.h"
+
+#include "analyzer/build/support.h"
+#include "analyzer/dispatch/cuda.h"
+#include "analyzer/source/cache.h"
+#include "base/file.h"
+
+static const struct sp_unit * find_unit(const struct sp_recipe * recipe, const char * name) {
+    for (size_t i = 0; i < recipe->project.count; i++) {
+        if (sp_equal(sp_path_under(recipe->project.items[i].file, recipe->ggml.folder), name)) {
+            return &recipe->project.items[i];
+        }
+    }
+    return NULL;
+}
+
+bool sp_backend_has_source(const struct sp_recipe * builder, enum sp_backend_id backend) {
+    return builder->ggml.folder && find_unit(builder, "ggml-backend.cpp") &&
+           (backend == SP_BACKEND_cpu ? find_unit(builder, "ggml-cpu/ggml-cpu.c") != NULL
+                                      : sp_file_exists(sp_format("%s/ggml-cuda/ggml-cuda.cu", builder->ggml.folder)));
+}
+
+static void add_cut(struct sp_recipe * recipe, const char * function, enum sp_moment moment, const char * callee) {
+    struct sp_cut cut = {.moment = moment, .callee = callee};
+    SP_PUSH(&cut.functions, function);
+    SP_PUSH(&recipe->cuts, cut);
+}
+
+// All of them, whichever backends are meant, so that the objects are the same.
+static void add_cuts_and_assumptions(struct sp_recipe * recipe) {
+    add_cut(recipe, "ggml_compute_forward", SP_CUT_BEFORE, "sp_cpu_share_work");
+    add_cut(recipe, "ggml_cpu_init", SP_CUT_INSTEAD, "sp_cpu_skip");
+    add_cut(recipe, "ggml_cuda_pool_leg::alloc", SP_CUT_INSTEAD, "sp_cuda_take_from_pool");
+    add_cut(recipe, "ggml_cuda_pool_leg::free", SP_CUT_INSTEAD, "sp_cuda_return_to_pool");
+    struct sp_assumption divisors = {.scope = SP_SCOPE_LOOPS,
+                                     .reason =
+                                         "the loop that finds the shift of a fast division ends, and only computes it"};
+    SP_PUSH(&divisors.functions, "init_fastdiv_values");
+    SP_PUSH(&recipe->assumptions, divisors);
+}
+
+static void add_ggml(const struct sp_recipe * builder, unsigned backends, struct sp_recipe * recipe) {
+    const struct sp_strings * unneeded =
+        SP_STRINGS("gguf*", "ggml-opt.*", "ggml-backend-reg.*", "ggml-backend-dl.*", "ggml-backend-meta.*");
+    for (size_t i = 0; i < builder->project.count; i++) {
+        struct sp_unit unit = builder->project.items[i];
+        const char * name = unit.origin == SP_ORIGIN_GGML ? sp_path_under(unit.file, builder->ggml.folder) : NULL;
+        unit.is_kernel = name && sp_starts_with(name, "ggml-cpu/");
+        if (name && !sp_strings_match(unneeded, name) && (!unit.is_kernel || backends >> SP_BACKEND_cpu & 1)) {
+            SP_PUSH(&recipe->project, unit);
+        }
+    }
+}
+
+static void add_own(struct sp_recipe * recipe, const char * folder, const struct sp_strings * patterns) {
+    for (const struct sp_embedded * file = sp_support_files; file->path; file++) {
+        if (sp_strings_match(patterns, file->path)) {
+            struct sp_unit unit = sp_support_unit(folder, sp_format("%s/%s", folder, file->path));
+            sp_strings_extend(&unit.flags, &recipe->ggml_flags);
+            SP_PUSH(&unit.flags, sp_cuda_header_flag());
+            SP_PUSH(&recipe->harness, unit);
+        }
+    }
+}
+
+bool sp_dispatch_recipe(const struct sp_recipe * builder, unsigned backends, enum sp_dispatch_harness harness,
+                        struct sp_recipe * recipe, struct sp_error * error) {
+    *recipe = (struct sp_recipe) {.cache = builder->cache,
+                                  .links_whole_project = true,
+                                  .ggml = builder->ggml,
+                                  .ggml_flags = builder->ggml_flags,
+                                  .runs_backends = true};
+    const char * folder = sp_cache_unpack(recipe->cache, sp_support_files, error);
+    if (!folder) {
+        return false;
+    }
+    add_own(recipe, folder,
+            harness == SP_FOR_KINDS ? SP_STRINGS("dispatch/kind.c")
+                                    : SP_STRINGS("dispatch/operations/*.c", "dispatch/operations/*.cpp"));
+    add_own(recipe, folder, SP_STRINGS("dispatch/dispatch.c", "dispatch/node.c"));
+    for (size_t i = 0; i < SP_N_BACKENDS; i++) {
+        if (backends >> i & 1) {
+            add_own(recipe, folder, SP_STRINGS(sp_format("dispatch/%s*.c", sp_backends[i]->name)));
+        }
+    }
+    add_cuts_and_assumptions(recipe);
+    if (backends >> SP_BACKEND_cuda & 1 && !sp_cuda_units_add(recipe, find_unit(builder, "ggml-backend.cpp"), error)) {
+        return false;
+    }
+    add_ggml(builder, backends, recipe);
+    return true;
+}

@@ -1,0 +1,57 @@
+#include "analyzer/plan/operations.h"
+
+#include <ctype.h>
+
+#include "analyzer/dispatch/backends.h"
+#include "base/file.h"
+
+#define SECONDS_EACH 20.0
+
+bool sp_operations_configure(struct sp_plan * plan, const struct sp_config * own, struct sp_error * error) {
+    const struct sp_request * request = plan->request;
+    const char * build = request->build ? request->build : own->build;
+    if (request->harness.count || request->arch || request->profile || request->model || request->arguments ||
+        request->rules.count) {
+        return sp_fail(error, "--ops checks a backend alone, so it takes no harness, profile, model or rules");
+    }
+    if (request->capture || request->coverage || request->target.as_of) {
+        return sp_fail(error, "--ops runs the tree's own backend and builds no graph, so --capture, --coverage, "
+                              "--as-of and --format html do not apply");
+    }
+    if (!build) {
+        return sp_fail(error, "--ops needs ggml's source: point -p at a build of a tree that has it");
+    }
+    const struct sp_unit * core =
+        sp_database_read(build, &plan->database, error) ? sp_database_find(&plan->database, "ggml.c") : NULL;
+    if (!core) {
+        return sp_fail(error, "--ops needs ggml's source, and %s does not list ggml.c", plan->database.path);
+    }
+    sp_profile_find(NULL, request->profiles, &plan->database, &plan->title.root, error);
+    plan->config_path = NULL;
+    plan->config.timeout_each = SECONDS_EACH;
+    SP_PUSH(&plan->config.sources, core->file);
+    sp_flags_sort(&request->flags, ".", &plan->config.compile_flags, &plan->config.link_flags);
+    return !error->message;
+}
+
+const char * sp_operations_range(const char * names) {
+    char * text = sp_format("%s", names);
+    for (char * c = text; *c; c++) {
+        *c = (char) toupper((unsigned char) *c);
+    }
+    return text;
+}
+
+bool sp_operations_recipe(struct sp_plan * plan, struct sp_error * error) {
+    struct sp_target target = sp_plan_target(plan);
+    struct sp_recipe core = plan->recipe;
+    unsigned backends = 0;
+    for (unsigned i = 0; i < SP_N_BACKENDS; i++) {
+        if (target.devices[i] && !sp_backend_has_source(&core, i)) {
+            return sp_fail(error, "--ops needs the source of the %s backend, which is not in %s", sp_backends[i]->title,
+                           core.ggml.folder);
+        }
+        backends |= target.devices[i] ? 1U << i : 0;
+    }
+    return sp_dispatch_recipe(&core, backends, SP_FOR_OPERATIONS, &plan->recipe, error);
+}

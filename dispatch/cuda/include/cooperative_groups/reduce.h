@@ -1,0 +1,2 @@
+// Only device code uses it.
+#pragma once

@@ -1,0 +1,4 @@
+// Only device code uses it.
+#pragma once
+
+namespace nvcuda::wmma {}

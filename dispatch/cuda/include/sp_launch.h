@@ -1,0 +1,44 @@
+// What CUDA source calls once analyzer/dispatch/host_code.c has rewritten it, and what nvcc gives host code.
+#pragma once
+
+#include <cuda_runtime_api.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void sp_check_launch(const dim3 * grid, const dim3 * block, size_t shared_bytes);
+void sp_kernel_argument(const char * name, int32_t value, bool is_signed);
+
+#ifdef __cplusplus
+}
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <math.h>
+#include <type_traits>
+
+#define __launch_bounds__(...)
+
+__attribute__((always_inline, nodebug)) inline void sp_launch(const dim3 & grid, const dim3 & block,
+                                                              size_t shared_bytes = 0, cudaStream_t = nullptr) {
+    sp_check_launch(&grid, &block, shared_bytes);
+}
+
+template <typename Kernel> cudaError_t cudaFuncSetAttribute(Kernel * kernel, cudaFuncAttribute attribute, int value) {
+    return cudaFuncSetAttribute(reinterpret_cast<const void *>(kernel), attribute, value);
+}
+
+template <typename A, typename B> std::common_type_t<A, B> min(A a, B b) {
+    return std::min<std::common_type_t<A, B>>(a, b);
+}
+template <typename A, typename B> std::common_type_t<A, B> max(A a, B b) {
+    return std::max<std::common_type_t<A, B>>(a, b);
+}
+inline float rsqrtf(float x) {
+    return 1 / sqrtf(x);
+}
+#endif

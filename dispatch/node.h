@@ -1,0 +1,6 @@
+// The memory in which sp_dispatch_node puts its tensors.
+#pragma once
+
+#include <ggml-backend.h>
+
+void sp_memory_open(ggml_backend_t backend, bool reads_addresses);

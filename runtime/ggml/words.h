@@ -1,0 +1,32 @@
+// A node as a list of numbers: all that a backend may read of it. The program that builds a graph writes the list, and
+// the one that runs the backend's code reads it, so both must have one ggml.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "rules/tensor.h"
+
+// The node's operation and parameters come first. Then come the node itself and each of its sources.
+enum { SP_WORD_OP, SP_WORD_PARAMS, SP_WORD_TENSORS = SP_WORD_PARAMS + SP_OP_PARAMS };
+
+// Of one tensor. A place is 0 for the node, and i + 1 for source i.
+enum {
+    SP_WORD_PLACE,
+    SP_WORD_SAME_AS, // the first place that has this very tensor
+    SP_WORD_STORAGE, // the place of the tensor that owns its bytes, or else of the first that shares them
+    SP_WORD_TYPE,
+    SP_WORD_IS_VIEW,
+    SP_WORD_IS_COMPUTED, // so its bytes lie in a compute buffer
+    SP_WORD_NE,
+    SP_WORD_NB = SP_WORD_NE + SP_DIMS,
+    SP_WORD_OFFSET = SP_WORD_NB + SP_DIMS,
+    SP_TENSOR_WORDS,
+};
+
+enum { SP_MAX_PLACES = 1 + SP_MAX_SOURCES, SP_MAX_WORDS = SP_WORD_TENSORS + SP_MAX_PLACES * SP_TENSOR_WORDS };
+
+struct ggml_tensor;
+
+// Returns their number.
+size_t sp_node_words(const struct ggml_tensor * node, int64_t words[SP_MAX_WORDS]);

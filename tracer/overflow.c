@@ -1,0 +1,66 @@
+#include "tracer/overflow.h"
+
+#include "term/algebra.h"
+#include "tracer/abi/api.h"
+#include "tracer/path.h"
+#include "tracer/record.h"
+#include "tracer/tracer.h"
+#include "tracer/word.h"
+
+static void (*stop_at_overflow)(void);
+
+// A word that travelled in one register with another has a multiple of 2^32 in its term.
+static sp_term meant(sp_term term) {
+    return sp_term_reduce(&sp_tracer.terms, term, (sp_int) 1 << 32);
+}
+
+// Below 0 there is nothing to find: a negative number is often made unsigned on purpose.
+void sp_overflow_check(sp_term term, unsigned width, bool is_signed) {
+    if (!stop_at_overflow || width != 32 || !term || sp_term_is_constant(&sp_tracer.terms, term)) {
+        return;
+    }
+    struct sp_interval beyond = {sp_word_range(width, is_signed).hi + 1, SP_INFINITY};
+    if (sp_bounds_of(term).hi >= beyond.lo && sp_path_test(meant(term), beyond)) {
+        void (*stop)(void) = stop_at_overflow;
+        stop_at_overflow = NULL;
+        sp_tracer.record->cause = sp_literal_make(&sp_tracer.terms, meant(term), beyond, false);
+        sp_slots_clear(SP_MAX_SLOTS);
+        stop();
+    }
+}
+
+SP_TAKES_SHADOWS void sp_trace_on_overflow(void (*stop)(void)) {
+    sp_slots_clear(1);
+    stop_at_overflow = stop;
+}
+
+SP_TAKES_SHADOWS int64_t sp_trace_unwrapped(int32_t value) {
+    (void) value;
+    sp_term shadow = sp_hook_arguments[0], term = shadow && !sp_is_opaque(shadow) ? meant(shadow) : 0;
+    sp_slots_clear(1);
+    if (sp_value_of(term) == SP_INFINITY) {
+        return 0;
+    }
+    sp_hook_results[0] = sp_word_shadow(term, 0, 0);
+    return (int64_t) sp_value_of(term);
+}
+
+SP_TAKES_SHADOWS bool sp_trace_is_same(int64_t a, int64_t b) {
+    bool is_same = sp_hook_agree(sp_hook_arguments[0], sp_hook_arguments[1], (uint64_t) a, (uint64_t) b);
+    sp_slots_clear(2);
+    return is_same;
+}
+
+SP_TAKES_SHADOWS void sp_trace_assume_exact(int64_t value) {
+    sp_term term = sp_hook_arguments[0];
+    sp_slots_clear(1);
+    if (!term || sp_is_opaque(term)) {
+        return;
+    }
+    struct sp_interval word = sp_word_range(64, true);
+    if (sp_value_of(term) != value) {
+        sp_path_test(term, word);
+        sp_record_finish(SP_OUTCOME_EXCLUDED, 0, NULL);
+    }
+    sp_path_assume(sp_literal_make(&sp_tracer.terms, term, word, false));
+}
