@@ -12,6 +12,7 @@ struct share {
 };
 
 static int n_threads;
+static struct ggml_threadpool * pool; // of one thread, which is this one
 
 // The cuts of analyzer/dispatch/backends.c call these two, and the others are in tracer/abi/api.h.
 void sp_cpu_share_work(struct share * share);
@@ -44,13 +45,15 @@ void sp_kernel_fill(void * to, char byte, size_t size) {
 
 static ggml_backend_t open_backend(int device) {
     (void) device;
+    struct ggml_threadpool_params params = ggml_threadpool_params_default(1);
+    pool = ggml_threadpool_new(&params);
     return ggml_backend_cpu_init();
 }
 
 static void compute(ggml_backend_t backend, struct ggml_cgraph * graph) {
     (void) backend;
     n_threads = (int) sp_range("n_threads", 1, GGML_MAX_N_THREADS);
-    struct ggml_cplan plan = ggml_graph_plan(graph, n_threads, NULL);
+    struct ggml_cplan plan = ggml_graph_plan(graph, n_threads, pool);
     plan.n_threads = 1;
     plan.work_data = sp_dispatch_scratch();
     ggml_graph_compute(graph, &plan);

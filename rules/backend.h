@@ -10,6 +10,8 @@ struct sp_backend {
     const char * title;       // with which ggml_backend_name starts
     sp_backend_check * takes; // its supports_op, which reports nothing; NULL if it takes every node
     sp_backend_check * check; // of a node that it takes
+    // Whether a trace of its host code would show the violation, and so outranks it. NULL if none does.
+    bool (*is_in_host_code)(const struct sp_violation * violation);
     struct {
         enum sp_rule rule;
         const char * message;
@@ -26,6 +28,10 @@ struct sp_backend {
 #include "rules/backends.def"
 #undef SP_BACKEND
 extern const struct sp_backend * const sp_backends[SP_N_BACKENDS];
+
+static inline bool sp_violation_is_restated(const struct sp_violation * violation) {
+    return violation->backend && violation->backend->is_in_host_code && violation->backend->is_in_host_code(violation);
+}
 
 // For a backend with a column in ops.def.
 bool sp_needs_are_met(const struct sp_need * needs, const struct sp_tensor * node);

@@ -35,13 +35,16 @@ struct sp_role {
     const struct sp_tensor * tensor;
 };
 
+struct sp_backend;
+
 struct sp_violation {
     enum sp_rule rule;
     const char * message;
     struct sp_role roles[SP_MAX_ROLES];
-    bool is_silent;          // it gives a wrong result, though its rule usually aborts
-    const char * project_id; // if not NULL, the rule is a project's own
-    bool is_uncertain;       // it may also pass
+    bool is_silent;                    // it gives a wrong result, though its rule usually aborts
+    const char * project_id;           // if not NULL, the rule is a project's own
+    bool is_uncertain;                 // it may also pass
+    const struct sp_backend * backend; // whose kernels it is about, or NULL
 };
 
 struct sp_check;
@@ -87,7 +90,9 @@ bool sp_violate(const struct sp_check * check, const struct sp_violation * viola
 
 // Each evaluates to `holds`. The last arguments are the tensors to show, as {"role", tensor}.
 #define SP_REQUIRE_AS(check, holds, rule, message, silent, uncertain, ...)                                             \
-    ((holds) ? true : sp_violate(check, &(struct sp_violation) {rule, message, {__VA_ARGS__}, silent, NULL, uncertain}))
+    ((holds)                                                                                                           \
+         ? true                                                                                                        \
+         : sp_violate(check, &(struct sp_violation) {rule, message, {__VA_ARGS__}, silent, NULL, uncertain, NULL}))
 #define SP_REQUIRE(check, holds, rule, message, ...)                                                                   \
     SP_REQUIRE_AS(check, holds, SP_RULE_##rule, message, false, false, __VA_ARGS__)
 #define SP_REQUIRE_SILENTLY(check, holds, rule, message, ...)                                                          \

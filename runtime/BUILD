@@ -35,6 +35,7 @@ cc_binary(
         "//runtime/harness:host.h",
         "//runtime/replay:point.c",
         "//runtime/replay:point.h",
+        "//runtime/replay:wanted_node.c",
     ],
     additional_linker_inputs = ["preload/exports.map"],
     copts = ["-fexceptions"],

@@ -61,6 +61,10 @@ struct sp_sum {
 void * sp_reserve(size_t count, size_t size);
 #define SP_RESERVE_ADVICE "lift `ulimit -v` and `ulimit -d`, and do not set vm.overcommit_memory to 2"
 
+// The tracer has neither of these.
+void sp_release(void * memory);
+void sp_terms_release(struct sp_terms * terms);
+
 void sp_terms_init(struct sp_terms * terms);
 
 sp_term sp_term_constant(struct sp_terms * terms, sp_int value);

@@ -3,6 +3,7 @@
 #include "runtime/harness/fatal.h"
 #include "tracer/stack.h"
 
+#include "tracer/nodes.h"
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -154,6 +155,13 @@ static void export_terms(void) {
         export_tensors(violation->scene.tensors, violation->scene.n_tensors);
     }
     export_tensors(shared->crash.tensors, shared->crash.n_tensors);
+    for (uint32_t i = 0; i < shared->n_words; i++) {
+        export_term(&shared->words[i].term);
+    }
+    for (uint32_t i = 0; sp_nodes_have_scenes() && i < shared->n_nodes; i++) {
+        shared->scenes[i] = sp_tracer.record->scenes[i];
+        export_tensors(shared->scenes[i].tensors, shared->scenes[i].n_tensors);
+    }
 }
 
 void sp_record_finish(enum sp_outcome outcome, int status, const char * message) {
@@ -193,6 +201,9 @@ void sp_record_finish(enum sp_outcome outcome, int status, const char * message)
     memcpy(shared->notes, record->notes, shared->n_notes * sizeof *record->notes);
     memcpy(shared->violations, record->violations, shared->n_violations * sizeof *record->violations);
     memcpy(shared->steps, record->steps, shared->n_steps * sizeof *record->steps);
+    memcpy(shared->nodes, record->nodes, shared->n_nodes * sizeof *record->nodes);
+    memcpy(shared->uses, record->uses, shared->n_uses * sizeof *record->uses);
+    memcpy(shared->words, record->words, shared->n_words * sizeof *record->words);
     memcpy(shared->text, record->text, shared->n_text);
     export_terms();
     shared->outcome = export_overflowed ? SP_OUTCOME_LOST : outcome;

@@ -8,6 +8,8 @@
 #include "tracer/stack.h"
 #include "tracer/word.h"
 
+#include "rules/backend.h"
+#include "tracer/nodes.h"
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,10 +42,11 @@ SP_TAKES_SHADOWS bool sp_host_note_graph(bool is_new) {
     return true;
 }
 
-SP_TAKES_SHADOWS void sp_host_note_node(const char * op, const void * node) {
+SP_TAKES_SHADOWS void sp_host_note_node(const char * op, const void * node, uint64_t digest) {
     (void) node;
     static const char * seen[N_SEEN_OPERATIONS];
-    sp_slots_clear(1);
+    sp_slots_clear(3);
+    sp_nodes_begin(digest);
     if (seen[(uintptr_t) op % N_SEEN_OPERATIONS] != op) {
         seen[(uintptr_t) op % N_SEEN_OPERATIONS] = op;
         sp_record_note(SP_NOTE_OPERATION, op);
@@ -58,22 +61,36 @@ static void add_tensor(struct sp_recorded_violation * violation, struct sp_role 
     }
 }
 
-static bool is_known(sp_text rule, const struct sp_stack * stack) {
+// A claim about a kernel stands for its own node alone, since a trace of the backend may overrule it there.
+static bool is_known(const struct sp_recorded_violation * violation) {
     const struct sp_record * record = sp_tracer.record;
-    for (uint32_t i = 0; i < record->n_violations; i++) {
-        if (strcmp(record->text + record->violations[i].rule, record->text + rule) == 0 &&
-            memcmp(&record->violations[i].stack, stack, sizeof *stack) == 0) {
+    for (const struct sp_recorded_violation * old = record->violations; old < record->violations + record->n_violations;
+         old++) {
+        if (strcmp(record->text + old->rule, record->text + violation->rule) == 0 && old->digest == violation->digest &&
+            memcmp(&old->stack, &violation->stack, sizeof old->stack) == 0) {
             return true;
         }
     }
     return false;
 }
 
+static void name_backend(const struct sp_violation * violation, struct sp_recorded_violation * recorded) {
+    for (int i = 0; i < SP_N_BACKENDS; i++) {
+        if (violation->backend == sp_backends[i]) {
+            recorded->digest = sp_nodes_digest();
+            recorded->backend = (enum sp_backend_id) i;
+            recorded->is_restated = sp_violation_is_restated(violation);
+        }
+    }
+}
+
 SP_TAKES_SHADOWS void sp_host_report(const struct sp_violation * violation, const struct sp_tensor * culprit) {
     const void * node = culprit ? culprit->origin : NULL;
     sp_slots_clear(2);
     if (sp_violation_effect(violation) == SP_EFFECT_FALLS_BACK) {
-        sp_record_note(SP_NOTE_FALLBACK, violation->roles[0].tensor->op);
+        if (!sp_nodes_decline()) {
+            sp_record_note(SP_NOTE_FALLBACK, violation->roles[0].tensor->op);
+        }
         return;
     }
     pthread_mutex_lock(&reporting);
@@ -83,10 +100,11 @@ SP_TAKES_SHADOWS void sp_host_report(const struct sp_violation * violation, cons
                                              .effect = sp_violation_effect(violation),
                                              .cause = record->cause,
                                              .stack = sp_made_at(node).frames[0] ? sp_made_at(node) : sp_stack_here()};
+    name_backend(violation, &recorded);
     if (!sp_record_is_ours()) {
         sp_record_note_fault_in_child();
     }
-    if (!is_known(recorded.rule, &recorded.stack) &&
+    if (!is_known(&recorded) &&
         sp_record_has_room(record->n_violations, SP_MAX_VIOLATIONS, "one run breaks rules on over 1,024 call paths")) {
         for (size_t i = 0; i < SP_MAX_ROLES; i++) {
             if (violation->roles[i].tensor) {

@@ -7,6 +7,7 @@ c_folder(
         "//analyzer/explain",
         "//analyzer/prove",
         "//dispatch:protocol",
+        "//runtime/ggml:words",
     ],
 )
 

@@ -29,7 +29,10 @@ static void add_cut(struct sp_recipe * recipe, const char * function, enum sp_mo
 // All of them, whichever backends are meant, so that the objects are the same.
 static void add_cuts_and_assumptions(struct sp_recipe * recipe) {
     add_cut(recipe, "ggml_compute_forward", SP_CUT_BEFORE, "sp_cpu_share_work");
-    add_cut(recipe, "ggml_cpu_init", SP_CUT_INSTEAD, "sp_cpu_skip");
+    const struct sp_strings * needless = SP_STRINGS("ggml_cpu_init", "ggml_barrier", "ggml_graph_compute_kickoff");
+    for (size_t i = 0; i < needless->count; i++) {
+        add_cut(recipe, needless->items[i], SP_CUT_INSTEAD, "sp_cpu_skip");
+    }
     add_cut(recipe, "ggml_cuda_pool_leg::alloc", SP_CUT_INSTEAD, "sp_cuda_take_from_pool");
     add_cut(recipe, "ggml_cuda_pool_leg::free", SP_CUT_INSTEAD, "sp_cuda_return_to_pool");
     struct sp_assumption divisors = {.scope = SP_SCOPE_LOOPS,

@@ -62,6 +62,7 @@ void sp_describe_violation(struct sp_space * space, struct sp_symbolizer * symbo
     want_makers(symbolizer, violation->tensors, violation->n_tensors);
     sp_symbolizer_want(symbolizer, &violation->rounded_at);
     finding->scene = scene_of(&reading, violation->explains_crash ? &record->crash : &violation->scene);
+    finding->scene.words = violation->words ? text_of(&reading, violation->words) : NULL;
     finding->tensors = show(&reading, violation->tensors, violation->n_tensors);
     finding->rounded_at = sp_symbolize_stack(symbolizer, &violation->rounded_at);
     finding->trace = sp_symbolize_stack(symbolizer, &violation->stack);

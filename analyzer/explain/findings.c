@@ -86,7 +86,7 @@ static const struct sp_bindings * setting_of(const struct inquiry * inquiry, con
 }
 
 static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * fault,
-                             const struct sp_assignment * witness) {
+                             const struct sp_finding * finding) {
     bool happened = false;
     if (inquiry->symbolizer->program->recipe
             ->runs_backends) { // it has no assumption to test, and its own run is the replay
@@ -94,7 +94,8 @@ static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * f
     }
     return (inquiry->native.path || sp_task_build_native(inquiry->task, inquiry->symbolizer->program->recipe,
                                                          &inquiry->native, inquiry->error)) &&
-           sp_replay(&inquiry->native, sp_point_text(witness), fault->signal ? NULL : fault->rule,
+           sp_replay(&inquiry->native, sp_point_text(&finding->witness),
+                     (struct sp_wanted) {fault->signal ? NULL : fault->rule, finding->scene.words},
                      fault->rule ? (struct sp_overrun) {0} : inquiry->runner.record->overrun, seconds_for_run(inquiry),
                      &happened, inquiry->error) &&
            happened;
@@ -119,7 +120,7 @@ static bool describe(struct inquiry * inquiry, const struct group * group, const
         if (sp_equal(record->text + violation->rule, group->first->rule) &&
             sp_place_compare(sp_symbolize(inquiry->symbolizer, &violation->stack), group->place) == 0) {
             sp_describe_violation(&inquiry->exploration->space, inquiry->symbolizer, record, violation, finding);
-            return true;
+            return !violation->words || inquiry->task->amender->confirm(inquiry->task->amender, record, violation);
         }
     }
     return false;
@@ -194,7 +195,7 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
         finding.is_sketch = false;
         finding.witness = sp_assignment_of(&exploration->space, inquiry->task, witness->region, &witness->point);
         bool is_confirmed =
-            describe(inquiry, group, witness, &finding) && happens_natively(inquiry, group->first, &finding.witness);
+            describe(inquiry, group, witness, &finding) && happens_natively(inquiry, group->first, &finding);
         inquiry->has_tried = true;
         if (is_confirmed) {
             sp_progress("describing %s", finding.rule);
@@ -238,6 +239,7 @@ struct sp_explanation sp_findings_explain(struct sp_exploration * exploration, c
     if (!sketches->count || !sp_runner_open(&inquiry.runner, symbolizer->program, error)) {
         return explanation;
     }
+    inquiry.runner.wants_scenes = true;
     sp_searcher_init(&inquiry.searcher, &exploration->space, &exploration->conflicts, 0);
     struct groups groups = group_faults(exploration, symbolizer);
     assert(groups.count == sketches->count);
@@ -249,6 +251,6 @@ struct sp_explanation sp_findings_explain(struct sp_exploration * exploration, c
         }
     }
     sp_runner_close(&inquiry.runner);
-    sp_solver_close(&inquiry.searcher.solver);
+    sp_searcher_close(&inquiry.searcher);
     return explanation;
 }

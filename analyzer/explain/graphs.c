@@ -11,7 +11,8 @@ static bool capture_passing_point(const struct sp_program * program, const struc
         const struct sp_region * region = exploration->regions.items[i];
         if (region->reached_graph && region->outcome == SP_OUTCOME_FINISHED) {
             struct sp_assignment point = sp_assignment_of(&exploration->space, task, region, &region->point);
-            return sp_replay_into(task->capture, program, sp_point_text(&point), NULL, SP_TRACE_SECONDS, error);
+            return sp_replay_into(task->capture, program, sp_point_text(&point), (struct sp_wanted) {0},
+                                  SP_TRACE_SECONDS, error);
         }
     }
     return true;
@@ -31,8 +32,8 @@ bool sp_graphs_capture(const struct sp_recipe * recipe, const struct sp_task * t
             fprintf(stderr, "shapeproof: note: [%s] stops the program before it has a graph, so none was captured\n",
                     finding->rule);
         } else {
-            done = sp_replay_into(task->capture, &program, sp_point_text(&finding->witness), finding->rule,
-                                  SP_TRACE_SECONDS, error);
+            done = sp_replay_into(task->capture, &program, sp_point_text(&finding->witness),
+                                  (struct sp_wanted) {finding->rule, finding->scene.words}, SP_TRACE_SECONDS, error);
         }
     }
     return done;

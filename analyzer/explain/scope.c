@@ -217,6 +217,22 @@ static struct sp_remarks describe_assumptions(const struct sp_exploration * expl
     return assumptions;
 }
 
+// One for each operation and backend.
+static struct sp_untraced_list describe_untraced(const struct sp_strings * notes) {
+    struct sp_untraced_list list = {0};
+    for (size_t i = 0; i < notes->count; i++) {
+        char * rest = sp_format("%s", notes->items[i]);
+        struct sp_untraced untraced = {.op = strsep(&rest, "\t")};
+        untraced.backend = strsep(&rest, "\t");
+        untraced.place.line = (int) strtol(strsep(&rest, "\t"), NULL, 10);
+        const char * file = strsep(&rest, "\t");
+        untraced.place.file = *file ? file : NULL;
+        untraced.reason = *rest ? sp_quoted(rest) : SP_REMARK(TOO_MANY_PATHS, NULL);
+        sp_untraced_add(&list, untraced);
+    }
+    return list;
+}
+
 struct sp_scope sp_scope_describe(struct sp_exploration * exploration, const struct sp_task * task,
                                   struct sp_symbolizer * symbolizer) {
     for (size_t i = 0; i < SP_N_NOTE_KINDS; i++) {
@@ -227,7 +243,8 @@ struct sp_scope sp_scope_describe(struct sp_exploration * exploration, const str
                              .assumptions = describe_assumptions(exploration, task, symbolizer),
                              .kernels = {.operations = exploration->notes[SP_NOTE_OPERATION],
                                          .fallbacks = exploration->notes[SP_NOTE_FALLBACK],
-                                         .no_contract = exploration->notes[SP_NOTE_NO_CONTRACT]},
+                                         .no_contract = exploration->notes[SP_NOTE_NO_CONTRACT],
+                                         .untraced = describe_untraced(&exploration->notes[SP_NOTE_UNTRACED])},
                              .calls.reached = sp_calls_reached(exploration, symbolizer)};
     for (size_t i = 0; i < task->settings.count; i++) {
         SP_PUSH(&scope.settings, describe_setting(exploration, task, i));

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analyzer/plan/assertions.h"
+#include "analyzer/plan/backends.h"
 #include "analyzer/plan/coverage.h"
 #include "analyzer/plan/drafts.h"
 #include "analyzer/plan/parts.h"
@@ -104,6 +104,7 @@ static size_t build(struct passes * passes, struct sp_strings * sources, struct 
         if (!sp_program_build(&pass->plan.recipe, true, &pass->program, error)) {
             return 0;
         }
+        sp_plan_trace_backends(&pass->plan, &pass->evidence.scope);
         pass->evidence.stats.build_seconds = sp_seconds() - began;
         sp_log_stage(&began, "build: %zu files of source", pass->program.inputs.sources.count);
         for (const struct pass * earlier = passes->items; earlier < pass && !pass->twin; earlier++) {
@@ -212,8 +213,7 @@ static struct sp_result check(const struct sp_plan * plan, const struct sp_draft
 
     start = sp_seconds();
     evidence = merged(&passes, &gate.title.shard);
-    evidence.scope.kernels.unknown_assertions =
-        sp_find_unknown_assertions(request->changed ? NULL : plan->recipe.ggml.folder, &evidence.scope.kernels);
+
     sp_model_plan_describe(&plan->model, &evidence);
     if (request->coverage) {
         evidence.scope.calls.is_wanted = true;

@@ -29,6 +29,8 @@ bool sp_operations_configure(struct sp_plan * plan, const struct sp_config * own
     sp_profile_find(NULL, request->profiles, &plan->database, &plan->title.root, error);
     plan->config_path = NULL;
     plan->config.timeout_each = SECONDS_EACH;
+    sp_bindings_set(&plan->config.ranges, "extents", "one_long");
+    sp_bindings_set(&plan->config.full, "extents", "all_long");
     SP_PUSH(&plan->config.sources, core->file);
     sp_flags_sort(&request->flags, ".", &plan->config.compile_flags, &plan->config.link_flags);
     return !error->message;

@@ -47,7 +47,8 @@ struct sp_key sp_question_of_part(const struct sp_plan * plan, const struct sp_t
     digest_common(&digest, recipe, task);
     sp_digest_strings(&digest,
                       SP_STRINGS(plan->title.root, recipe->harness.items->file, recipe->harness.items->directory,
-                                 sp_toolchain(), sp_key_of_path("/proc/self/exe").text,
+                                 sp_toolchain(), task->amender ? task->amender->key.text : NULL,
+                                 sp_key_of_path("/proc/self/exe").text,
                                  sp_format("%d %d %zu", task->wants_maps, task->is_part, task->n_audits)));
     digest_flags(&digest, &recipe->harness);
     digest_flags(&digest, &recipe->project);

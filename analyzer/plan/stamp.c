@@ -9,6 +9,7 @@
 #include "base/output.h"
 #include "rules/history.h"
 
+#include "analyzer/plan/backends.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,7 +63,8 @@ static struct sp_strings libraries_of(const struct sp_strings * flags) {
 json_t * sp_stamp_take(const struct sp_plan * plan, const struct sp_program_inputs * inputs) {
     json_t * stamp = json_object();
     const char * baseline = plan->request->gate.baseline ? plan->request->gate.baseline : SP_BASELINE_FILE;
-    struct sp_strings reads = sp_reads_known(plan), libraries = libraries_of(&plan->recipe.link_flags);
+    struct sp_strings reads = sp_reads_known(plan), libraries = libraries_of(&plan->recipe.link_flags),
+                      backends = sp_plan_backend_files(plan);
     for (size_t i = 0; i < reads.count; i++) {
         const char *read = reads.items[i], *name = read + (*read != 0);
         put(stamp, *read, *name == '/' ? sp_path_resolve_absent(name) : name, sp_read_state(plan, read));
@@ -70,6 +72,7 @@ json_t * sp_stamp_take(const struct sp_plan * plan, const struct sp_program_inpu
     put_files(stamp, &inputs->sources);
     put_files(stamp, &inputs->lookups);
     put_files(stamp, &libraries);
+    put_files(stamp, &backends);
     put_files(stamp, &plan->profile_configs);
     put_files(stamp, SP_STRINGS(plan->config_path, sp_output_is_stream(baseline) ? NULL : baseline));
     for (size_t i = 0; plan->recipe.ggml.folder && i < SP_N_CHANGES; i++) {

@@ -22,7 +22,9 @@ struct explorer {
 
 // Called with the lock held.
 static bool take_state(struct explorer * explorer, struct sp_worker_position * position, struct sp_state * state) {
-    while (!explorer->error->message && sp_seconds() < explorer->deadline) {
+    size_t most_runs = explorer->task->most_runs ? explorer->task->most_runs : SIZE_MAX;
+    while (!explorer->error->message && sp_seconds() < explorer->deadline &&
+           explorer->exploration->n_runs < most_runs) {
         if (sp_worklist_take(&explorer->worklist, position, state)) {
             if (sp_seconds() > explorer->next_progress) {
                 explorer->next_progress = sp_seconds() + 0.1;
@@ -126,7 +128,7 @@ static void * work(void * context) {
     }
     explorer->exploration->n_solver_calls += searcher.solver.n_calls;
     pthread_mutex_unlock(&explorer->lock);
-    sp_solver_close(&searcher.solver);
+    sp_searcher_close(&searcher);
     return NULL;
 }
 
@@ -171,5 +173,6 @@ bool sp_explore(const struct sp_program * program, const struct sp_task * task, 
     sp_worklist_abandon(&explorer.worklist, exploration, SP_REMARK(OUT_OF_TIME, NULL));
     assert(!explorer.n_busy);
     set_usual_values(&exploration->space, task);
+    sp_release(explorer.facts.facts);
     return !error->message;
 }

@@ -31,6 +31,9 @@ bool sp_trace_point(struct sp_runner * runner, const struct sp_space * space, co
     }
     bool traced = sp_runner_trace(runner, &parameters, seconds, error);
     free(parameters.items);
+    if (traced && task->amender) {
+        task->amender->amend(task->amender, runner->record, runner->wants_scenes, sp_task_seconds(task, task->timeout));
+    }
     return traced;
 }
 
@@ -55,7 +58,9 @@ bool sp_subject_labels(const struct sp_program * program, const struct sp_task *
         return false;
     }
     const struct sp_record * record = runner.record;
-    if (sp_trace_point(&runner, NULL, task, task->settings.items, &(struct sp_point) {0}, SP_TRACE_SECONDS, error) &&
+    struct sp_task plain = *task;
+    plain.amender = NULL;
+    if (sp_trace_point(&runner, NULL, &plain, task->settings.items, &(struct sp_point) {0}, SP_TRACE_SECONDS, error) &&
         record->outcome == SP_OUTCOME_ERROR) {
         sp_fail(error, "%s", record->text + record->message);
     }

@@ -5,9 +5,19 @@
 #include "analyzer/run/dependencies.h"
 #include "analyzer/run/runner.h"
 #include "analyzer/solve/space.h"
+#include "analyzer/source/digest.h"
 
 // The longest that one run of a harness may take.
 #define SP_TRACE_SECONDS 20.0
+
+// Adds to the record of a run what the backends' own code says of its nodes. Safe to call from several threads.
+struct sp_amender {
+    void (*amend)(struct sp_amender * amender, struct sp_record * record, bool has_scenes, double seconds);
+    // Whether the backend does fail on the node of a violation that was added.
+    bool (*confirm)(struct sp_amender * amender, const struct sp_record * record,
+                    const struct sp_recorded_violation * violation);
+    struct sp_key key; // of all that its answers depend on
+};
 
 struct sp_task {
     struct sp_settings settings; // each gives the ranges that replace the harness's own; at least one
@@ -20,7 +30,9 @@ struct sp_task {
     bool wants_calls;             // the places from which ggml was called
     const char * capture;         // for the graphs at the result's points; may be NULL
     const char * certificate;     // the file for the exploration; may be NULL
+    size_t most_runs;             // 0 for no limit
     size_t n_audits;
+    struct sp_amender * amender; // may be NULL
     bool wants_points, wants_maps;
     bool is_part;                          // of a larger check, so it need not build a graph or ask for every parameter
     const struct sp_strings * labels;      // that the subject must have on every path; may be NULL

@@ -172,11 +172,12 @@ json_t * sp_result_to_json(const struct sp_result * result, bool for_merging) {
         json_array_append_new(settings, setting(&result->scope.settings.items[i]));
     }
     json_t * assertions = json_array();
-    for (size_t i = 0; i < result->scope.kernels.unknown_assertions.count; i++) {
-        const struct sp_unknown_assertion * a = &result->scope.kernels.unknown_assertions.items[i];
-        json_array_append_new(
-            assertions, with_place(result, a->place,
-                                   json_pack("{s:o, s:o}", "op", sp_json_text(a->op), "text", sp_json_text(a->text))));
+    for (size_t i = 0; i < result->scope.kernels.untraced.count; i++) {
+        const struct sp_untraced * a = &result->scope.kernels.untraced.items[i];
+        json_array_append_new(assertions, with_place(result, a->place,
+                                                     json_pack("{s:o, s:o, s:o}", "op", sp_json_text(a->op), "backend",
+                                                               sp_json_text(a->backend), "text",
+                                                               sp_json_text(sp_remark_text(result, a->reason)))));
     }
     struct sp_strings kernels = sp_unknown_operations(result),
                       assumptions = sp_remarks_text(result, &result->scope.assumptions),
@@ -196,9 +197,10 @@ json_t * sp_result_to_json(const struct sp_result * result, bool for_merging) {
                                 sp_json_texts(&result->scope.kernels.backends), "unchecked", unchecked, "stats", stats);
     json_object_set_new(unchecked, "other", sp_json_texts(&limits));
     json_object_update_new(
-        report, json_pack("{s:o, s:o, s:o, s:o}", "fallbacks", sp_json_texts(&result->scope.kernels.fallbacks),
-                          "architectures", subjects(result), "resolved", sp_json_texts(&result->scope.resolved),
-                          "coverage", result->scope.calls.is_wanted ? sp_coverage_json(result) : json_null()));
+        report, json_pack("{s:o, s:o, s:o, s:o, s:o}", "traced", sp_json_texts(&result->scope.kernels.traced),
+                          "fallbacks", sp_json_texts(&result->scope.kernels.fallbacks), "architectures",
+                          subjects(result), "resolved", sp_json_texts(&result->scope.resolved), "coverage",
+                          result->scope.calls.is_wanted ? sp_coverage_json(result) : json_null()));
     json_object_update_new(stats,
                            json_pack("{s:I, s:I, s:I, s:I}", "audited", (json_int_t) result->stats.n_audited, "parts",
                                      (json_int_t) result->stats.n_parts, "reused", (json_int_t) result->stats.n_reused,

@@ -188,10 +188,11 @@ static void read_scope(const json_t * report, struct sp_result * result) {
                                      (size_t) number_at(item, "regions"),
                                      assignment_of(json_object_get(item, "example"))});
     }
-    while ((item = item_at(unchecked, "assertions", result->scope.kernels.unknown_assertions.count))) {
-        SP_PUSH(&result->scope.kernels.unknown_assertions,
-                (struct sp_unknown_assertion) {sp_json_read_text(item, "op", ""), sp_json_read_text(item, "text", ""),
-                                               place_of(result->title.root, item)});
+    while ((item = item_at(unchecked, "assertions", result->scope.kernels.untraced.count))) {
+        SP_PUSH(&result->scope.kernels.untraced,
+                (struct sp_untraced) {sp_json_read_text(item, "op", ""), sp_json_read_text(item, "backend", NULL),
+                                      sp_quoted(sp_json_read_text(item, "text", "")),
+                                      place_of(result->title.root, item)});
     }
     while ((item = item_at(report, "warnings", result->warnings.count))) {
         SP_PUSH(&result->warnings,
@@ -202,6 +203,7 @@ static void read_scope(const json_t * report, struct sp_result * result) {
     result->scope.resolved = texts_at(report, "resolved");
     result->scope.assumptions = remarks_at(report, "assumptions");
     result->scope.kernels.backends = texts_at(report, "backends");
+    result->scope.kernels.traced = texts_at(report, "traced");
     result->scope.kernels.operations = texts_at(report, "operations");
     result->scope.kernels.fallbacks = texts_at(report, "fallbacks");
     result->scope.limits = remarks_at(unchecked, "other");

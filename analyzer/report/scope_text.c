@@ -112,6 +112,7 @@ void sp_scope_print(const struct sp_result * result, FILE * stream) {
         sp_put_row(stream, "audited", sp_format("%s, by native runs", sp_counted(result->stats.n_audited, "point")));
     }
     put_list(stream, "rules for", "", &result->scope.kernels.backends);
+    put_list(stream, "traced", "the host code of ", &result->scope.kernels.traced);
     for (size_t i = 0; i < result->scope.refusals.count; i++) {
         const struct sp_refusal * refusal = &result->scope.refusals.items[i];
         sp_put_wrapped(stream, i ? "" : "refused",
@@ -124,11 +125,14 @@ void sp_scope_print(const struct sp_result * result, FILE * stream) {
     }
     put_list(stream, "note", "CUDA leaves some of these to the CPU: ", &result->scope.kernels.fallbacks);
     put_list(stream, "not checked", "the kernels of ", &kernels);
-    struct sp_strings partly = {0};
-    for (size_t i = 0; i < result->scope.kernels.unknown_assertions.count; i++) {
-        sp_strings_add_once(&partly, result->scope.kernels.unknown_assertions.items[i].op);
+    for (size_t i = 0; i < result->scope.kernels.untraced.count; i++) {
+        const struct sp_untraced * untraced = &result->scope.kernels.untraced.items[i];
+        sp_put_wrapped(stream, i ? "" : "rules only",
+                       sp_format("%s%s%s: %s%s%s", untraced->op, untraced->backend ? " on " : "",
+                                 untraced->backend ? untraced->backend : "", sp_remark_text(result, untraced->reason),
+                                 untraced->place.file ? ", at " : "",
+                                 untraced->place.file ? sp_place_text(result, untraced->place) : ""));
     }
-    put_list(stream, "not checked", "some assertions (listed in the JSON report) in the kernels of ", &partly);
     put_list(stream, "not checked", "these backends: ", &result->scope.kernels.unchecked_backends);
     put_list(stream, "not checked", "", &limits);
     put_list(stream, "no contract", "traced one shape at a time: ", &result->scope.kernels.no_contract);

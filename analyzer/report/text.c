@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_CALLERS = 3, MAX_UNDECIDED = 8 };
+enum { MAX_CALLERS = 3, MAX_UNDECIDED = 8, MAX_NAMED = 2 };
 
 const char * sp_verdict_name(enum sp_verdict verdict) {
     static const char * const names[] = {[SP_PROVED] = "proved",
@@ -128,6 +128,15 @@ static void put_undecided(FILE * stream, const struct sp_result * result) {
     }
 }
 
+static struct sp_strings partly_checked(const struct sp_result * result) {
+    struct sp_strings operations =
+        result->scope.kernels.traced.count ? (struct sp_strings) {0} : sp_unknown_operations(result);
+    for (size_t i = 0; i < result->scope.kernels.untraced.count; i++) {
+        sp_strings_add_once(&operations, result->scope.kernels.untraced.items[i].op);
+    }
+    return operations;
+}
+
 static const char * summary_of(const struct sp_result * result) {
     char * summary =
         sp_format("%s", result->verdict == SP_PROVED ? (result->scope.n_graphs ? "no node fails" : "no point fails")
@@ -143,6 +152,11 @@ static const char * summary_of(const struct sp_result * result) {
               result->scope.files.count ? sp_counted(result->scope.files.count, "file")
               : result->scope.n_graphs  ? sp_counted(result->scope.n_graphs, "captured graph")
                                         : sp_counted(result->stats.n_regions, "region"));
+    struct sp_strings partly = partly_checked(result);
+    if (partly.count) {
+        sp_append(&summary, "; not every condition of %s was checked",
+                  partly.count > MAX_NAMED ? sp_counted(partly.count, "operation") : sp_strings_join(&partly, " and "));
+    }
     return summary;
 }
 

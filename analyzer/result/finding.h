@@ -35,6 +35,7 @@ struct sp_scene {
     const char * call; // as C; NULL for a node
     int32_t op_params[SP_OP_PARAMS];
     struct sp_shown_tensors tensors; // a view comes after its parent
+    const char * words;              // of the node, if a trace of a backend found the fault; else NULL
 };
 
 // Where a finding happens. Each text may be NULL.

@@ -118,18 +118,15 @@ static void merge_sites(struct sp_call_sites * all, const struct sp_call_sites *
     all->count = kept;
 }
 
-static void merge_assertions(struct sp_scope * whole, const struct sp_scope * part) {
-    for (size_t i = 0; i < part->kernels.unknown_assertions.count; i++) {
-        struct sp_unknown_assertion assertion = part->kernels.unknown_assertions.items[i];
-        bool is_new = true;
-        for (size_t j = 0; is_new && j < whole->kernels.unknown_assertions.count; j++) {
-            is_new = !sp_equal(whole->kernels.unknown_assertions.items[j].op, assertion.op) ||
-                     compare_places(whole->kernels.unknown_assertions.items[j].place, assertion.place) != 0;
-        }
-        if (is_new) {
-            SP_PUSH(&whole->kernels.unknown_assertions, assertion);
+// One that names no backend is an assertion from a stored report, and goes by its place.
+void sp_untraced_add(struct sp_untraced_list * list, struct sp_untraced untraced) {
+    for (const struct sp_untraced * old = list->items; old < list->items + list->count; old++) {
+        if (sp_equal(old->op, untraced.op) && (untraced.backend ? sp_equal(old->backend, untraced.backend)
+                                                                : compare_places(old->place, untraced.place) == 0)) {
+            return;
         }
     }
+    SP_PUSH(list, untraced);
 }
 
 void sp_scope_merge(struct sp_scope * whole, const struct sp_scope * part) {
@@ -137,7 +134,10 @@ void sp_scope_merge(struct sp_scope * whole, const struct sp_scope * part) {
     merge_subjects(whole, part);
     merge_sites(&whole->calls.reached, &part->calls.reached);
     merge_sites(&whole->calls.all, &part->calls.all);
-    merge_assertions(whole, part);
+    for (size_t i = 0; i < part->kernels.untraced.count; i++) {
+        sp_untraced_add(&whole->kernels.untraced, part->kernels.untraced.items[i]);
+    }
+    unite(&whole->kernels.traced, &part->kernels.traced);
     for (size_t i = 0; i < part->refusals.count; i++) {
         sp_refusals_add(&whole->refusals, part->refusals.items[i]);
     }

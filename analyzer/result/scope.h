@@ -25,9 +25,11 @@ struct sp_checked_setting {
     size_t index; // among all that were asked for
 };
 
-struct sp_unknown_assertion {
-    const char *op, *text;
-    struct sp_place place;
+// An operation that was held to the rule book alone, since a backend's own code for it was not decided.
+struct sp_untraced {
+    const char *op, *backend;
+    struct sp_remark reason;
+    struct sp_place place; // in the backend
 };
 
 // One architecture.
@@ -52,14 +54,15 @@ struct sp_call_sites SP_LIST(struct sp_call_site);
 
 struct sp_refusals SP_LIST(struct sp_refusal);
 struct sp_subjects SP_LIST(struct sp_subject);
-struct sp_unknown_assertions SP_LIST(struct sp_unknown_assertion);
+struct sp_untraced_list SP_LIST(struct sp_untraced);
 
 struct sp_kernel_scope {
     struct sp_strings backends, unchecked_backends;
     struct sp_strings operations;  // that the graphs have
     struct sp_strings fallbacks;   // those that a backend left to the CPU somewhere
     struct sp_strings no_contract; // functions of a prebuilt ggml
-    struct sp_unknown_assertions unknown_assertions;
+    struct sp_strings traced;      // the backends whose own code was run
+    struct sp_untraced_list untraced;
 };
 
 struct sp_call_scope {
@@ -84,4 +87,6 @@ struct sp_scope {
 
 // Alike ones are counted together, and so are all past the first few.
 void sp_refusals_add(struct sp_refusals * refusals, struct sp_refusal refusal);
+// Unless it has that operation on that backend.
+void sp_untraced_add(struct sp_untraced_list * list, struct sp_untraced untraced);
 void sp_scope_merge(struct sp_scope * whole, const struct sp_scope * part);

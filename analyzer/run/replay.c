@@ -30,15 +30,28 @@ static bool crashed(int status) {
     return WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL;
 }
 
-bool sp_replay(const struct sp_program * native, const char * point, const char * rule, struct sp_overrun overrun,
+static struct sp_strings variables_for(struct sp_wanted wanted) {
+    struct sp_strings variables = {0};
+    if (wanted.rule) {
+        SP_PUSH(&variables, sp_format(SP_WANTED_RULE_VARIABLE "=%s", wanted.rule));
+    }
+    if (wanted.node) {
+        SP_PUSH(&variables, sp_format(SP_WANTED_NODE_VARIABLE "=%s", wanted.node));
+    }
+    return variables;
+}
+
+bool sp_replay(const struct sp_program * native, const char * point, struct sp_wanted wanted, struct sp_overrun overrun,
                double seconds, bool * happened, struct sp_error * error) {
-    struct sp_child child = {.awaited = rule ? sp_format(SP_VIOLATION_PREFIX "%s]", rule) : NULL};
+    struct sp_child child = {.awaited = wanted.rule ? sp_format(SP_VIOLATION_PREFIX "%s]", wanted.rule) : NULL};
+    struct sp_strings variables = variables_for(wanted);
+    if (overrun.end) {
+        SP_PUSH(&variables, sp_format(SP_OVERRUN_VARIABLE "=%" PRIu64 " %" PRIu64, overrun.size,
+                                      overrun.end < MAX_GUARD ? overrun.end : MAX_GUARD));
+    }
     int status = 0;
-    const char * guard = sp_format(SP_OVERRUN_VARIABLE "=%" PRIu64 " %" PRIu64, overrun.size,
-                                   overrun.end < MAX_GUARD ? overrun.end : MAX_GUARD);
-    bool ran =
-        run(&child, native, point, overrun.end ? SP_STRINGS(guard) : &(struct sp_strings) {0}, seconds, &status, error);
-    *happened = rule ? child.saw_awaited : crashed(status);
+    bool ran = run(&child, native, point, &variables, seconds, &status, error);
+    *happened = wanted.rule ? child.saw_awaited : crashed(status);
     return ran;
 }
 
@@ -57,13 +70,10 @@ struct sp_replayed sp_replay_ending(const struct sp_program * native, const char
                                  sp_child_last_words(&child)};
 }
 
-bool sp_replay_into(const char * capture, const struct sp_program * native, const char * point, const char * rule,
+bool sp_replay_into(const char * capture, const struct sp_program * native, const char * point, struct sp_wanted wanted,
                     double seconds, struct sp_error * error) {
-    struct sp_strings variables = {0};
+    struct sp_strings variables = variables_for(wanted);
     SP_PUSH(&variables, sp_format(SP_CAPTURE_VARIABLE "=%s", capture));
-    if (rule) {
-        SP_PUSH(&variables, sp_format(SP_WANTED_RULE_VARIABLE "=%s", rule));
-    }
     struct sp_child child = {0};
     int status = 0;
     if (!run(&child, native, point, &variables, seconds, &status, error)) {

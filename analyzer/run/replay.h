@@ -4,9 +4,14 @@
 #include "analyzer/build/program.h"
 #include "tracer/abi/protocol.h"
 
-// `rule` is the one that must be reported as broken, or NULL if the program must die of a signal. The
-// allocation that `overrun` is about gets a guard, so that it does.
-bool sp_replay(const struct sp_program * native, const char * point, const char * rule, struct sp_overrun overrun,
+// What a run must show.
+struct sp_wanted {
+    const char * rule; // NULL if the program must die of a signal
+    const char * node; // if not NULL, the rule counts as broken by a node with these words
+};
+
+// The allocation that `overrun` is about gets a guard, so that the program dies of it.
+bool sp_replay(const struct sp_program * native, const char * point, struct sp_wanted wanted, struct sp_overrun overrun,
                double seconds, bool * happened, struct sp_error * error);
 
 // The last: it ran out of time or memory.
@@ -21,5 +26,5 @@ struct sp_replayed sp_replay_ending(const struct sp_program * native, const char
                                     struct sp_error * error);
 // Appends the graph that breaks the rule to a capture, or with no rule, each graph. The program must be one that
 // captures.
-bool sp_replay_into(const char * capture, const struct sp_program * native, const char * point, const char * rule,
+bool sp_replay_into(const char * capture, const struct sp_program * native, const char * point, struct sp_wanted wanted,
                     double seconds, struct sp_error * error);

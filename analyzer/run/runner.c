@@ -30,8 +30,9 @@ static bool start(struct sp_runner * runner, struct sp_error * error) {
         return sp_fail(error, "cannot make a socket pair: %s", strerror(errno));
     }
     struct sp_descriptor descriptors[] = {{ends[1], SP_CONTROL_DESCRIPTOR}, {runner->shared, SP_RECORD_DESCRIPTOR}};
-    bool started = sp_child_start(&runner->child, runner->program, &(struct sp_strings) {0}, descriptors,
-                                  SP_COUNT(descriptors), error);
+    bool started = sp_child_start(&runner->child, runner->program,
+                                  SP_STRINGS(runner->wants_scenes ? SP_SCENES_VARIABLE "=1" : SP_SCENES_VARIABLE),
+                                  descriptors, SP_COUNT(descriptors), error);
     close(ends[1]);
     runner->control = ends[0];
     return started;

@@ -16,7 +16,8 @@ struct sp_runner {
     struct sp_child child;
     int control, shared;
     struct sp_record * record;
-    int status; // of a run whose outcome is SP_OUTCOME_LOST
+    int status;        // of a run whose outcome is SP_OUTCOME_LOST
+    bool wants_scenes; // of every node, which is slow; set before the first run
 };
 
 bool sp_runner_open(struct sp_runner * runner, const struct sp_program * program, struct sp_error * error);

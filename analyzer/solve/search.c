@@ -24,6 +24,11 @@ void sp_searcher_init(struct sp_searcher * searcher, const struct sp_space * spa
     sp_evaluator_init(&searcher->evaluator, &space->terms);
 }
 
+void sp_searcher_close(struct sp_searcher * searcher) {
+    sp_solver_close(&searcher->solver);
+    sp_release(searcher->evaluator.memos);
+}
+
 static const struct sp_node * node_of(const struct query * query, sp_term term) {
     return &query->searcher->space->terms.nodes[term];
 }

@@ -15,5 +15,6 @@ struct sp_searcher {
 
 void sp_searcher_init(struct sp_searcher * searcher, const struct sp_space * space, struct sp_conflicts * conflicts,
                       double deadline);
+void sp_searcher_close(struct sp_searcher * searcher);
 // `point` comes in as a hint, the nearer the better. One that is found gives just the parameters that are mentioned.
 enum sp_answer sp_search(struct sp_searcher * searcher, const struct sp_literals * literals, struct sp_point * point);

@@ -13,15 +13,5 @@ struct sp_function {
 
 struct sp_functions SP_LIST(struct sp_function);
 
-struct sp_assertion {
-    const char * tokens; // of its condition, with spaces between
-    int line;
-};
-
-struct sp_assertions SP_LIST(struct sp_assertion);
-
 // Those that start and end in the first column, as ggml's do. None if the file cannot be read.
 struct sp_functions sp_functions_in(const char * path);
-// The body's tokens with a space around each, and no comments. Adds its GGML_ASSERTs to `assertions`, unless that is
-// NULL.
-char * sp_function_body(const struct sp_function * function, struct sp_assertions * assertions);

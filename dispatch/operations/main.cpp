@@ -26,7 +26,8 @@ int main() {
     constexpr size_t context_bytes = size_t{1} << 16;
     context = ggml_init({context_bytes, nullptr, true});
     sp_operation_open();
-    extent("ne0"); // the runs fork here, and so share all that came before
+    sp_range("max_elements", usual_most_elements,
+             usual_most_elements); // the runs fork here, and so share all that came before
     tensor node = chosen->make();
     if (!node || std::strcmp(ggml_op_name(node->op), op) != 0) {
         sp_undecided("this ggml makes the operation in another way than shapeproof knows");

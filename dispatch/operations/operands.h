@@ -12,8 +12,9 @@ using tensor = ggml_tensor *;
 using shape = std::array<int64_t, GGML_MAX_DIMS>;
 
 extern ggml_context * context;
+constexpr int64_t usual_most_elements = int64_t{1} << 30;
 
-// From 1 to 2^24. No tensor has more than max_elements, so few are long at once.
+// A long one is from 1 to 2^24, and the others are fixed. No tensor has more than max_elements.
 int64_t extent(const char * name);
 // ne0 to ne3, of which the first is whole blocks and those from `rank` on are 1.
 shape any_shape(ggml_type type, int rank = GGML_MAX_DIMS);

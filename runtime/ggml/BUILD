@@ -13,3 +13,10 @@ c_folder(
         "@deps//:ggml_headers",
     ],
 )
+
+cc_library(
+    name = "words",
+    hdrs = ["words.h"],
+    visibility = ["//analyzer/dispatch:__pkg__"],
+    deps = ["//rules"],
+)

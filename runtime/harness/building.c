@@ -3,6 +3,7 @@
 #include "runtime/ggml/graph.h"
 #include "runtime/harness/host.h"
 
+#include "runtime/ggml/words.h"
 #include <shapeproof.h>
 
 static void report(const struct sp_violation * violation, const struct sp_visit * visit, void * context) {
@@ -10,13 +11,24 @@ static void report(const struct sp_violation * violation, const struct sp_visit 
     sp_host_report(violation, visit->culprit);
 }
 
+static struct ggml_tensor * tensor_at(const struct sp_ggml_graph * graph, size_t index) {
+    return graph->nodes ? graph->nodes[index] : ggml_graph_node(graph->context, (int) index);
+}
+
 // Before the passes, since a report may end the run.
 static void read_and_note(struct sp_graph * base, struct sp_visit * visit) {
     struct sp_ggml_graph * graph = (struct sp_ggml_graph *) base;
-    sp_ggml_graph_read(
-        graph, graph->nodes ? graph->nodes[visit->index] : ggml_graph_node(graph->context, (int) visit->index), visit);
+    sp_ggml_graph_read(graph, tensor_at(graph, visit->index), visit);
     if (visit->node) {
-        sp_host_note_node(visit->node->op, visit->node->origin);
+        sp_host_note_node(visit->node->op, visit->node->origin, graph->key);
+    }
+}
+
+static void note_use(const struct sp_ggml_graph * graph, const struct sp_visit * visit) {
+    const struct ggml_tensor * tensor = tensor_at(graph, visit->index);
+    if (sp_host_note_use(tensor, graph->key) && visit->computes && visit->held & SP_HELD(operands)) {
+        int64_t words[SP_MAX_WORDS];
+        sp_host_note_words(visit->node, words, sp_node_words(tensor, words));
     }
 }
 
@@ -32,6 +44,7 @@ static void check_nodes(struct ggml_cgraph * cgraph, struct ggml_tensor * const 
         if (walk.visit.undecided) {
             sp_undecided(walk.visit.undecided);
         }
+        note_use(&graph, &walk.visit);
     }
 }
 

@@ -34,7 +34,8 @@ bool sp_host_note_graph(bool is_new) {
     return true;
 }
 
-void sp_host_note_node(const char * op, const void * node) {
+void sp_host_note_node(const char * op, const void * node, uint64_t digest) {
+    (void) digest;
     (void) node;
     (void) op;
 }

@@ -5,6 +5,7 @@
 #include "runtime/settings/target.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static struct sp_target target;
 
@@ -24,14 +25,17 @@ bool sp_host_note_graph(bool is_new) {
     return true;
 }
 
-void sp_host_note_node(const char * op, const void * node) {
+void sp_host_note_node(const char * op, const void * node, uint64_t digest) {
+    (void) digest;
     (void) node;
     (void) op;
 }
 
 void sp_host_report(const struct sp_violation * violation, const struct sp_tensor * culprit) {
     (void) culprit;
-    if (sp_violation_effect(violation) != SP_EFFECT_FALLS_BACK) {
+    // An audit cannot tell whether the backend's own code has overruled the book.
+    bool may_be_overruled = violation->backend && getenv(SP_TRACED_VARIABLE) && !getenv(SP_WANTED_RULE_VARIABLE);
+    if (sp_violation_effect(violation) != SP_EFFECT_FALLS_BACK && !may_be_overruled) {
         fprintf(stderr, SP_VIOLATION_PREFIX "%s]\n", sp_violation_id(violation));
     }
 }

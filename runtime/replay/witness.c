@@ -60,7 +60,8 @@ bool sp_host_note_graph(bool is_new) {
     return true;
 }
 
-void sp_host_note_node(const char * op, const void * node) {
+void sp_host_note_node(const char * op, const void * node, uint64_t digest) {
+    (void) digest;
     (void) op;
     sp_capture_add_node(&writer, node, ((const struct ggml_tensor *) node)->src, "CPU");
 }

@@ -8,7 +8,9 @@
 #define SP_LACKS_MEMORY "shapeproof: this machine has too little memory\n"
 // The size of the allocations that get a guard, a space, and the size of the guard.
 #define SP_OVERRUN_VARIABLE "SHAPEPROOF_OVERRUN"
-// Whose witness is to be captured.
+// Whose witness is to be confirmed or captured.
 #define SP_WANTED_RULE_VARIABLE "SHAPEPROOF_WANTED_RULE"
+// The words of a node at which a trace of a backend broke that rule, with spaces between.
+#define SP_WANTED_NODE_VARIABLE "SHAPEPROOF_WANTED_NODE"
 
 enum { SP_EXIT_NOT_WRITTEN = 119 };

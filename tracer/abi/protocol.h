@@ -26,7 +26,12 @@ enum {
     SP_MAX_EXPORTED = 1 << 18,
     SP_MAX_MARKS = 1 << 22,
     SP_MAX_INPUT_TEXT = 1 << 16,
+    SP_MAX_NODES = 1 << 14,
+    SP_MAX_USES = 1 << 16,
+    SP_MAX_NODE_WORDS = 1 << 20,
 };
+
+#define SP_SCENES_VARIABLE "SHAPEPROOF_SCENES"
 
 struct sp_request_header {
     uint32_t size, milliseconds;
@@ -42,7 +47,15 @@ enum sp_outcome {
     SP_OUTCOME_ERROR,
 };
 
-enum sp_note_kind { SP_NOTE_OPERATION, SP_NOTE_NO_CONTRACT, SP_NOTE_ASSUMED, SP_NOTE_FALLBACK, SP_N_NOTE_KINDS };
+enum sp_note_kind {
+    SP_NOTE_OPERATION,
+    SP_NOTE_NO_CONTRACT,
+    SP_NOTE_ASSUMED,
+    SP_NOTE_FALLBACK,
+    SP_NOTE_UNTRACED, // with tabs between: an operation, a backend, a line, its file and a reason; the last two may be
+                      // empty
+    SP_N_NOTE_KINDS
+};
 
 typedef uint32_t sp_text; // an offset into sp_record.text; 0 is the empty string
 
@@ -86,6 +99,20 @@ struct sp_recorded_scene {
     struct sp_recorded_tensor tensors[2 * (1 + SP_MAX_SOURCES)]; // a view comes after its parent
 };
 
+// A node that computes something, and stands for all with its digest. They are recorded where backends are traced.
+struct sp_recorded_node {
+    uint64_t digest;
+    sp_text op;
+    uint32_t first_word, n_words; // see runtime/ggml/words.h; none if one of them has no formula
+    bool is_declined;             // by the rule book, on some backend
+};
+
+// A place that makes such a node.
+struct sp_recorded_use {
+    uint32_t node;
+    struct sp_stack made_at;
+};
+
 // A broken rule.
 struct sp_recorded_violation {
     sp_text rule, message;
@@ -97,6 +124,11 @@ struct sp_recorded_violation {
     struct sp_recorded_tensor tensors[SP_MAX_ROLES];
     struct sp_recorded_scene scene;
     bool explains_crash;
+    // Of a rule about a backend's kernels:
+    uint64_t digest; // of the node; else 0
+    enum sp_backend_id backend;
+    bool is_restated; // as sp_violation_is_restated says
+    sp_text words;    // of the node, if a trace of the backend found it, and not the rule book
 };
 
 struct sp_recorded_note {
@@ -138,6 +170,7 @@ struct sp_record {
 
     uint32_t n_shared_steps; // before the fork
     uint32_t n_calls, n_parameters, n_assume_calls, n_notes, n_violations, n_steps, n_text, n_terms, n_addends;
+    uint32_t n_nodes, n_uses, n_words;
     struct sp_recorded_parameter parameters[SP_MAX_PARAMETERS];
     struct sp_recorded_scene crash; // the call of ggml in which the run crashed, if it has one
     struct sp_stack assume_calls[SP_MAX_ASSUME_CALLS];
@@ -145,6 +178,10 @@ struct sp_record {
     struct sp_recorded_note notes[SP_MAX_NOTES];
     struct sp_recorded_violation violations[SP_MAX_VIOLATIONS];
     struct sp_recorded_step steps[SP_MAX_STEPS];
+    struct sp_recorded_node nodes[SP_MAX_NODES];
+    struct sp_recorded_scene scenes[SP_MAX_NODES]; // of the nodes, if SP_SCENES_VARIABLE is set
+    struct sp_recorded_use uses[SP_MAX_USES];
+    struct sp_recorded_number words[SP_MAX_NODE_WORDS];
     char text[SP_MAX_TEXT];
     struct sp_recorded_term terms[SP_MAX_EXPORTED];
     struct sp_addend addends[SP_MAX_EXPORTED];

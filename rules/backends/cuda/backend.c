@@ -12,6 +12,15 @@ static bool check_node(const struct sp_check * check, const struct sp_op * op, c
            (!op->cuda_more || op->cuda_more(check, node));
 }
 
+// What a kernel does with an address or an index is not seen from the host.
+static bool is_in_host_code(const struct sp_violation * violation) {
+    enum sp_rule rule = violation->rule;
+    return sp_violation_effect(violation) == SP_EFFECT_ABORTS &&
+           (rule == SP_RULE_CUDA_TYPE || rule == SP_RULE_CUDA_LAYOUT || rule == SP_RULE_CUDA_COPY ||
+            rule == SP_RULE_CUDA_GRID_LIMIT || rule == SP_RULE_CUDA_SIZE_LIMIT ||
+            rule == SP_RULE_CUBLAS_LEADING_DIMENSION);
+}
+
 // 90, 9.0 and sm_90 name the same cards.
 static int read_device(const char * text) {
     text += strncmp(text, "sm_", strlen("sm_")) == 0 ? strlen("sm_") : 0;
@@ -25,6 +34,7 @@ const struct sp_backend sp_cuda_backend = {
     "CUDA",
     takes,
     check_node,
+    is_in_host_code,
     {SP_RULE_CUDA_FALLBACK, "CUDA does not take this node, so the CPU computes it"},
     {90, "compute capability", "--cuda-arch", "SHAPEPROOF_CUDA_ARCH",
      "give a compute capability of 50 or more, such as 90", read_device}};

@@ -1,0 +1,173 @@
+#include "analyzer/dispatch/outcomes.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analyzer/explain/condition.h"
+#include "analyzer/run/symbolizer.h"
+#include "analyzer/solve/term_json.h"
+#include "base/json.h"
+#include "base/log.h"
+#include "base/process.h"
+
+// Past these, a kind is left to the rule book. Nearly all that can be decided take a tenth of either.
+enum { MOST_RUNS = 600 };
+#define MOST_SECONDS 6.0
+
+enum { MOST_REGIONS_SPELT_OUT = 16 };
+
+struct reading {
+    struct sp_exploration exploration;
+    struct sp_symbolizer symbolizer;
+    struct sp_searcher searcher;
+    uint64_t own; // the parameters that are no variables, such as the number of threads
+    json_t * cases;
+    bool is_whole;
+};
+
+static json_t * with_place(struct reading * reading, const struct sp_stack * stack, json_t * object) {
+    struct sp_place place = sp_symbolize(&reading->symbolizer, stack);
+    json_object_update_new(object, json_pack("{s:o, s:i}", "file", sp_json_text(place.file), "line", place.line));
+    return object;
+}
+
+// A failure needs only some number of threads, so a bound on that alone can go.
+static void add_alternative(struct reading * reading, const struct sp_literals * literals, json_t * alternatives) {
+    struct sp_space * space = &reading->exploration.space;
+    json_t * all = json_array();
+    for (size_t i = 0; i < literals->count; i++) {
+        uint64_t parameters = space->terms.nodes[literals->items[i].term].parameters;
+        if (parameters & reading->own && parameters & ~reading->own) {
+            reading->is_whole = false;
+            json_decref(all);
+            return;
+        }
+        if (!(parameters & reading->own)) {
+            json_array_append_new(all, sp_condition_export(space, literals->items[i]));
+        }
+    }
+    json_array_append_new(alternatives, all);
+}
+
+static void add_case(struct reading * reading, const struct sp_occurrences * occurrences, json_t * outcome) {
+    struct sp_condition condition =
+        sp_condition_find(&reading->exploration, &reading->searcher, occurrences, &(struct sp_literals) {0});
+    if (!condition.is_complete && occurrences->count <= MOST_REGIONS_SPELT_OUT) {
+        condition = (struct sp_condition) {.is_complete = true};
+        for (size_t i = 0; i < occurrences->count; i++) {
+            SP_PUSH(&condition.alternatives, sp_path_literals(occurrences->items[i].region->path_condition));
+        }
+    }
+    reading->is_whole &= condition.is_complete;
+    json_t * alternatives = json_array();
+    for (size_t i = 0; i < condition.alternatives.count; i++) {
+        add_alternative(reading, &condition.alternatives.items[i], alternatives);
+    }
+    json_object_set_new(outcome, "where", alternatives);
+    json_array_append_new(reading->cases, outcome);
+}
+
+static json_t * describe_fault(struct reading * reading, const struct sp_fault * fault) {
+    enum sp_rule death = fault->signal == SIGABRT  ? SP_RULE_ABORT
+                         : fault->signal == SIGFPE ? SP_RULE_DIVISION
+                                                   : SP_RULE_CRASH;
+    return with_place(reading, &fault->stack,
+                      json_pack("{s:s, s:o, s:i}", "rule", fault->rule ? fault->rule : sp_rules[death].id, "message",
+                                sp_json_text(fault->message), "effect", fault->effect));
+}
+
+// Those that read alike are one case: each instance of a template has its own stack.
+static void add_faults(struct reading * reading) {
+    const struct sp_exploration * exploration = &reading->exploration;
+    json_t ** descriptions = (json_t **) sp_allocate(exploration->faults.count, sizeof *descriptions);
+    for (size_t i = 0; i < exploration->faults.count; i++) {
+        sp_symbolizer_want(&reading->symbolizer, &exploration->faults.items[i].stack);
+    }
+    for (size_t i = 0; i < exploration->faults.count; i++) {
+        descriptions[i] = describe_fault(reading, &exploration->faults.items[i]);
+    }
+    for (size_t i = 0; i < exploration->faults.count; i++) {
+        struct sp_occurrences occurrences = {0};
+        for (size_t j = exploration->faults.count; descriptions[i] && j-- > i;) {
+            if (json_equal(descriptions[i], descriptions[j])) {
+                SP_PUSH_ALL(&occurrences, &exploration->faults.items[j].occurrences);
+                descriptions[j] = j == i ? descriptions[j] : NULL;
+            }
+        }
+        if (occurrences.count) {
+            add_case(reading, &occurrences, descriptions[i]);
+        }
+        free(occurrences.items);
+    }
+    free((void *) descriptions);
+}
+
+static void add_cases(struct reading * reading) {
+    struct sp_exploration * exploration = &reading->exploration;
+    struct sp_occurrences declined = {0};
+    for (size_t i = 0; i < exploration->regions.count; i++) {
+        struct sp_region * region = (struct sp_region *) exploration->regions.items[i];
+        if (region->outcome == SP_OUTCOME_REFUSED) {
+            SP_PUSH(&declined, (struct sp_occurrence) {.region = region});
+        }
+        // A condition for a report may reach into a crash, and these must be exact.
+        region->outcome = region->outcome == SP_OUTCOME_CRASHED ? SP_OUTCOME_FINISHED : region->outcome;
+    }
+    if (declined.count) {
+        add_case(reading, &declined, json_object());
+    }
+    free(declined.items);
+    add_faults(reading);
+}
+
+// One that more time would not close comes first.
+static const struct sp_gap * telling_gap(const struct sp_gaps * gaps) {
+    const struct sp_gap * best = gaps->items;
+    for (size_t i = gaps->count; i-- > 0;) {
+        const struct sp_gap * gap = &gaps->items[i];
+        best = gap->reason.kind == SP_REMARK_QUOTED || (gap->concretized && best->reason.kind != SP_REMARK_QUOTED)
+                   ? gap
+                   : best;
+    }
+    return best;
+}
+
+struct sp_outcomes sp_outcomes_explore(const struct sp_program * program, double seconds) {
+    double start = sp_seconds();
+    struct sp_task task = {.timeout = fmin(seconds, MOST_SECONDS), .timeout_each = INFINITY, .most_runs = MOST_RUNS};
+    struct reading * reading = sp_allocate(1, sizeof *reading);
+    struct sp_exploration * exploration = &reading->exploration;
+    struct sp_error error = {0};
+    SP_PUSH(&task.settings, (struct sp_bindings) {0});
+    reading->is_whole = sp_explore(program, &task, exploration, &error) && !exploration->gaps.count;
+    reading->symbolizer.program = program;
+    reading->cases = json_array();
+    for (unsigned i = 0; i < exploration->space.n_parameters; i++) {
+        reading->own |= (uint64_t) (strlen(exploration->space.parameters[i].name) > 1) << i;
+    }
+    sp_searcher_init(&reading->searcher, &exploration->space, &exploration->conflicts, sp_seconds() + task.timeout / 2);
+    if (!error.message) {
+        add_cases(reading);
+    }
+    const struct sp_gap * gap = exploration->gaps.count ? telling_gap(&exploration->gaps) : NULL;
+    const char * reason = error.message                                 ? error.message
+                          : gap && gap->reason.kind == SP_REMARK_QUOTED ? gap->reason.words[0]
+                                                                        : NULL;
+    json_t * stored = json_pack("{s:b, s:o, s:o}", "whole", reading->is_whole, "reason", sp_json_text(reason), "cases",
+                                reading->cases);
+    stored = gap ? with_place(reading, &gap->stack, stored) : stored;
+    bool is_lost = false;
+    for (size_t i = 0; i < exploration->gaps.count; i++) {
+        is_lost |= exploration->gaps.items[i].reason.kind == SP_REMARK_RUN_LOST;
+    }
+    struct sp_outcomes outcomes = {stored,
+                                   reading->is_whole || (seconds >= MOST_SECONDS && !error.message && !is_lost)};
+    sp_log_stage(&start, "a kind of node: %zu regions, %zu gaps, %zu cases, %s", exploration->regions.count,
+                 exploration->gaps.count, json_array_size(reading->cases), reading->is_whole ? "decided" : "undecided");
+    sp_searcher_close(&reading->searcher);
+    sp_terms_release(&exploration->space.terms);
+    free(reading);
+    return outcomes;
+}

@@ -1,0 +1,126 @@
+#include "analyzer/dispatch/summary.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "analyzer/dispatch/outcomes.h"
+#include "analyzer/solve/term_json.h"
+#include "analyzer/source/cache.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "base/log.h"
+#include "base/process.h"
+
+enum { MAX_SUMMARY_BYTES = 64 << 20 };
+
+void sp_summaries_open(struct sp_summaries * summaries, const struct sp_program * program) {
+    *summaries = (struct sp_summaries) {.program = program};
+    sp_terms_init(&summaries->space.terms);
+    for (; summaries->space.n_parameters < SP_MAX_VARIABLES; summaries->space.n_parameters++) {
+        summaries->space.parameters[summaries->space.n_parameters].name =
+            sp_format("%c", SP_VARIABLE_NAME(summaries->space.n_parameters));
+    }
+    struct sp_strings variables = {0};
+    for (char ** variable = environ; *variable; variable++) {
+        if (sp_starts_with(*variable, "GGML_")) { // which the backends read
+            SP_PUSH(&variables, *variable);
+        }
+    }
+    sp_strings_sort(&variables);
+    struct sp_digest digest;
+    sp_digest_start(&digest);
+    sp_digest_strings(&digest, SP_STRINGS(program->path, sp_key_of_path("/proc/self/exe").text));
+    sp_digest_strings(&digest, &program->recipe->environment);
+    sp_digest_strings(&digest, &variables);
+    summaries->key = sp_digest_key(&digest);
+}
+
+static struct sp_program program_for(const struct sp_summaries * summaries, enum sp_backend_id backend,
+                                     const struct sp_kind * kind, struct sp_recipe * recipe) {
+    *recipe = *summaries->program->recipe;
+    recipe->arguments = (struct sp_strings) {0};
+    SP_PUSH(&recipe->arguments, sp_format("%d", backend));
+    sp_strings_extend(&recipe->arguments, &kind->arguments);
+    return (struct sp_program) {summaries->program->path, recipe, summaries->program->inputs};
+}
+
+static struct sp_place read_place(const json_t * object) {
+    return (struct sp_place) {.file = sp_json_read_text(object, "file", NULL),
+                              .line = (int) json_integer_value(json_object_get(object, "line"))};
+}
+
+static struct sp_summary * read_summary(struct sp_space * space, const json_t * stored) {
+    struct sp_summary * summary = sp_allocate(1, sizeof *summary);
+    *summary = (struct sp_summary) {.is_whole = json_is_true(json_object_get(stored, "whole")),
+                                    .reason = sp_json_read_text(stored, "reason", NULL),
+                                    .place = read_place(stored)};
+    const json_t * cases = json_object_get(stored, "cases");
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const json_t *one = json_array_get(cases, i), *alternatives = json_object_get(one, "where");
+        struct sp_outcome_case outcome = {sp_json_read_text(one, "rule", NULL),
+                                          sp_json_read_text(one, "message", ""),
+                                          (enum sp_effect) json_integer_value(json_object_get(one, "effect")),
+                                          read_place(one),
+                                          {0}};
+        for (size_t j = 0; j < json_array_size(alternatives); j++) {
+            struct sp_literals literals = {0};
+            for (size_t k = 0; k < json_array_size(json_array_get(alternatives, j)); k++) {
+                SP_PUSH(&literals, sp_condition_import(space, json_array_get(json_array_get(alternatives, j), k)));
+            }
+            SP_PUSH(&outcome.alternatives, literals);
+        }
+        SP_PUSH(&summary->cases, outcome);
+    }
+    return summary;
+}
+
+// What cannot be kept costs only time.
+static void keep(const char * path, const json_t * stored) {
+    char * draft = sp_file_draft(path);
+    if (json_dump_file(stored, draft, JSON_COMPACT) != 0 || !sp_cache_publish(draft, path, &(struct sp_error) {0})) {
+        unlink(draft);
+    }
+}
+
+const struct sp_summary * sp_summary_of(struct sp_summaries * summaries, enum sp_backend_id backend,
+                                        const struct sp_kind * kind, double seconds) {
+    char *words = sp_strings_join(&kind->arguments, " "),
+         *name = sp_format("%s %d %s", summaries->key.text, backend, words);
+    struct sp_summary * summary = sp_map_get(&summaries->known, sp_number_of(name));
+    if (!summary) {
+        const char * path = sp_cache_path(summaries->program->recipe->cache, sp_key_of(name, strlen(name)), ".summary");
+        json_t * stored = sp_cache_holds(path) ? sp_json_load(path, MAX_SUMMARY_BYTES, &(struct sp_error) {0}) : NULL;
+        if (!stored) {
+            struct sp_recipe recipe;
+            struct sp_program program = program_for(summaries, backend, kind, &recipe);
+            struct sp_outcomes outcomes = sp_outcomes_explore(&program, seconds);
+            stored = outcomes.json;
+            summaries->n_explored++;
+            if (outcomes.is_final) {
+                keep(path, stored);
+            }
+        }
+        summary = read_summary(&summaries->space, stored);
+        sp_map_put(&summaries->known, sp_number_of(name), summary);
+    }
+    free(words);
+    free(name);
+    return summary;
+}
+
+bool sp_kind_fails_at(const struct sp_summaries * summaries, enum sp_backend_id backend, const struct sp_kind * kind,
+                      const int64_t * values) {
+    struct sp_recipe recipe;
+    struct sp_program program = program_for(summaries, backend, kind, &recipe);
+    struct sp_task task = {.timeout = SP_TRACE_SECONDS};
+    struct sp_bindings ranges = {0};
+    for (size_t i = 0; i < kind->n_variables; i++) {
+        sp_bindings_set(&ranges, summaries->space.parameters[i].name, sp_format("%lld", (long long) values[i]));
+    }
+    SP_PUSH(&task.settings, ranges);
+    struct sp_exploration exploration;
+    bool fails = sp_explore(&program, &task, &exploration, &(struct sp_error) {0}) && exploration.faults.count;
+    sp_terms_release(&exploration.space.terms);
+    return fails;
+}

@@ -1,0 +1,40 @@
+// What a backend's code does with one kind of node: where it declines it, and where it fails.
+#pragma once
+
+#include "analyzer/build/program.h"
+#include "analyzer/dispatch/kind.h"
+#include "analyzer/result/place.h"
+#include "analyzer/solve/space.h"
+#include "analyzer/source/digest.h"
+#include "base/map.h"
+
+struct sp_outcome_case {
+    const char * rule; // NULL if the backend declines the node
+    const char * message;
+    enum sp_effect effect;
+    struct sp_place place;                           // in the backend
+    struct SP_LIST(struct sp_literals) alternatives; // over the variables
+};
+
+struct sp_summary {
+    struct SP_LIST(struct sp_outcome_case) cases; // no two hold at one point
+    bool is_whole;                                // so it passes wherever none of them holds
+    const char * reason;                          // why not; NULL if there are too many paths, or too hard ones
+    struct sp_place place;                        // where not
+};
+
+struct sp_summaries {
+    const struct sp_program * program;
+    struct sp_key key;     // of the program and its environment
+    struct sp_space space; // of the conditions; parameter i is variable i
+    struct sp_map known;
+    size_t n_explored;
+};
+
+void sp_summaries_open(struct sp_summaries * summaries, const struct sp_program * program);
+// From the cache, or else by exploring for at most `seconds`.
+const struct sp_summary * sp_summary_of(struct sp_summaries * summaries, enum sp_backend_id backend,
+                                        const struct sp_kind * kind, double seconds);
+// Whether a run with these values of the variables fails.
+bool sp_kind_fails_at(const struct sp_summaries * summaries, enum sp_backend_id backend, const struct sp_kind * kind,
+                      const int64_t * values);
