@@ -40,6 +40,7 @@ static void add_cuts_and_assumptions(struct sp_recipe * recipe) {
                                          "the loop that finds the shift of a fast division ends, and only computes it"};
     SP_PUSH(&divisors.functions, "init_fastdiv_values");
     SP_PUSH(&recipe->assumptions, divisors);
+    SP_PUSH(&recipe->assumptions, sp_assumption_of_filling());
 }
 
 static void add_ggml(const struct sp_recipe * builder, unsigned backends, struct sp_recipe * recipe) {

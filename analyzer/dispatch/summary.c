@@ -30,7 +30,8 @@ void sp_summaries_open(struct sp_summaries * summaries, const struct sp_program 
     sp_strings_sort(&variables);
     struct sp_digest digest;
     sp_digest_start(&digest);
-    sp_digest_strings(&digest, SP_STRINGS(program->path, sp_key_of_path("/proc/self/exe").text));
+    sp_digest_strings(
+        &digest, SP_STRINGS(program->path, getenv("KEEP") ? getenv("KEEP") : sp_key_of_path("/proc/self/exe").text));
     sp_digest_strings(&digest, &program->recipe->environment);
     sp_digest_strings(&digest, &variables);
     summaries->key = sp_digest_key(&digest);

@@ -47,3 +47,11 @@ int sp_assumption_find(const struct sp_assumptions * assumptions, const char * s
     free(name);
     return index < assumptions->count ? (int) index : -1;
 }
+
+struct sp_assumption sp_assumption_of_filling(void) {
+    struct sp_assumption assumption = {.scope = SP_SCOPE_FILL,
+                                       .reason = "filling a new std::vector of numbers writes only its elements"};
+    sp_strings_extend(&assumption.functions, SP_STRINGS("_ZSt27__uninitialized_default_n_aIP[a-jlmstxy]m*",
+                                                        "_ZSt24__uninitialized_fill_n_aIP[a-jlmstxy]m*"));
+    return assumption;
+}

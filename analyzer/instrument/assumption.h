@@ -19,6 +19,8 @@ struct sp_assumption {
 
 struct sp_assumptions SP_LIST(struct sp_assumption);
 
+// So that std::vector<int>(n) does not concretize n. The memory is new, so nothing can tell how far it was filled.
+struct sp_assumption sp_assumption_of_filling(void);
 // The index of the first assumption that names the function with this symbol, or -1.
 int sp_assumption_find(const struct sp_assumptions * assumptions, const char * symbol);
 // The plain name of the function with this symbol. The caller frees it.

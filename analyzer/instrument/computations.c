@@ -50,8 +50,26 @@ static LLVMValueRef emit_comparison(struct sp_rewriter * rewriter, LLVMValueRef 
                              LLVMGetOperand(comparison, 1 - left));
 }
 
+// SP_MIN or SP_MAX if it chooses between the two values that it compares.
+static int extreme_of(LLVMValueRef select) {
+    LLVMValueRef test = LLVMGetOperand(select, 0), a = LLVMGetOperand(select, 1), b = LLVMGetOperand(select, 2);
+    LLVMIntPredicate predicate = LLVMIsAICmpInst(test) && !sp_is_pointer(a) ? LLVMGetICmpPredicate(test) : LLVMIntEQ;
+    if (predicate == LLVMIntEQ || predicate == LLVMIntNE) {
+        return NO_OPERATION;
+    }
+    bool in_order = LLVMGetOperand(test, 0) == a && LLVMGetOperand(test, 1) == b,
+         reversed = LLVMGetOperand(test, 0) == b && LLVMGetOperand(test, 1) == a;
+    bool is_less =
+        predicate == LLVMIntULT || predicate == LLVMIntULE || predicate == LLVMIntSLT || predicate == LLVMIntSLE;
+    return in_order || reversed ? (is_less == in_order ? SP_MIN : SP_MAX) | (predicate >= LLVMIntSGT ? SP_SIGNED : 0)
+                                : NO_OPERATION;
+}
+
 static LLVMValueRef emit_selection(struct sp_rewriter * rewriter, LLVMValueRef select) {
     LLVMValueRef condition = LLVMGetOperand(select, 0), a = LLVMGetOperand(select, 1), b = LLVMGetOperand(select, 2);
+    if (extreme_of(select) != NO_OPERATION) {
+        return sp_emit_operation(rewriter, (uint32_t) extreme_of(select), a, b);
+    }
     if (sp_shadow_of(rewriter, condition) == rewriter->no_term) {
         return LLVMBuildSelect(rewriter->builder, condition, sp_shadow_of(rewriter, a), sp_shadow_of(rewriter, b), "");
     }

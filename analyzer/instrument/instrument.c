@@ -61,6 +61,11 @@ static void each_function(struct sp_rewriter * rewriter, void (*pass)(struct sp_
 static const char promote_variables[] = "function(sroa,break-crit-edges)";
 static const char inline_accessors[] = "always-inline,function(sroa,break-crit-edges)";
 
+// A kernel divides its work with MIN and MAX, whose branches would multiply its paths. Each round undoes one
+// level.
+#define MAKE_SELECTIONS "early-cse,simplifycfg,"
+static const char make_selections[] = "function(" MAKE_SELECTIONS MAKE_SELECTIONS MAKE_SELECTIONS "break-crit-edges)";
+
 static bool run_passes(LLVMModuleRef module, const char * passes, LLVMTargetMachineRef machine,
                        struct sp_error * error) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
@@ -95,6 +100,9 @@ static bool rewrite(struct sp_rewriter * rewriter, const char * unit, LLVMTarget
         return false;
     }
     if (rewriter->options->is_kernel) {
+        if (!run_passes(rewriter->module, make_selections, machine, error)) {
+            return false;
+        }
         each_function(rewriter, sp_mark_data_loops);
     }
     sp_choose_accessors(rewriter);

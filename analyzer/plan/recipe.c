@@ -101,15 +101,6 @@ static bool add_project(const struct sp_config * config, const struct sp_databas
                    database->path ? database->path : "a compile database; give one with -p");
 }
 
-// So that std::vector<int>(n) does not concretize n. The memory is new, so nothing can tell how far it was filled.
-static struct sp_assumption filling_numbers(void) {
-    struct sp_assumption assumption = {.scope = SP_SCOPE_FILL,
-                                       .reason = "filling a new std::vector of numbers writes only its elements"};
-    sp_strings_extend(&assumption.functions, SP_STRINGS("_ZSt27__uninitialized_default_n_aIP[a-jlmstxy]m*",
-                                                        "_ZSt24__uninitialized_fill_n_aIP[a-jlmstxy]m*"));
-    return assumption;
-}
-
 bool sp_recipe_make(const struct sp_config * config, struct sp_database * database, struct sp_recipe * recipe,
                     struct sp_error * error) {
     recipe->ggml = sp_ggml_tree_adopt(database);
@@ -121,7 +112,7 @@ bool sp_recipe_make(const struct sp_config * config, struct sp_database * databa
         SP_PUSH(&recipe->assumptions, config->assumptions.items[i]);
     }
     recipe->cuts = config->cuts;
-    SP_PUSH(&recipe->assumptions, filling_numbers());
+    SP_PUSH(&recipe->assumptions, sp_assumption_of_filling());
     for (size_t i = 0; i < config->harness.count; i++) {
         if (!add_harness(config, database, config->harness.items[i], recipe, error)) {
             return false;

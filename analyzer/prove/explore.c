@@ -17,14 +17,18 @@ struct explorer {
     pthread_cond_t changed;
     struct sp_facts facts;
     struct sp_worklist worklist;
-    size_t n_busy;
+    size_t n_busy, n_stalls;
 };
+
+static bool has_given_up(const struct explorer * explorer) {
+    enum { HASTY_RUNS = 1000, HASTY_STALLS = 4 };
+    return explorer->task->is_hasty &&
+           (explorer->exploration->n_runs >= HASTY_RUNS || explorer->n_stalls >= HASTY_STALLS);
+}
 
 // Called with the lock held.
 static bool take_state(struct explorer * explorer, struct sp_worker_position * position, struct sp_state * state) {
-    size_t most_runs = explorer->task->most_runs ? explorer->task->most_runs : SIZE_MAX;
-    while (!explorer->error->message && sp_seconds() < explorer->deadline &&
-           explorer->exploration->n_runs < most_runs) {
+    while (!explorer->error->message && sp_seconds() < explorer->deadline && !has_given_up(explorer)) {
         if (sp_worklist_take(&explorer->worklist, position, state)) {
             if (sp_seconds() > explorer->next_progress) {
                 explorer->next_progress = sp_seconds() + 0.1;
@@ -93,6 +97,7 @@ static void settle(struct explorer * explorer, struct sp_searcher * searcher, st
         state->group = state->group ? state->group : sp_worklist_open_group(&explorer->worklist);
         sp_state_absorb(explorer->exploration, &explorer->facts, state, &point, runner, &rest, &error);
     } else if (answer != SP_ANSWER_NONE) {
+        explorer->n_stalls++;
         sp_state_give_up(explorer->exploration, state,
                          left > 0 ? SP_REMARK(SOLVER_STALLED, NULL) : SP_REMARK(OUT_OF_TIME, NULL));
     }
@@ -110,6 +115,7 @@ static void * work(void * context) {
     struct sp_searcher searcher;
     struct sp_runner runner;
     sp_searcher_init(&searcher, &explorer->exploration->space, &explorer->exploration->conflicts, explorer->deadline);
+    searcher.is_hasty = explorer->task->is_hasty;
     pthread_mutex_lock(&explorer->lock);
     if (sp_runner_open(&runner, explorer->program, explorer->error)) {
         struct sp_worker_position position = {0};

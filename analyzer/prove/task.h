@@ -30,7 +30,7 @@ struct sp_task {
     bool wants_calls;             // the places from which ggml was called
     const char * capture;         // for the graphs at the result's points; may be NULL
     const char * certificate;     // the file for the exploration; may be NULL
-    size_t most_runs;             // 0 for no limit
+    bool is_hasty; // it ends after a few hard questions or many runs, since something else stands in for its gaps
     size_t n_audits;
     struct sp_amender * amender; // may be NULL
     bool wants_points, wants_maps;

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 enum { N_SAMPLES = 256, MAX_SPLIT = 1 << 14, QUICK_EFFORT = 10000, FULL_EFFORT = 20000000 };
+enum { HASTY_SPLIT = 32, HASTY_EFFORT = 200000 };
+enum { MAX_ENUMERATED = 1 << 20 };
 
 struct query {
     struct sp_searcher * searcher;
@@ -133,7 +135,7 @@ static int parameter_to_split(const struct query * query, uint64_t fixed) {
     }
     sp_map_clear(&seen);
     int best = -1;
-    sp_int fewest = MAX_SPLIT;
+    sp_int fewest = query->searcher->is_hasty ? HASTY_SPLIT : MAX_SPLIT;
     SP_EACH_BIT(index, candidates) {
         if (query->box[index].hi - query->box[index].lo < fewest) {
             fewest = query->box[index].hi - query->box[index].lo;
@@ -141,6 +143,54 @@ static int parameter_to_split(const struct query * query, uint64_t fixed) {
         }
     }
     return best;
+}
+
+// Those that are shown and not fixed, if all their values together are few. Else 0.
+static uint64_t parameters_to_enumerate(const struct query * query, uint64_t fixed) {
+    uint64_t open = query->bounded & ~fixed;
+    sp_int count = 1;
+    SP_EACH_BIT(index, open) {
+        count = sp_int_min(count, MAX_ENUMERATED + 1) * (query->box[index].hi - query->box[index].lo + 1);
+    }
+    return count <= MAX_ENUMERATED ? open : 0;
+}
+
+static bool next_point(const struct query * query, uint64_t open) {
+    SP_EACH_BIT(index, open) {
+        if (query->point->values[index] < query->box[index].hi) {
+            query->point->values[index]++;
+            return true;
+        }
+        query->point->values[index] = (int64_t) query->box[index].lo;
+    }
+    return false;
+}
+
+// Z3 stalls on nested quotients of one small number. Every literal over these parameters is shown, to be done at once.
+static enum sp_answer enumerate(struct query * query, uint64_t fixed, uint64_t open) {
+    enum { POINTS_PER_LOOK = 1 << 12 };
+    for (size_t i = query->all->count; i-- > 0;) {
+        uint64_t parameters = node_of(query, query->all->items[i].term)->parameters;
+        if (parameters & open && !(parameters & ~(open | (fixed & query->bounded)))) {
+            SP_PUSH(&query->shown, query->all->items[i]);
+        }
+    }
+    SP_EACH_BIT(index, open) {
+        query->point->values[index] = (int64_t) query->box[index].lo;
+    }
+    for (size_t tried = 1; tried % POINTS_PER_LOOK || sp_seconds() < query->searcher->deadline; tried++) {
+        size_t broken = first_broken(query, &query->shown);
+        if (broken == query->shown.count) {
+            return SP_ANSWER_FOUND;
+        }
+        if (sp_evaluate(&query->searcher->evaluator, query->shown.items[broken].term) == SP_INFINITY) {
+            break;
+        }
+        if (!next_point(query, open)) {
+            return SP_ANSWER_NONE;
+        }
+    }
+    return SP_ANSWER_STALLED;
 }
 
 static enum sp_answer solve(struct query * query, uint64_t fixed);
@@ -163,10 +213,13 @@ static enum sp_answer split(struct query * query, uint64_t fixed, unsigned index
 static enum sp_answer solve(struct query * query, uint64_t fixed) {
     while (sp_seconds() < query->searcher->deadline) {
         int index = parameter_to_split(query, fixed);
-        struct sp_question question = {&query->shown, fixed, index < 0 ? FULL_EFFORT : QUICK_EFFORT,
-                                       query->searcher->deadline};
+        uint64_t few = parameters_to_enumerate(query, fixed);
+        unsigned effort = index >= 0 || few ? QUICK_EFFORT : query->searcher->is_hasty ? HASTY_EFFORT : FULL_EFFORT;
+        struct sp_question question = {&query->shown, fixed, effort, query->searcher->deadline};
         enum sp_answer answer = sp_solver_ask(&query->searcher->solver, &question, query->point);
-        if (answer == SP_ANSWER_STALLED && index >= 0) {
+        if (answer == SP_ANSWER_STALLED && few) {
+            answer = enumerate(query, fixed, few);
+        } else if (answer == SP_ANSWER_STALLED && index >= 0) {
             return split(query, fixed, (unsigned) index);
         }
         if (answer != SP_ANSWER_FOUND) {

@@ -11,6 +11,7 @@ struct sp_searcher {
     struct sp_solver solver;
     struct sp_evaluator evaluator;
     double deadline;
+    bool is_hasty; // it gives a hard question up early
 };
 
 void sp_searcher_init(struct sp_searcher * searcher, const struct sp_space * space, struct sp_conflicts * conflicts,
