@@ -7,7 +7,6 @@
 
 #include "analyzer/explain/condition.h"
 #include "analyzer/run/symbolizer.h"
-#include "analyzer/solve/formula.h"
 #include "analyzer/solve/term_json.h"
 #include "base/json.h"
 #include "base/log.h"
@@ -136,7 +135,7 @@ static const struct sp_gap * telling_gap(const struct sp_gaps * gaps) {
 
 struct sp_outcomes sp_outcomes_explore(const struct sp_program * program, double seconds) {
     double start = sp_seconds();
-    double t0 = start; // DBG
+
     struct sp_task task = {.timeout = fmin(seconds, MOST_SECONDS), .timeout_each = INFINITY, .is_hasty = true};
     struct reading * reading = sp_allocate(1, sizeof *reading);
     struct sp_exploration * exploration = &reading->exploration;
@@ -168,22 +167,6 @@ struct sp_outcomes sp_outcomes_explore(const struct sp_program * program, double
                                    reading->is_whole || (seconds >= MOST_SECONDS && !error.message && !is_lost)};
     sp_log_stage(&start, "a kind of node: %zu regions, %zu gaps, %zu cases, %s", exploration->regions.count,
                  exploration->gaps.count, json_array_size(reading->cases), reading->is_whole ? "decided" : "undecided");
-    if (getenv("DBG") && (!reading->is_whole || sp_seconds() - task.timeout_each > 0 || exploration->n_runs > 150 ||
-                          sp_seconds() - t0 > 1)) { // DBG
-        fprintf(stderr, "DBG : runs kind %.2fs %zu %s\n", sp_seconds() - t0, exploration->n_runs,
-                sp_strings_join(&program->recipe->arguments, " "));
-        for (size_t i = 0; i < exploration->gaps.count && i < 3; i++) {
-            const struct sp_gap * g = &exploration->gaps.items[i];
-            struct sp_place p = sp_symbolize(&reading->symbolizer, &g->stack);
-            if (g->path_condition) {
-                fprintf(
-                    stderr, "DBG : runs  gap %d %s:%d %s: %.400s\n", g->reason.kind, p.file ? basename(p.file) : "",
-                    p.line, g->concretized ? g->concretized : "",
-                    sp_formula_of_all(&exploration->space,
-                                      &(struct sp_literals) {(struct sp_literal *) &g->path_condition->literal, 1, 1}));
-            }
-        }
-    } // DBG
     sp_searcher_close(&reading->searcher);
     sp_terms_release(&exploration->space.terms);
     free(reading);

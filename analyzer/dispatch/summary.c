@@ -9,8 +9,6 @@
 #include "analyzer/source/cache.h"
 #include "base/file.h"
 #include "base/json.h"
-#include "base/log.h"
-#include "base/process.h"
 
 enum { MAX_SUMMARY_BYTES = 64 << 20 };
 
@@ -30,8 +28,7 @@ void sp_summaries_open(struct sp_summaries * summaries, const struct sp_program 
     sp_strings_sort(&variables);
     struct sp_digest digest;
     sp_digest_start(&digest);
-    sp_digest_strings(
-        &digest, SP_STRINGS(program->path, getenv("KEEP") ? getenv("KEEP") : sp_key_of_path("/proc/self/exe").text));
+    sp_digest_strings(&digest, SP_STRINGS(program->path, sp_key_of_path("/proc/self/exe").text));
     sp_digest_strings(&digest, &program->recipe->environment);
     sp_digest_strings(&digest, &variables);
     summaries->key = sp_digest_key(&digest);
@@ -97,7 +94,7 @@ const struct sp_summary * sp_summary_of(struct sp_summaries * summaries, enum sp
             struct sp_program program = program_for(summaries, backend, kind, &recipe);
             struct sp_outcomes outcomes = sp_outcomes_explore(&program, seconds);
             stored = outcomes.json;
-            summaries->n_explored++;
+
             if (outcomes.is_final) {
                 keep(path, stored);
             }

@@ -28,7 +28,6 @@ struct sp_summaries {
     struct sp_key key;     // of the program and its environment
     struct sp_space space; // of the conditions; parameter i is variable i
     struct sp_map known;
-    size_t n_explored;
 };
 
 void sp_summaries_open(struct sp_summaries * summaries, const struct sp_program * program);

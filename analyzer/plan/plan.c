@@ -105,6 +105,7 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
     task->defaults = config->defaults;
     task->customary = sp_profile_outline(request->profiles, error).defaults;
     task->subject = request->operations ? SP_OPERATION : SP_SUBJECT;
+    task->is_ragged = request->operations;
     task->has_known_names = plan->profile_parameters.count > 0;
 
     task->n_audits = request->operations ? 0

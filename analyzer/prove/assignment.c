@@ -26,7 +26,7 @@ struct sp_assignment sp_assignment_of(const struct sp_space * space, const struc
     SP_EACH_BIT(index, point->given) {
         SP_PUSH(&assignment, sp_value_of_parameter(&space->parameters[index], point->values[index]));
     }
-    if (task->has_known_names) { // the others belong to another stage
+    if (task->has_known_names || task->is_ragged) { // the others belong to another stage or subject
         return assignment;
     }
     for (unsigned i = 0; i < space->n_parameters; i++) {

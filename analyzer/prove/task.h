@@ -27,6 +27,7 @@ struct sp_task {
     double * deadline;            // for all phases, which compiling puts off; may be NULL
     const char * subject;         // the choice whose labels get verdicts of their own; may be NULL
     bool has_known_names;         // of its parameters, though a run may ask for only some of them
+    bool is_ragged;               // each subject has parameters of its own
     bool wants_calls;             // the places from which ggml was called
     const char * capture;         // for the graphs at the result's points; may be NULL
     const char * certificate;     // the file for the exploration; may be NULL

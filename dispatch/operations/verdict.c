@@ -4,9 +4,8 @@
 #include <string.h>
 
 #include "dispatch/dispatch.h"
+#include "dispatch/operations/comparison.h"
 #include "rules/backend.h"
-#include "rules/graph.h"
-#include "runtime/ggml/adapter.h"
 #include "runtime/ggml/words.h"
 #include "runtime/harness/host.h"
 #include "tracer/abi/api.h"
@@ -43,6 +42,9 @@ void sp_operation_run(const struct ggml_tensor * node) {
     struct ggml_tensor * placed = sp_dispatch_node(words, sp_node_words(node, words));
     sp_host_note_graph(true);
     sp_assume(!ggml_is_empty(node));
+    if (sp_choice("rule_book", (const char * const[]) {"unused", "compared", NULL})) {
+        sp_compare_with_book(backend, node, placed);
+    }
     if (!sp_dispatch_takes(placed)) {
         sp_trace_finish(0);
     }
