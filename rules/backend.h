@@ -6,10 +6,11 @@
 typedef bool sp_backend_check(const struct sp_check * check, const struct sp_op * op, const struct sp_tensor * node);
 
 struct sp_backend {
-    const char * name;        // for --backend, and after "ggml-" in its source's folder
-    const char * title;       // with which ggml_backend_name starts
-    sp_backend_check * takes; // its supports_op, which reports nothing; NULL if it takes every node
-    sp_backend_check * check; // of a node that it takes
+    const char * name;                 // for --backend, and after "ggml-" in its source's folder
+    const char * title;                // with which ggml_backend_name starts
+    sp_backend_check * takes;          // its supports_op, which reports nothing; NULL if it takes every node
+    sp_backend_check * check;          // of a node that it takes
+    sp_backend_check * check_declined; // of one that it does not take; may be NULL
     // Whether a trace of its host code would show the violation, and so outranks it. NULL if none does.
     bool (*is_in_host_code)(const struct sp_violation * violation);
     struct {

@@ -45,6 +45,7 @@ struct sp_violation {
     const char * project_id;           // if not NULL, the rule is a project's own
     bool is_uncertain;                 // it may also pass
     const struct sp_backend * backend; // whose kernels it is about, or NULL
+    bool is_declined;                  // it follows from that backend's not taking the node
 };
 
 struct sp_check;
@@ -90,9 +91,9 @@ bool sp_violate(const struct sp_check * check, const struct sp_violation * viola
 
 // Each evaluates to `holds`. The last arguments are the tensors to show, as {"role", tensor}.
 #define SP_REQUIRE_AS(check, holds, rule, message, silent, uncertain, ...)                                             \
-    ((holds)                                                                                                           \
-         ? true                                                                                                        \
-         : sp_violate(check, &(struct sp_violation) {rule, message, {__VA_ARGS__}, silent, NULL, uncertain, NULL}))
+    ((holds) ? true                                                                                                    \
+             : sp_violate(check, &(struct sp_violation) {                                                              \
+                                     rule, message, {__VA_ARGS__}, silent, NULL, uncertain, NULL, false}))
 #define SP_REQUIRE(check, holds, rule, message, ...)                                                                   \
     SP_REQUIRE_AS(check, holds, SP_RULE_##rule, message, false, false, __VA_ARGS__)
 #define SP_REQUIRE_SILENTLY(check, holds, rule, message, ...)                                                          \

@@ -80,6 +80,7 @@ static void name_backend(const struct sp_violation * violation, struct sp_record
             recorded->digest = sp_nodes_digest();
             recorded->backend = (enum sp_backend_id) i;
             recorded->is_restated = sp_violation_is_restated(violation);
+            recorded->is_declined = violation->is_declined;
         }
     }
 }

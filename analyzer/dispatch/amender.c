@@ -223,6 +223,10 @@ static void settle(struct pass * pass, uint32_t node, enum sp_backend_id backend
         if (claim->digest != record->nodes[node].digest || claim->backend != backend) {
             continue;
         }
+        if (claim->is_declined) {
+            claim->rule = computes && answer.is_known ? 0 : claim->rule;
+            continue;
+        }
         bool is_same = fails && (sp_equal(record->text + claim->rule, answer.outcome->rule) ||
                                  (claim->effect == SP_EFFECT_ABORTS && answer.outcome->effect == SP_EFFECT_ABORTS));
         if (is_same) {

@@ -16,7 +16,8 @@ static struct {
 
 static void note_claim(const struct sp_violation * violation, void * context) {
     bool declines = sp_violation_effect(violation) == SP_EFFECT_FALLS_BACK;
-    book.declines |= declines || (violation->backend == &sp_cpu_backend && !*(const bool *) context);
+    book.declines |=
+        declines || violation->is_declined || (violation->backend == &sp_cpu_backend && !*(const bool *) context);
     book.objects |= !declines;
     book.restated = sp_violation_is_restated(violation) ? violation->message : book.restated;
 }

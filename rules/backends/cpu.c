@@ -244,8 +244,10 @@ bool sp_cpu_divisor(const struct sp_check * check, const struct sp_tensor * node
 }
 
 bool sp_cpu_diagonal_mask(const struct sp_check * check, const struct sp_tensor * node) {
-    return node->parent || SP_REQUIRE(check, sp_tensor_is_contiguous(node->sources[0]), CPU_LAYOUT,
-                                      "the kernel needs a contiguous operand", {"a", node->sources[0]});
+    return SP_REQUIRE(check, node->op_params[0] >= 0, KERNEL_ARGUMENT, "n_past must not be negative",
+                      {"result", node}) &&
+           (node->parent || SP_REQUIRE(check, sp_tensor_is_contiguous(node->sources[0]), CPU_LAYOUT,
+                                       "the kernel needs a contiguous operand", {"a", node->sources[0]}));
 }
 
 bool sp_cpu_soft_max_back(const struct sp_check * check, const struct sp_tensor * node) {

@@ -10,31 +10,40 @@ const struct sp_backend * const sp_backends[SP_N_BACKENDS] = {
 struct claim {
     const struct sp_check * check;
     const struct sp_backend * backend;
+    bool takes;
 };
 
 static void name_backend(const struct sp_violation * violation, void * context) {
     const struct claim * claim = context;
     struct sp_violation named = *violation;
     named.backend = claim->backend;
+    named.is_declined = !claim->takes;
     sp_violate(claim->check, &named);
 }
 
-static bool check_on(const struct sp_backend * backend, const struct sp_check * check, const struct sp_op * op,
-                     const struct sp_tensor * node) {
-    return backend->check(&(struct sp_check) {check->target, name_backend, &(struct claim) {check, backend}}, op, node);
+static bool check_on(const struct sp_backend * backend, bool takes, const struct sp_check * check,
+                     const struct sp_op * op, const struct sp_tensor * node) {
+    sp_backend_check * function = takes ? backend->check : backend->check_declined;
+    return !function ||
+           function(&(struct sp_check) {check->target, name_backend, &(struct claim) {check, backend, takes}}, op,
+                    node);
 }
 
 static bool check_backends(const struct sp_check * check, const struct sp_op * op, const struct sp_tensor * node) {
     bool holds = true;
     unsigned declined = 0;
     for (int i = SP_BACKEND_cpu + 1; i < SP_N_BACKENDS; i++) {
-        if (check->target->devices[i] && sp_backends[i]->takes(check, op, node)) {
-            holds &= check_on(sp_backends[i], check, op, node);
-        } else if (check->target->devices[i]) {
+        if (!check->target->devices[i]) {
+            continue;
+        }
+        if (sp_backends[i]->takes(check, op, node)) {
+            holds &= check_on(sp_backends[i], true, check, op, node);
+        } else {
+            holds &= check_on(sp_backends[i], false, check, op, node);
             declined |= 1U << i;
         }
     }
-    if ((check->target->cpu || declined) && !check_on(&sp_cpu_backend, check, op, node)) {
+    if ((check->target->cpu || declined) && !check_on(&sp_cpu_backend, true, check, op, node)) {
         return false;
     }
     for (int i = 0; declined >> i; i++) {

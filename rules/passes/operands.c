@@ -13,6 +13,15 @@ static bool check_product(const struct sp_check * check, const struct sp_tensor 
                         "b's dimensions 2 and 3 are not multiples of a's", {"a", a}, {"b", b})));
 }
 
+// With one block to a row, such a view even passes for contiguous.
+static bool check_copy(const struct sp_check * check, const struct sp_tensor * node) {
+    const struct sp_tensor * from = node->sources[0];
+    return !(sp_tensor_has_op(node, "CPY") || sp_tensor_has_op(node, "CONT") || sp_tensor_has_op(node, "DUP")) ||
+           !from->type.quantized ||
+           SP_REQUIRE_SILENTLY(check, from->nb[0] == from->type.size, OPERAND_LAYOUT,
+                               "a copy cannot turn the blocks of a quantized tensor on their side", {"source", from});
+}
+
 bool sp_pass_operands(struct sp_visit * visit) {
     const struct sp_tensor * node = visit->node;
     for (int i = 0; visit->computes && visit->op && i < visit->op->n_sources; i++) {
@@ -24,5 +33,5 @@ bool sp_pass_operands(struct sp_visit * visit) {
             return false;
         }
     }
-    return !visit->computes || check_product(&visit->check, node);
+    return !visit->computes || (check_product(&visit->check, node) && check_copy(&visit->check, node));
 }

@@ -128,6 +128,7 @@ struct sp_recorded_violation {
     uint64_t digest; // of the node; else 0
     enum sp_backend_id backend;
     bool is_restated; // as sp_violation_is_restated says
+    bool is_declined; // so the claim holds only where the backend does decline the node
     sp_text words;    // of the node, if a trace of the backend found it, and not the rule book
 };
 

@@ -12,6 +12,14 @@ static bool check_node(const struct sp_check * check, const struct sp_op * op, c
            (!op->cuda_more || op->cuda_more(check, node));
 }
 
+// The scheduler cannot move a node away from the tensor that it writes into.
+static bool check_declined(const struct sp_check * check, const struct sp_op * op, const struct sp_tensor * node) {
+    (void) op;
+    return SP_REQUIRE(check, !sp_tensor_has_op(node, "SET_ROWS") || node->in_compute_buffer, CUDA_PLACEMENT,
+                      "CUDA does not write rows of this type, and the CPU cannot write to a cache on the device",
+                      {"cache", node}, {"rows", node->sources[0]});
+}
+
 // What a kernel does with an address or an index is not seen from the host.
 static bool is_in_host_code(const struct sp_violation * violation) {
     enum sp_rule rule = violation->rule;
@@ -34,6 +42,7 @@ const struct sp_backend sp_cuda_backend = {
     "CUDA",
     takes,
     check_node,
+    check_declined,
     is_in_host_code,
     {SP_RULE_CUDA_FALLBACK, "CUDA does not take this node, so the CPU computes it"},
     {90, "compute capability", "--cuda-arch", "SHAPEPROOF_CUDA_ARCH",

@@ -93,3 +93,19 @@ bool sp_cuda_cublas(const struct sp_check * check, bool runs, const struct sp_te
     }
     return check_operand(check, runs, node, 0) && check_operand(check, runs, node, 1);
 }
+
+// b goes to cuBLAS as it lies, or as its transpose.
+bool sp_cuda_out_prod(const struct sp_check * check, const struct sp_tensor * node) {
+    const struct sp_tensor *a = node->sources[0], *b = node->sources[1];
+    int along = 0; // a branch, since it is an index
+    if (b->nb[0] > b->nb[1]) {
+        along = 1;
+    }
+    return SP_REQUIRE(check, b->nb[along] == b->type.size, CUDA_LAYOUT,
+                      "out_prod needs b's rows or its columns to be adjacent elements", {"b", b}) &&
+           SP_REQUIRE(check,
+                      (a->nb[1] >= sp_row_size(a->type, a->ne[0])) &
+                          (b->nb[1 - along] >= sp_row_size(b->type, b->ne[along])),
+                      CUBLAS_LEADING_DIMENSION, "a stride gives cuBLAS a leading dimension that is shorter than a row",
+                      {"a", a}, {"b", b});
+}

@@ -70,8 +70,9 @@ bool sp_cuda_mul_mat_id(const struct sp_check * check, const struct sp_tensor * 
     int64_t n_tokens = b->ne[2];
     int arch = check->target->cuda_arch;
     bool is_quantized = experts->type.quantized,
-         has_kernels = is_quantized && arch >= SP_TURING && !SP_TYPE_IS(experts, "iq1_m", "q8_K");
-    bool mmvq = is_quantized & (n_tokens <= 8), mmq = has_kernels & !mmvq;
+         has_kernels = is_quantized && arch >= SP_DP4A && !SP_TYPE_IS(experts, "iq1_m", "q8_K");
+    bool mmvq = is_quantized & (n_tokens <= 8),
+         mmq = has_kernels & !mmvq & ((arch < SP_VOLTA || arch >= SP_TURING) | (n_tokens < 64));
     bool mmf = !is_quantized && sp_cuda_fits_mmf(check->target, experts, 1) &
                                     ((n_tokens <= 128) | ((experts->ne[1] <= 1024) & (n_tokens <= 512)));
     bool loops = !(mmvq | mmq | mmf);
@@ -80,6 +81,8 @@ bool sp_cuda_mul_mat_id(const struct sp_check * check, const struct sp_tensor * 
            SP_REQUIRE(check, !has_kernels || !sp_cuda_needs_padding(experts), CUDA_LAYOUT,
                       "CUDA cannot pad experts that are a view of a computed tensor", {"experts", experts}) &&
            check_row_numbers(check, mmq | loops, mmf & (n_tokens > 16), b) && check_mmvq(check, mmvq, node) &&
+           SP_REQUIRE(check, sp_implies(mmf, experts->ne[2] <= SP_CUDA_GRID_LIMIT), CUDA_GRID_LIMIT,
+                      "the experts become a CUDA grid axis, which ends at 65535", {"experts", experts}) &&
            (is_quantized ? sp_cuda_mmq_reads(check, mmq, experts, b) : sp_cuda_mmf(check, mmf, experts, b, 2)) &&
            check_loop(check, loops, node) &&
            SP_REQUIRE(

@@ -1,6 +1,26 @@
 // CUDA's kernels that copy, convert, gather and scatter.
 #include "rules/backends/cuda/cuda.h"
 
+// A block has 32 columns of up to 8 matrices.
+static bool check_tiles(const struct sp_check * check, const struct sp_tensor * node) {
+    enum { MOST_BLOCKS = SP_CUDA_GRID_LIMIT - 1 };
+    const struct sp_tensor * from = node->sources[0];
+    if (sp_target_has(check->target, SP_CHANGE_TRANSPOSE_TAKES_ANY_SIZE) ||
+        !sp_target_has(check->target, SP_CHANGE_COPY_IS_64_BIT)) {
+        return true;
+    }
+    bool is_flat = sp_tensor_is_contiguous(from) & sp_tensor_is_contiguous(node);
+    bool tiles = !is_flat & (from->ne[3] == 1) & (from->nb[1] == from->type.size) &
+                 (from->nb[2] == (uint64_t) from->ne[0] * (uint64_t) from->ne[1] * from->type.size);
+    return SP_REQUIRE(
+        check,
+        sp_implies(tiles, (from->ne[0] <= 32LL * MOST_BLOCKS) &
+                              ((from->nb[0] > from->nb[2]) | (from->ne[2] <= 8LL * MOST_BLOCKS))),
+        CUDA_GRID_LIMIT,
+        "before 2026-06-25, CUDA copies a transposed source of at most 2097088 columns and 524272 matrices",
+        {"source", from});
+}
+
 bool sp_cuda_copy(const struct sp_check * check, const struct sp_tensor * node) {
     const struct sp_tensor * from = node->sources[0];
     if (!sp_target_has(check->target, SP_CHANGE_COPY_IS_64_BIT) &&
@@ -21,6 +41,9 @@ bool sp_cuda_copy(const struct sp_check * check, const struct sp_tensor * node) 
     if (from->type.quantized) {
         return SP_REQUIRE(check, sp_tensor_is_contiguous(from), CUDA_COPY,
                           "CUDA cannot copy a quantized tensor that is not contiguous", {"source", from});
+    }
+    if (!check_tiles(check, node)) {
+        return false;
     }
     uint64_t size = from->type.size;
     bool is_memcpy_2d = sp_tensor_same_shape(from, node) & (from->ne[0] == 1) & (from->nb[0] == size) &

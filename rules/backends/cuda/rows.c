@@ -16,6 +16,31 @@ static bool fits_arithmetic(const struct sp_tensor * tensor) {
     return fits;
 }
 
+// The axes of contiguous operands of one shape are joined, and so is their limit.
+static bool check_element_count(const struct sp_check * check, const struct sp_tensor * node) {
+    enum { BLOCK = 128, WIDE_ROW = 130 };
+    const struct sp_tensor *a = node->sources[0], *b = node->sources[1];
+    int64_t count = sp_tensor_elements(node);
+    if (count <= UINT32_MAX / 3 && a->nb[3] <= UINT32_MAX && b->nb[3] <= UINT32_MAX) {
+        return true;
+    }
+    bool joins =
+        sp_tensor_is_contiguous(a) & sp_tensor_is_contiguous(b) & (a->ne[0] == b->ne[0]) & (a->ne[1] == b->ne[1]);
+    if (!sp_target_has(check->target, SP_CHANGE_ARITHMETIC_IS_UNSIGNED)) {
+        static const char message[] = "before 2026-06-25, CUDA's arithmetic counts its elements in an int";
+        return SP_REQUIRE(check, count <= INT32_MAX, CUDA_INDEX_WIDTH, message, {"result", node}) &&
+               SP_REQUIRE_FOR_SAFETY(check, sp_implies(joins & sp_tensor_same_shape(a, b), count <= UINT32_MAX / 3),
+                                     CUDA_INDEX_WIDTH, message, {"result", node});
+    }
+    bool is_flat = (node->ne[0] >= WIDE_ROW) &
+                   ((node->ne[1] > SP_CUDA_GRID_LIMIT) | (node->ne[2] * node->ne[3] > SP_CUDA_GRID_LIMIT));
+    return SP_REQUIRE(check,
+                      (a->nb[3] / a->type.size <= UINT32_MAX) & (b->nb[3] / b->type.size <= UINT32_MAX) &
+                          (node->nb[3] / node->type.size <= UINT32_MAX) & sp_implies(joins, count <= UINT32_MAX) &
+                          sp_implies(is_flat, count <= (1LL << 32) - BLOCK),
+                      CUDA_SIZE_LIMIT, "CUDA's arithmetic takes fewer than 2^32 elements", {"a", a}, {"b", b});
+}
+
 bool sp_cuda_arithmetic(const struct sp_check * check, const struct sp_tensor * node) {
     const struct sp_tensor *a = node->sources[0], *b = node->sources[1];
     return SP_REQUIRE(check, !sp_tensor_is_a(a, SP_F32) || sp_tensor_is_a(b, SP_F32), CUDA_TYPE,
@@ -24,6 +49,7 @@ bool sp_cuda_arithmetic(const struct sp_check * check, const struct sp_tensor * 
                       CUDA_ALIGNMENT, "each stride must be a multiple of the element's size", {"a", a}, {"b", b}) &&
            SP_REQUIRE(check, fits_arithmetic(a) & fits_arithmetic(b), CUDA_SIZE_LIMIT,
                       "extents and strides must fit in 32 bits", {"a", a}, {"b", b}) &&
+           check_element_count(check, node) &&
            SP_REQUIRE_SILENTLY(check, (node->nb[0] == node->type.size) | (node->ne[0] == 1), CUDA_LAYOUT,
                                "the kernel writes the elements of a row with no gaps", {"result", node});
 }

@@ -81,11 +81,23 @@ static bool check_mask(const struct sp_check * check, struct attention_kernel ke
                       {"mask", mask});
 }
 
+static bool check_launch(const struct sp_check * check, struct attention_kernel kernel, const struct sp_tensor * q) {
+    bool fits = true;
+    for (int i = 1; i < SP_DIMS; i++) {
+        fits &= (q->ne[i] == 1) | (q->nb[i] <= INT32_MAX);
+    }
+    return SP_REQUIRE(check, sp_implies(kernel.vector, q->ne[2] * q->ne[3] <= SP_CUDA_GRID_LIMIT), CUDA_GRID_LIMIT,
+                      "heads times sequences becomes a CUDA grid axis, which ends at 65535", {"q", q}) &&
+           SP_REQUIRE_FOR_SAFETY(check, fits, CUDA_INDEX_WIDTH,
+                                 "flash attention takes the strides of its queries in 32 bits", {"q", q});
+}
+
 bool sp_cuda_flash_attention(const struct sp_check * check, const struct sp_tensor * node) {
     struct attention_kernel kernel = choose_attention(check->target->cuda_arch, node);
     return sp_cpu_flash_attention(check, node) && check_sequence_count(check, true, node->sources[0]) &&
-           check_cache(check, kernel, node->sources[1]) && check_cache(check, kernel, node->sources[2]) &&
-           (!node->sources[3] || check_mask(check, kernel, node)) && check_queries(check, kernel, node);
+           check_launch(check, kernel, node->sources[0]) && check_cache(check, kernel, node->sources[1]) &&
+           check_cache(check, kernel, node->sources[2]) && (!node->sources[3] || check_mask(check, kernel, node)) &&
+           check_queries(check, kernel, node);
 }
 
 bool sp_cuda_ssm_scan(const struct sp_check * check, const struct sp_tensor * node) {
@@ -105,4 +117,21 @@ bool sp_cuda_linear_attention(const struct sp_check * check, const struct sp_ten
     return sp_cpu_linear_attention(check, node) &&
            SP_REQUIRE(check, (first->ne[0] == 64) | (first->ne[0] == 128), KERNEL_ARGUMENT,
                       "CUDA's linear attention needs heads of 64 or 128", {"first", first});
+}
+
+bool sp_cuda_ssm_conv(const struct sp_check * check, const struct sp_tensor * node) {
+    const struct sp_tensor * kernel = node->sources[1];
+    int64_t taps = kernel->ne[0];
+    bool has_15 = sp_target_has(check->target, SP_CHANGE_SSM_CONV_TAKES_15);
+    return sp_cpu_ssm_conv(check, node) &&
+           SP_REQUIRE(check, ((taps >= 3) & (taps <= 5)) | (taps == 9) | (has_15 & (taps == 15)), CUDA_SIZE_LIMIT,
+                      "CUDA's ssm_conv takes 3, 4, 5 or 9 taps, and from 2026-05-17 on 15", {"kernel", kernel}) &&
+           sp_cuda_axis(check, node->ne[0], 128, node) && sp_cuda_axis(check, node->ne[1], 32, node);
+}
+
+bool sp_cuda_delta_net(const struct sp_check * check, const struct sp_tensor * node) {
+    const struct sp_tensor * v = node->sources[2];
+    return SP_REQUIRE(check, (v->ne[0] == 16) | (v->ne[0] == 32) | (v->ne[0] == 64) | (v->ne[0] == 128),
+                      CUDA_SIZE_LIMIT, "CUDA's gated_delta_net needs heads of 16, 32, 64 or 128", {"v", v}) &&
+           check_sequence_count(check, true, v);
 }

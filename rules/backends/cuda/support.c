@@ -116,3 +116,13 @@ bool sp_cuda_takes_ssm_scan(const struct sp_check * check, const struct sp_tenso
     return (state[0] == 16) & (state[1] == 1) & (state[2] % 128 == 0) & (node->sources[4]->ne[1] == 1) &
            (node->op_params[0] <= 1);
 }
+
+bool sp_cuda_takes_indexer(const struct sp_check * check, const struct sp_tensor * node) {
+    (void) check;
+    const struct sp_tensor *q = node->sources[0], *k = node->sources[1];
+    bool takes = (q->ne[0] == 128) & ((q->ne[1] == 32) | (q->ne[1] == 64));
+    for (int i = 1; i < SP_DIMS; i++) {
+        takes &= (q->nb[i] % 16 == 0) & (k->type.quantized | (k->nb[i] % 16 == 0));
+    }
+    return (sp_tensor_is_a(k, SP_FLOATS) || SP_TYPE_IS(k, LEGACY_QUANTS)) && takes;
+}
