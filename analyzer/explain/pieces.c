@@ -1,5 +1,6 @@
 #include "analyzer/explain/pieces.h"
 
+#include "analyzer/result/points.h"
 #include "analyzer/solve/term_json.h"
 #include "base/json.h"
 
@@ -49,8 +50,10 @@ static json_t * where_of(struct sp_exploration * exploration, const struct sp_li
     return where;
 }
 
-static void set_choice(json_t * choices, const char * name, json_t * labels) {
-    json_object_set_new(choices, json_string_value(sp_json_text(name)), labels);
+static void set_choice(const struct sp_exploration * exploration, json_t * choices, const char * name,
+                       json_t * labels) {
+    json_object_set_new(
+        choices, sp_equal(name, exploration->subject) ? SP_SUBJECT : json_string_value(sp_json_text(name)), labels);
 }
 
 json_t * sp_piece_of_region(struct sp_exploration * exploration, const struct sp_region * region) {
@@ -59,7 +62,7 @@ json_t * sp_piece_of_region(struct sp_exploration * exploration, const struct sp
     SP_EACH_BIT(index, region->point.given) {
         const struct sp_parameter * parameter = &exploration->space.parameters[index];
         if (parameter->labels.count) {
-            set_choice(choices, parameter->name,
+            set_choice(exploration, choices, parameter->name,
                        json_pack("[o]", sp_json_text(parameter->labels.items[region->point.values[index]])));
         }
     }
@@ -79,7 +82,8 @@ json_t * sp_piece_of_gap(struct sp_exploration * exploration, const struct sp_ta
                    *range = sp_bindings_get(&task->settings.items[gap->setting], name);
         bool is_subject = task->subject && sp_equal(name, task->subject);
         if (space->parameters[i].labels.count && (range || is_subject || (!timed_out && mentioned >> i & 1))) {
-            set_choice(choices, name, labels_within(space, i, timed_out && !is_subject ? &none : &literals, range));
+            set_choice(exploration, choices, name,
+                       labels_within(space, i, timed_out && !is_subject ? &none : &literals, range));
         }
     }
     json_t * where = where_of(exploration, timed_out ? &none : &literals);

@@ -44,7 +44,8 @@ static struct sp_remark growth_of(const struct sp_gate * gate, const struct sp_f
     json_t * pieces = json_copy(entry->points);
     json_array_extend(pieces, baseline->undecided);
     struct sp_remark growth = sp_growth_find(
-        points, &(struct sp_known_points) {pieces, &baseline->subjects, entry->points}, comparison_deadline(gate));
+        points, &(struct sp_known_points) {pieces, &baseline->subjects, entry->points, sp_subject_name(gate->title)},
+        comparison_deadline(gate));
     json_decref(pieces);
     return growth;
 }
@@ -84,7 +85,8 @@ static void judge_undecided(const struct sp_gate * gate, struct sp_undecided * u
     undecided->is_in_baseline =
         undecided->is_in_baseline || gate->options.writes_baseline ||
         (json_array_size(baseline->undecided) && undecided->points &&
-         !sp_growth_find(undecided->points, &(struct sp_known_points) {pieces, &baseline->subjects, NULL},
+         !sp_growth_find(undecided->points,
+                         &(struct sp_known_points) {pieces, &baseline->subjects, NULL, sp_subject_name(gate->title)},
                          comparison_deadline(gate))
               .kind);
     json_decref(pieces);

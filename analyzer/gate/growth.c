@@ -157,7 +157,7 @@ static bool subject_escapes(struct comparison * comparison, const json_t * subje
     }
     bool escaped = choices_escape(comparison, json_object_iter(json_object_get(comparison->piece, "choices")), &kept);
     if (escaped && subject) {
-        comparison->example = sp_format(" " SP_SUBJECT "=%s%s", json_string_value(subject),
+        comparison->example = sp_format(" %s=%s%s", comparison->known->subject_name, json_string_value(subject),
                                         comparison->example ? comparison->example : "");
     }
     free((void *) kept.items);

@@ -5,6 +5,7 @@
 #include "analyzer/plan/backends.h"
 #include "analyzer/plan/coverage.h"
 #include "analyzer/plan/drafts.h"
+#include "analyzer/plan/operations.h"
 #include "analyzer/plan/parts.h"
 #include "analyzer/plan/reads.h"
 #include "analyzer/plan/stamp.h"
@@ -76,18 +77,14 @@ struct pass {
 struct passes SP_LIST(struct pass);
 
 // `changed` gets the files that make some variant worth checking.
-static bool plan_passes(const struct sp_plan * plan, struct passes * passes, struct sp_selection * changed,
-                        struct sp_error * error) {
+static bool plan_passes(const struct sp_plan * plan, const struct sp_edits * edits, struct passes * passes,
+                        struct sp_selection * changed, struct sp_error * error) {
     const char * revision = plan->request->changed;
-    struct sp_edits edits = {0};
-    if (revision && !sp_edits_read(plan->title.root, revision, &edits, error)) {
-        return false;
-    }
     for (size_t i = 0; i < plan->variants.count && !error->message; i++) {
         struct pass pass = {0};
         if (sp_plan_vary(plan, i, &pass.plan, error) &&
             (!revision ||
-             (sp_selection_make(&pass.plan, &edits, &pass.selection, error) && pass.selection.files.count))) {
+             (sp_selection_make(&pass.plan, edits, &pass.selection, error) && pass.selection.files.count))) {
             SP_PUSH(passes, pass);
             sp_strings_extend(&changed->files, &pass.selection.files);
         }
@@ -185,7 +182,8 @@ static void remember(const struct pass * pass, const struct sp_result * result) 
     json_decref(stamp);
 }
 
-static struct sp_result check(const struct sp_plan * plan, const struct sp_drafts * drafts, struct sp_error * error) {
+static struct sp_result check(const struct sp_plan * plan, const struct sp_edits * edits,
+                              const struct sp_drafts * drafts, struct sp_error * error) {
     const struct sp_request * request = plan->request;
     struct passes passes = {0};
     struct sp_selection changed = {0};
@@ -193,7 +191,7 @@ static struct sp_result check(const struct sp_plan * plan, const struct sp_draft
     struct sp_evidence evidence = {0};
     struct sp_gate gate;
     double start = sp_seconds();
-    bool is_planned = plan_passes(plan, &passes, &changed, error);
+    bool is_planned = plan_passes(plan, edits, &passes, &changed, error);
     sp_log_stage(&start, "select: %zu of %zu programs", passes.count, plan->variants.count);
     if (!is_planned || !passes.count) {
         SP_PUSH(&evidence.scope.limits, SP_REMARK(NOTHING_CHANGED, request->changed));
@@ -228,16 +226,55 @@ static struct sp_result check(const struct sp_plan * plan, const struct sp_draft
     return result;
 }
 
+// An edit to a backend matters to every graph, and not only to those that this check builds.
+static struct sp_result add_operations(const struct sp_plan * plan, const struct sp_edits * edits,
+                                       struct sp_result result, struct sp_error * error) {
+    const struct sp_request * own = plan->request;
+    struct sp_request request = {.build = plan->database.path,
+                                 .operations = "all",
+                                 .profiles = own->profiles,
+                                 .target = own->target,
+                                 .timeout = own->timeout,
+                                 .budget = own->budget,
+                                 .gate = own->gate,
+                                 .changed = own->changed};
+    struct sp_plan second;
+    request.target.backends = sp_operations_changed_backends(plan, edits);
+    if (!request.target.backends || !sp_plan_make(&request, plan->recipe.cache, &second, error)) {
+        return result;
+    }
+    second.title.root = plan->title.root;
+    struct sp_result more = check(&second, edits, &(struct sp_drafts) {0}, error);
+    if (error->message || !result.stats.n_parts) {
+        return more;
+    }
+    struct sp_evidence whole = sp_evidence_of(&result), part = sp_evidence_of(&more);
+    part.scope.subjects.count = part.scope.settings.count = 0;
+    if (part.scope.left.count) {
+        part.scope.left.count = 0;
+        SP_PUSH(&part.scope.limits, SP_REMARK(OPERATIONS_LEFT, NULL));
+    }
+    sp_evidence_merge(&whole, &part);
+    struct sp_result both = sp_result_of(result.title, &whole);
+    both.warnings = result.warnings;
+    return both;
+}
+
 struct sp_result sp_check_harness(const struct sp_request * request, const char * cache, struct sp_error * error) {
     struct sp_plan plan;
     struct sp_drafts drafts;
+    struct sp_edits edits = {0};
     double start = sp_seconds();
     if (!check_request(request, error) || !sp_drafts_open(request, cache, &drafts, error)) {
         return (struct sp_result) {0};
     }
-    bool is_planned = sp_plan_make(request, cache, &plan, error);
+    bool is_planned = sp_plan_make(request, cache, &plan, error) &&
+                      (!request->changed || sp_edits_read(plan.title.root, request->changed, &edits, error));
     sp_log_stage(&start, "plan: %zu settings", plan.task.settings.count);
-    struct sp_result result = is_planned ? check(&plan, &drafts, error) : (struct sp_result) {0};
+    struct sp_result result = is_planned ? check(&plan, &edits, &drafts, error) : (struct sp_result) {0};
+    if (request->changed && !request->operations && !error->message) {
+        result = add_operations(&plan, &edits, result, error);
+    }
     sp_drafts_close(request, &drafts, error);
     return result;
 }

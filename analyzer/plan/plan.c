@@ -199,7 +199,7 @@ bool sp_plan_make(const struct sp_request * request, const char * cache, struct 
         !make_task(plan, error)) {
         return false;
     }
-    plan->title.name = request->operations   ? "operations"
+    plan->title.name = request->operations   ? SP_OPERATIONS_TITLE
                        : plan->model.profile ? plan->config.as_profile.name
                                              : plan->config.harness.items[0];
     sp_ggml_tree_adopt(&plan->database);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analyzer/plan/operations.h"
 #include "analyzer/plan/stamp.h"
 #include "analyzer/source/observer.h"
 #include "base/file.h"
@@ -152,6 +153,10 @@ static bool has_unknown_inputs(const struct survey * survey) {
 bool sp_selection_make(const struct sp_plan * plan, const struct sp_edits * edits, struct sp_selection * selection,
                        struct sp_error * error) {
     const struct sp_profile * profile = plan->model.profile;
+    if (plan->request->operations) {
+        sp_operations_select(plan, edits, selection, error);
+        return !error->message;
+    }
     struct survey survey = {plan, edits, .passed = sp_stamp_load(plan)};
     if (!edits->files.count && !edits->untracked.count && !survey.passed) {
         return true;

@@ -153,8 +153,8 @@ static void set_usual_values(struct sp_space * space, const struct sp_task * tas
 
 bool sp_explore(const struct sp_program * program, const struct sp_task * task, struct sp_exploration * exploration,
                 struct sp_error * error) {
-    *exploration =
-        (struct sp_exploration) {.conflicts.lock = PTHREAD_MUTEX_INITIALIZER, .keeps_calls = task->wants_calls};
+    *exploration = (struct sp_exploration) {
+        .conflicts.lock = PTHREAD_MUTEX_INITIALIZER, .subject = task->subject, .keeps_calls = task->wants_calls};
     sp_terms_init(&exploration->space.terms);
     struct explorer explorer = {program,
                                 task,

@@ -69,6 +69,7 @@ struct sp_exploration {
     struct sp_gaps gaps;
     struct SP_LIST(struct sp_stack) assume_calls;
     struct sp_strings notes[SP_N_NOTE_KINDS];
+    const char * subject; // as in the task
     bool keeps_calls;
     struct SP_LIST(struct sp_reached_call) calls;
     struct sp_map known_calls;

@@ -80,12 +80,12 @@ static json_t * finding(const struct sp_result * result, const struct sp_finding
     json_t * object = with_place(result, f->place,
                                  json_pack("{s:o, s:s, s:o}", "rule", sp_json_text(f->rule), "effect",
                                            sp_effect_name(f->effect), "message", sp_json_text(f->message)));
-    json_object_update_new(object,
-                           json_pack("{s:o, s:o, s:o, s:b, s:o, s:o, s:o}", "condition",
-                                     sp_json_text(sp_extent_text(f->extent)), "witness", assignment(&f->witness),
-                                     "works_with", f->works.count ? assignment(&f->works) : json_null(), "aborts",
-                                     f->aborts, "tensors", tensors(result, &f->tensors), "rounded_at",
-                                     place_or_null(result, f->rounded_at.items), "trace", trace));
+    json_object_update_new(object, json_pack("{s:o, s:o, s:o, s:b, s:o, s:o, s:o}", "condition",
+                                             sp_json_text(sp_extent_text(result, f->extent)), "witness",
+                                             assignment(&f->witness), "works_with",
+                                             f->works.count ? assignment(&f->works) : json_null(), "aborts", f->aborts,
+                                             "tensors", tensors(result, &f->tensors), "rounded_at",
+                                             place_or_null(result, f->rounded_at.items), "trace", trace));
     json_object_update_new(object,
                            json_pack("{s:o, s:o, s:o}", "architectures", sp_json_texts(&f->subjects), "command",
                                      sp_json_text(f->command), "works_with_command", sp_json_text(f->working_command)));

@@ -116,7 +116,7 @@ static void add_finding(struct log * log, const struct sp_finding * finding) {
     char * text = sp_format("%s.", finding->message);
     if (finding->witness.count) {
         sp_append(&text, " It fails when %s; for example %s.",
-                  finding->extent.formula ? sp_extent_text(finding->extent) : "?",
+                  finding->extent.formula ? sp_extent_text(log->result, finding->extent) : "?",
                   sp_assignment_text(&finding->witness));
     }
     if (finding->remark.kind) {

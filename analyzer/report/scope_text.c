@@ -73,7 +73,7 @@ static void put_subjects(FILE * stream, const struct sp_result * result) {
     for (enum sp_verdict verdict = SP_PROVED; verdict < SP_N_VERDICTS; verdict++) {
         if (names[verdict].count) {
             sp_put_wrapped(stream, verdict == SP_UNKNOWN ? "undecided" : sp_verdict_name(verdict),
-                           sp_subjects_text(&names[verdict]));
+                           sp_subjects_text(result, &names[verdict]));
         }
     }
 }
@@ -92,7 +92,7 @@ void sp_scope_print(const struct sp_result * result, FILE * stream) {
                       limits = sp_remarks_text(result, &result->scope.limits);
     put_subjects(stream, result);
     if (result->scope.left.count) {
-        sp_put_wrapped(stream, "left to CI", sp_subjects_text(&result->scope.left));
+        sp_put_wrapped(stream, "left to CI", sp_subjects_text(result, &result->scope.left));
     }
     if (result->stats.n_reused) {
         sp_put_row(stream, "reused",

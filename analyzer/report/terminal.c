@@ -75,8 +75,10 @@ const char * sp_counted(size_t count, const char * noun) {
     return sp_format("%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-const char * sp_subjects_text(const struct sp_strings * names) {
+const char * sp_subjects_text(const struct sp_result * result, const struct sp_strings * names) {
     struct sp_strings shown = {names->items, names->count < MAX_SUBJECTS ? names->count : MAX_SUBJECTS, 0};
-    return sp_format("%s: %s%s", sp_counted(names->count, "architecture"), sp_strings_join(&shown, ", "),
-                     shown.count < names->count ? ", ..." : "");
+    return sp_format(
+        "%s: %s%s",
+        sp_counted(names->count, sp_equal(result->title.name, SP_OPERATIONS_TITLE) ? "operation" : "architecture"),
+        sp_strings_join(&shown, ", "), shown.count < names->count ? ", ..." : "");
 }

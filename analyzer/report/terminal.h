@@ -18,4 +18,4 @@ void sp_put_wrapped(FILE * stream, const char * label, const char * text);
 const char * sp_place_text(const struct sp_result * result, struct sp_place place);
 const char * sp_assignment_text(const struct sp_assignment * assignment);
 const char * sp_counted(size_t count, const char * noun);
-const char * sp_subjects_text(const struct sp_strings * names);
+const char * sp_subjects_text(const struct sp_result * result, const struct sp_strings * names);

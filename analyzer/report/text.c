@@ -80,8 +80,8 @@ void sp_report_finding(const struct sp_result * result, const struct sp_finding 
     if (finding->effect != SP_EFFECT_ABORTS) {
         sp_put_row(stream, "effect", sp_effect_name(finding->effect));
     }
-    if (sp_extent_text(finding->extent)) {
-        sp_put_row(stream, result->scope.n_graphs ? "in" : "fails when", sp_extent_text(finding->extent));
+    if (sp_extent_text(result, finding->extent)) {
+        sp_put_row(stream, result->scope.n_graphs ? "in" : "fails when", sp_extent_text(result, finding->extent));
     }
     if (!result->scope.n_graphs) {
         sp_put_wrapped(stream, "for example", sp_assignment_text(&finding->witness));
@@ -96,7 +96,7 @@ void sp_report_finding(const struct sp_result * result, const struct sp_finding 
         sp_put_row(stream, "", finding->working_command);
     }
     if (result->scope.subjects.count > 1 && finding->subjects.count) {
-        sp_put_wrapped(stream, "in", sp_subjects_text(&finding->subjects));
+        sp_put_wrapped(stream, "in", sp_subjects_text(result, &finding->subjects));
     }
     const struct sp_places * rounded = &finding->rounded_at;
     if (rounded->count) {

@@ -15,6 +15,9 @@ const char * sp_remark_text(const struct sp_result * result, struct sp_remark re
     };
     assert(remark.kind < SP_COUNT(wordings));
     const char * const * words = remark.words;
+    if (remark.kind == SP_REMARK_SUBJECTS) {
+        return sp_format(wordings[remark.kind], sp_subject_name(result->title), words[0]);
+    }
     return remark.kind
                ? sp_format(wordings[remark.kind], remark.place.file ? sp_place_text(result, remark.place) : words[0],
                            words[1], words[2], words[3])
@@ -30,12 +33,12 @@ struct sp_strings sp_remarks_text(const struct sp_result * result, const struct 
 }
 
 // A formula from a stored report has all of this in it.
-const char * sp_extent_text(struct sp_extent extent) {
+const char * sp_extent_text(const struct sp_result * result, struct sp_extent extent) {
     if (!extent.formula) {
         return extent.graph ? sp_format("node %zu of graph %zu", extent.node, extent.graph) : NULL;
     }
     return sp_format("%s%s%s%s%s", extent.variant ? sp_format("for %s: ", extent.variant) : "",
-                     extent.subject ? sp_format("for " SP_SUBJECT "=%s: ", extent.subject) : "",
+                     extent.subject ? sp_format("for %s=%s: ", sp_subject_name(result->title), extent.subject) : "",
                      extent.setting ? sp_format("in setting %zu: ", extent.setting) : "", extent.formula,
                      extent.has_more && !sp_ends_with(extent.formula, ELSEWHERE) ? ELSEWHERE : "");
 }

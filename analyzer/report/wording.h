@@ -5,7 +5,7 @@
 
 // Each is NULL where there is nothing to say.
 const char * sp_remark_text(const struct sp_result * result, struct sp_remark remark);
-const char * sp_extent_text(struct sp_extent extent);
+const char * sp_extent_text(const struct sp_result * result, struct sp_extent extent);
 const char * sp_reason_text(const struct sp_result * result, const struct sp_undecided * undecided);
 const char * sp_hint_text(const struct sp_undecided * undecided);
 // Each sentence once.

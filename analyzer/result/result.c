@@ -1,5 +1,8 @@
 #include "analyzer/result/result.h"
+
 #include <assert.h>
+
+#include "analyzer/result/points.h"
 
 bool sp_findings_name(const struct sp_findings * findings, const char * subject) {
     for (size_t i = 0; i < findings->count; i++) {
@@ -8,6 +11,10 @@ bool sp_findings_name(const struct sp_findings * findings, const char * subject)
         }
     }
     return false;
+}
+
+const char * sp_subject_name(struct sp_title title) {
+    return sp_equal(title.name, SP_OPERATIONS_TITLE) ? SP_OPERATION : SP_SUBJECT;
 }
 
 static void give_verdicts(struct sp_result * result) {

@@ -15,10 +15,13 @@ struct sp_shard {
     const char * question; // a key that shards share if they belong together
 };
 
+#define SP_OPERATIONS_TITLE "operations" // of --ops
+#define SP_OPERATION "op"                // its subject
+
 // Which check it is.
 struct sp_title {
     const char * root; // paths under it are shown without it
-    const char * name; // of the profile, the path of the harness, "captures" or "lint"
+    const char * name; // of the profile, the path of the harness, "operations", "captures" or "lint"
     bool is_partial;   // so it is no proof, whatever it finds
     struct sp_shard shard;
 };
@@ -36,6 +39,8 @@ struct sp_result {
     const char * baseline_written; // its path, or NULL
 };
 
+// The choice whose labels have verdicts of their own. A set of points calls it SP_SUBJECT in any case.
+const char * sp_subject_name(struct sp_title title);
 // Sets aside what is marked as accepted, and gives the verdicts.
 struct sp_result sp_result_of(struct sp_title title, const struct sp_evidence * evidence);
 struct sp_evidence sp_evidence_of(const struct sp_result * result);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/process.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -155,4 +156,26 @@ const char * sp_edits_patch(const struct sp_edits * edits, struct sp_error * err
         sp_append(&patch, "%s", text ? text : "");
     }
     return patch;
+}
+
+struct sp_hunks sp_edits_hunks(const struct sp_edits * edits, const char * file, struct sp_error * error) {
+    const struct sp_repository * owner = edits->repositories.items;
+    for (const struct sp_repository * next = owner; next < edits->repositories.items + edits->repositories.count;
+         next++) {
+        owner = sp_path_under(file, next->top) && strlen(next->top) > strlen(owner->top) ? next : owner;
+    }
+    struct sp_hunks hunks = {0};
+    const char * text = git(*owner,
+                            SP_STRINGS("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--unified=0",
+                                       owner->base, "--", sp_format(":(literal)%s", file)),
+                            error)
+                            .text;
+    for (const char * at = text; at && (at = strstr(at, "\n@@ -")); at++) {
+        char * end = NULL;
+        int first = (int) strtol(strchr(at, '+') + 1, &end, 10),
+            count = *end == ',' ? (int) strtol(end + 1, NULL, 10) : 1;
+        SP_PUSH(&hunks,
+                (struct sp_hunk) {first, first + (count ? count - 1 : 1)}); // what is gone lay between two lines
+    }
+    return hunks;
 }

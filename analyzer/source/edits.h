@@ -24,5 +24,13 @@ struct sp_edits {
 // directory if `folder` lies in it, and else that of `folder`.
 bool sp_edits_read(const char * folder, const char * revision, struct sp_edits * edits, struct sp_error * error);
 bool sp_edits_track(const struct sp_edits * edits, const char * path);
+// The runs of lines in which a file now differs, both ends included.
+struct sp_hunk {
+    int first, last;
+};
+
+struct sp_hunks SP_LIST(struct sp_hunk);
+
+struct sp_hunks sp_edits_hunks(const struct sp_edits * edits, const char * file, struct sp_error * error);
 // The changed lines of C and C++ files, each run after the line that git takes for its function.
 const char * sp_edits_patch(const struct sp_edits * edits, struct sp_error * error);
