@@ -135,10 +135,3 @@ void abort_here(const char * file, int line, const char * format, ...) {
     va_end(arguments);
     sp_dispatch_fail(SP_RULE_ABORT, message);
 }
-
-// What the linker finds no definition for.
-void sp_dispatch_unknown(void);
-
-void sp_dispatch_unknown(void) {
-    sp_undecided("it calls a function that has no stand-in, or whose file does not compile as host code");
-}

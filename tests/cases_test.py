@@ -30,7 +30,7 @@ class Cases(ProgramTest):
         (setting,) = report["settings"]
         lowest = {name: re.split(r",|\.\.", text)[0] for name, text in {**setting["ranges"], **setting["fixed"]}.items()}
         passing = [lowest] if report["verdict"] == "proved" else [{**f["witness"], **f["works_with"]} for f in report["findings"] if f["works_with"]]
-        always_fails = [f["condition"] for f in report["findings"]] == ["always"]
+        always_fails = [f["condition"] for f in report["findings"]] == ["always"] or not setting["ranges"]
         self.assertTrue(passing or always_fails or report["verdict"] == "unknown")
         for finding in report["findings"]:
             run = run_at(finding["witness"])

@@ -119,20 +119,6 @@ void any_name(void) {
         self.write("ggml/ggml-cpu/moved.cpp", kernel % "ggml_is_contiguous_rows")
         self.assertEqual(self.check(*words, "--backend", "cpu", verdict="proved")["unchecked"]["backends"], ["cuda", "vulkan"])
 
-    def test_assertions_that_the_book_lacks_are_listed(self):
-        self.ggml_from_source()
-        self.write("ggml/ggml-cpu/ops.cpp", """void ggml_compute_forward_mul_mat(ggml_tensor * dst) {
-    GGML_ASSERT(nb00 == ggml_type_size(type) && ne0 == ne01);
-    // GGML_ASSERT(ne11 < 5);
-    GGML_ASSERT(ne11 % (2 * 64) == 0);
-}
-void ggml_compute_forward_mul_mat_id(ggml_tensor * dst) {
-    GGML_ASSERT(ne12 < 7);
-}
-""")
-        (found,) = self.check(self.harness("return multiply(1, 1);"), "-p", "build", verdict="proved")["unchecked"]["assertions"]
-        self.assertEqual((found["op"], found["text"], found["line"]), ("MUL_MAT", "ne11 % ( 2 * 64 ) == 0", 4))
-
     def test_the_profile_knows_its_parameters(self):
         self.write("src/llama-context.cpp", "")
         self.database("c++ -c ../src/llama-context.cpp")

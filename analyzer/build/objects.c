@@ -147,6 +147,7 @@ static const char * unit_object(const struct sp_build_setup * setup, struct sp_j
         struct sp_unit other = *unit;
         other.file = unit->stand_in;
         other.stand_in = NULL;
+        job->compile_error = first_error(problem.message);
         sp_unit_add_flags(&other, SP_STRINGS(sp_format("-DSP_COMPILE_ERROR=\"%s\"", first_error(problem.message))));
         object = compiled_object(setup, job, &other, &(struct sp_error) {0});
     }

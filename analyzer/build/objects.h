@@ -18,6 +18,7 @@ struct sp_job {
     struct sp_strings objects;         // the result
     struct sp_strings inputs, lookups; // as in a struct sp_compilation
     bool has_unseen_inputs;
+    const char * compile_error; // of a unit for which its stand-in was taken
 };
 
 struct sp_jobs SP_LIST(struct sp_job);

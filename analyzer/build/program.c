@@ -1,5 +1,6 @@
 #include "analyzer/build/program.h"
 
+#include "analyzer/build/missing.h"
 #include "analyzer/build/support.h"
 #include "analyzer/source/bitcode.h"
 #include "base/file.h"
@@ -97,14 +98,17 @@ static char * program_path(const struct sp_recipe * recipe, const struct sp_jobs
     return sp_cache_path(recipe->cache, sp_digest_key(&digest), ".program");
 }
 
-// A backend may call more of its vendor's interface than has a stand-in. Only the runs that do so are undecided.
-static bool link_with_gaps(struct sp_strings * command, const char * draft, char ** output) {
-    static const char complaint[] = "error: undefined symbol: ";
-    for (const char * at = *output; (at = strstr(at, complaint));) {
-        at += strlen(complaint);
-        SP_PUSH(command, sp_format("-Wl,--defsym=%.*s=sp_dispatch_unknown", (int) strcspn(at, "\n"), at));
+static bool link_without_missing(const struct sp_recipe * recipe, const struct sp_jobs * jobs, const char * draft,
+                                 char ** output) {
+    const char * compile_error = NULL;
+    for (size_t i = 0; i < jobs->count && !compile_error; i++) {
+        compile_error = jobs->items[i].compile_error;
     }
-    return sp_link(command, draft, output);
+    const char * definitions = sp_cache_store_text(recipe->cache, sp_missing_definitions(*output, compile_error), ".s",
+                                                   &(struct sp_error) {0});
+    struct sp_strings command = link_command(recipe, jobs);
+    SP_PUSH(&command, definitions);
+    return definitions && sp_link(&command, draft, output);
 }
 
 static char * link_program(const struct sp_recipe * recipe, const struct sp_jobs * jobs, struct sp_error * error) {
@@ -112,7 +116,8 @@ static char * link_program(const struct sp_recipe * recipe, const struct sp_jobs
     char * path = program_path(recipe, jobs);
     sp_progress("linking");
     char *draft = sp_file_draft(path), *output = NULL;
-    if (!sp_link(&command, draft, &output) && !(recipe->runs_backends && link_with_gaps(&command, draft, &output))) {
+    if (!sp_link(&command, draft, &output) &&
+        !(recipe->runs_backends && link_without_missing(recipe, jobs, draft, &output))) {
         bool may_be_stale = recipe->project.count && strstr(output, "undefined symbol");
         sp_fail(error, "the harness does not link%s:\n%.4000s",
                 may_be_stale ? "; if files were added, the compile database is stale" : "", output);
@@ -144,7 +149,6 @@ static bool make_objects(const struct sp_recipe * recipe, bool traced, enum purp
                                    &recipe->cuts,
                                    sp_key_of_embedded(sp_support_files, "analyzer/instrument/"),
                                    sp_key_of_embedded(sp_support_files, ""),
-
                                    purpose == LISTING,
                                    purpose == LINKING};
     return sp_objects_make(&setup, jobs, error);

@@ -16,6 +16,9 @@
 static const char prelude[] =
     "#pragma once\n#include <cuda_runtime.h>\n#include <sp_launch.h>\n#include \"common.cuh\"\n";
 
+// A program quotes the error, which must therefore be in its key.
+static const char in_place_of_broken[] = "__attribute__((used)) static const char error[] = SP_COMPILE_ERROR;\n";
+
 char * sp_cuda_header_flag(void) {
     return sp_format("-isystem%s/" SP_CUDA_HEADERS, sp_toolchain());
 }
@@ -81,7 +84,7 @@ bool sp_cuda_units_add(struct sp_recipe * recipe, const struct sp_unit * like, s
     const char *folder = sp_format("%s/ggml-cuda", recipe->ggml.folder),
                *headers = sp_support_unpack(recipe->cache, "dispatch/cuda/include/", error),
                *copies = sp_cache_path(recipe->cache, sp_key_of(folder, strlen(folder)), "/ggml-cuda"),
-               *empty = sp_cache_store_text(recipe->cache, "", ".cpp", error),
+               *empty = sp_cache_store_text(recipe->cache, in_place_of_broken, ".cpp", error),
                *build_file = sp_file_read(sp_format("%s/CMakeLists.txt", folder), NULL);
     if (error->message || !sp_directory_make(copies, error) ||
         !sp_cache_make_hold(sp_format("%s/" PRELUDE, copies), prelude, strlen(prelude), error)) {

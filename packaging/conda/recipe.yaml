@@ -26,6 +26,8 @@ requirements:
     - jansson 2.15.0.*
     - yaml 0.2.5.*
     - llama.cpp 9222.* cpu*
+    - cuda-cudart-dev_linux-64 12.9.79.*
+    - cuda-crt-dev_linux-64 12.9.86.*
   run:
     - clang 21.1.8.*
     - clangxx 21.1.8.*
@@ -36,6 +38,8 @@ requirements:
     - jansson 2.15.0.*
     - yaml 0.2.5.*
     - llama.cpp 9222.* cpu*
+    - cuda-cudart-dev_linux-64 12.9.79.*
+    - cuda-crt-dev_linux-64 12.9.86.*
 
 tests:
   - script:

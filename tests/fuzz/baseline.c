@@ -16,12 +16,13 @@ int LLVMFuzzerTestOneInput(const uint8_t * data, size_t size) {
     }
     for (size_t i = 0; i < baseline.findings.count; i++) {
         const json_t * points = baseline.findings.items[i].points;
-        struct sp_remark growth =
-            sp_growth_find(points, &(struct sp_known_points) {points, &baseline.subjects, points}, INFINITY);
+        struct sp_remark growth = sp_growth_find(
+            points, &(struct sp_known_points) {points, &baseline.subjects, points, SP_SUBJECT}, INFINITY);
         REQUIRE(!growth.kind || growth.kind == SP_REMARK_NOT_COMPARED);
-        sp_growth_find(points, &(struct sp_known_points) {baseline.findings.items->points, &baseline.subjects, NULL},
-                       INFINITY);
-        sp_growth_find(points, &(struct sp_known_points) {NULL, &baseline.subjects, NULL}, INFINITY);
+        sp_growth_find(
+            points, &(struct sp_known_points) {baseline.findings.items->points, &baseline.subjects, NULL, SP_SUBJECT},
+            INFINITY);
+        sp_growth_find(points, &(struct sp_known_points) {NULL, &baseline.subjects, NULL, SP_SUBJECT}, INFINITY);
     }
     return 0;
 }

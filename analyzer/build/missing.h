@@ -1,0 +1,8 @@
+// A backend may call more of its vendor's interface than has a stand-in, or have a file that is no host code. Only the
+// runs that get there are undecided.
+#pragma once
+
+#include "base/text.h"
+
+// Assembly that defines each symbol that the linker missed as a function that says so. `compile_error` may be NULL.
+char * sp_missing_definitions(const char * linker_output, const char * compile_error);

@@ -1,0 +1,22 @@
+#include "ggml-backend-impl.h"
+
+struct ggml_backend_buffer {
+    ggml_backend_buffer_usage usage;
+};
+
+ggml_backend_buffer_t ggml_backend_alloc_buffer(ggml_backend_t /*backend*/, size_t /*size*/) {
+    return new ggml_backend_buffer{};
+}
+
+void ggml_backend_buffer_set_usage(ggml_backend_buffer_t buffer, ggml_backend_buffer_usage usage) {
+    buffer->usage = usage;
+}
+
+bool ggml_backend_supports_op(ggml_backend_t backend, const ggml_tensor * op) {
+    return backend->supports(op);
+}
+
+ggml_status ggml_backend_graph_compute(ggml_backend_t backend, ggml_cgraph * cgraph) {
+    backend->compute(ggml_graph_node(cgraph, 0));
+    return GGML_STATUS_SUCCESS;
+}

@@ -1,0 +1,129 @@
+"""A tree's own backends decide, and not the rule book: conditions that are put into stand-ins must be found."""
+import json
+import shutil
+import unittest
+
+from program import ROOT, ProgramTest, holds
+
+PRODUCT = 'int64_t n = sp_range("n", 1, 100000); return multiply(n, n);'
+CPU, CUDA, KERNELS = "ggml/ggml-cpu/ggml-cpu.c", "ggml/ggml-cuda/ggml-cuda.cu", "ggml/ggml-cuda/kernels.cu"
+
+
+class Tree(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(ROOT / "testdata/small_ggml", self.folder / "ggml", copy_function=shutil.copyfile)
+        self.edit("ggml/ggml.c", " || a->ne[0] == 7001", "")
+        commands = ["cc -c ../ggml/ggml.c", "c++ -I../ggml -c ../ggml/ggml-backend.cpp", f"cc -c ../{CPU}"]
+        self.write("build/compile_commands.json",
+                   json.dumps([{"directory": str(self.folder / "build"), "command": c, "file": c.split()[-1]} for c in commands]))
+        self.harness(PRODUCT)
+
+    def plant(self, file, mark, code):
+        self.edit(file, f"/* {mark} */", code)
+
+    def assert_fails(self, rule, first, *words, last=100000):
+        """At just the values of n from `first` to `last`, and at the builder's line."""
+        (finding,) = self.check("h.c", "-p", "build", *words, verdict="failed")["findings"]
+        self.assertEqual((finding["rule"], finding["file"], finding["line"]), (rule, "h.c", 9), finding["message"])
+        for n in {1, first - 1, first, last, min(last + 1, 100000), 100000}:
+            self.assertEqual(holds(finding["condition"], {"n": n}), first <= n <= last, finding["condition"])
+        return finding
+
+
+class Cpu(Tree):
+    def test_a_backend_with_no_condition_is_proved(self):
+        report = self.check("h.c", "-p", "build", verdict="proved")
+        self.assertEqual((report["traced"], report["unchecked"]["assertions"]), (["cpu"], []))
+
+    def test_an_assertion_is_found_and_named(self):
+        self.plant(CPU, "AHEAD", "GGML_ASSERT(node->src[0]->ne[0] < 777);")
+        finding = self.assert_fails("abort", 777)
+        self.assertIn("node->src[0]->ne[0] < 777", finding["message"])
+        self.assertIn(CPU, json.dumps(finding))
+
+    def test_any_number_of_threads_counts(self):
+        self.plant(CPU, "AHEAD", 'if (params->nth == 48 && node->src[0]->ne[0] > 9000) { GGML_ABORT("no room"); }')
+        self.assert_fails("abort", 9001)
+
+    def test_the_plan_counts(self):
+        self.plant(CPU, "PLAN", "GGML_ASSERT(ggml_graph_node((struct ggml_cgraph *) cgraph, 0)->src[1]->ne[0] != 4097);")
+        self.assert_fails("abort", 4097, last=4097)
+
+    def test_what_cannot_be_traced_is_on_the_verdicts_line(self):
+        self.plant(CPU, "AHEAD", "void missing(void); if (params->nth > 1) { missing(); }")
+        (entry,) = self.check("h.c", "-p", "build")["unchecked"]["assertions"]
+        self.assertEqual((entry["op"], entry["backend"]), ("MUL_MAT", "CPU"))
+        self.assertIn("it calls missing", entry["text"])
+        self.assertRegex(self.shapeproof("check", "h.c", "-p", "build").output, r"(?m)^proved.*not every condition of MUL_MAT")
+
+    def test_an_edit_is_not_hidden_by_the_cache(self):
+        self.check("h.c", "-p", "build", "--reuse", verdict="proved")
+        self.plant(CPU, "AHEAD", "GGML_ASSERT(node->src[0]->ne[0] < 777);")
+        self.assert_fails("abort", 777, "--reuse")
+
+
+class Cuda(Tree):
+    def test_it_needs_no_cuda_in_the_build(self):
+        report = self.check("h.c", "-p", "build", "--backend", "cuda", verdict="proved")
+        self.assertEqual((report["traced"], report["unchecked"]["assertions"]), (["cpu", "cuda"], []))
+
+    def test_each_limit_of_a_launch(self):
+        whole = (self.folder / KERNELS).read_text()
+        for configuration, first in [("dim3(1, k), 32", 65536), ("1, k", 1025), ("1, 32, k", 49153)]:
+            with self.subTest(configuration):
+                self.write(KERNELS, whole.replace("/* PRODUCT */", f"fill<4><<<{configuration}>>>(out, 1);"))
+                self.assert_fails("cuda-grid-limit", first, "--backend", "cuda")
+
+    def test_the_device_is_a_parameter(self):
+        self.plant(KERNELS, "PRODUCT", "cudaFuncSetAttribute(fill<4>, cudaFuncAttributeMaxDynamicSharedMemorySize, k);")
+        self.check("h.c", "-p", "build", "--backend", "cuda", verdict="proved")
+        self.assert_fails("cuda-grid-limit", 65537, "--backend", "cuda", "--cuda-arch", "75")
+
+    def test_cublas_gets_the_real_arguments(self):
+        self.plant(KERNELS, "PRODUCT", "cublasSgemm(nullptr, CUBLAS_OP_T, CUBLAS_OP_N, 2, 3, k, out, out, 4096, out, k, out, out, 2);")
+        self.assertIn("lda >= k", self.assert_fails("cublas-leading-dimension", 4097, "--backend", "cuda")["message"])
+
+    def test_an_argument_that_is_cut_short(self):
+        self.plant(KERNELS, "PRODUCT", "fill<4><<<1, 32>>>(out, k * 32768);")
+        self.assertIn("count", self.assert_fails("cuda-index-width", 65536, "--backend", "cuda")["message"])
+
+    def test_a_node_that_is_declined_is_checked_on_the_cpu_alone(self):
+        self.plant(CUDA, "TAKES", "if (node->src[0]->ne[0] > 500) { return false; }")
+        self.plant(KERNELS, "PRODUCT", "GGML_ASSERT(k <= 500);")
+        self.plant(CPU, "AHEAD", "GGML_ASSERT(node->src[0]->ne[0] > 100 && node->src[0]->ne[0] < 777);")
+        self.assert_fails("abort", 777, "--backend", "cuda")
+        report = self.check("h.c", "-p", "build", "--backend", "cuda", "--set", "n=1..776", verdict="proved")
+        self.assertEqual(report["fallbacks"], ["MUL_MAT"])
+
+
+class Operations(Tree):
+    WORDS = "-p", "build", "--backend", "cuda"
+
+    def test_a_layout_that_is_accepted_and_cannot_run(self):
+        self.check("--ops", "sum_rows,sqr", *self.WORDS, verdict="proved")
+        self.plant(KERNELS, "SUM", "GGML_ASSERT(node->src[0]->nb[0] == sizeof(float));")
+        (finding,) = self.check("--ops", "sum_rows,sqr", *self.WORDS, verdict="failed")["findings"]
+        self.assertEqual((finding["file"], finding["witness"]["op"]), (KERNELS, "SUM_ROWS"))
+        self.assertIn(finding["witness"]["layout"], ["transposed", "rotated"])
+        self.plant(CUDA, "TAKES", "if (node->src[0]->nb[0] != sizeof(float)) { return false; }")
+        self.check("--ops", "sum_rows,sqr", *self.WORDS, verdict="proved")
+
+    def test_a_file_that_does_not_compile_gives_its_error(self):
+        self.plant(KERNELS, "SUM", "misspelt();")
+        (part,) = self.check("--ops", "sum_rows", *self.WORDS, verdict="unknown")["undecided"]
+        self.assertRegex(part["reason"], "it calls launch_sum.*undeclared identifier 'misspelt'")
+
+    def test_a_misspelt_operation(self):
+        self.assert_error("SUM_ROWS", "--ops", "sum_row", *self.WORDS)
+
+    def test_changed_checks_the_operations_that_an_edit_touches(self):
+        self.plant(KERNELS, "SQUARE", "GGML_ASSERT(node->ne[1] < 900);")
+        self.write(".gitignore", "build\n")
+        self.commit()
+        self.plant(KERNELS, "SUM", "GGML_ASSERT(node->ne[1] < 70000);")
+        report = self.check("h.c", "-p", "build", "--changed", verdict="failed")
+        self.assertEqual([(f["file"], f["witness"]["op"]) for f in report["findings"]], [(KERNELS, "SUM_ROWS")])
+
+
+unittest.main()
