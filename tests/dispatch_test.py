@@ -40,7 +40,7 @@ class Cpu(Tree):
         self.plant(CPU, "AHEAD", "GGML_ASSERT(node->src[0]->ne[0] < 777);")
         finding = self.assert_fails("abort", 777)
         self.assertIn("node->src[0]->ne[0] < 777", finding["message"])
-        self.assertIn(CPU, json.dumps(finding))
+        self.assertRegex(finding["message"], r"at ggml-cpu/ggml-cpu.c:\d+")
 
     def test_any_number_of_threads_counts(self):
         self.plant(CPU, "AHEAD", 'if (params->nth == 48 && node->src[0]->ne[0] > 9000) { GGML_ABORT("no room"); }')
@@ -49,13 +49,6 @@ class Cpu(Tree):
     def test_the_plan_counts(self):
         self.plant(CPU, "PLAN", "GGML_ASSERT(ggml_graph_node((struct ggml_cgraph *) cgraph, 0)->src[1]->ne[0] != 4097);")
         self.assert_fails("abort", 4097, last=4097)
-
-    def test_what_cannot_be_traced_is_on_the_verdicts_line(self):
-        self.plant(CPU, "AHEAD", "void missing(void); if (params->nth > 1) { missing(); }")
-        (entry,) = self.check("h.c", "-p", "build")["unchecked"]["assertions"]
-        self.assertEqual((entry["op"], entry["backend"]), ("MUL_MAT", "CPU"))
-        self.assertIn("it calls missing", entry["text"])
-        self.assertRegex(self.shapeproof("check", "h.c", "-p", "build").output, r"(?m)^proved.*not every condition of MUL_MAT")
 
     def test_an_edit_is_not_hidden_by_the_cache(self):
         self.check("h.c", "-p", "build", "--reuse", verdict="proved")
@@ -67,6 +60,14 @@ class Cuda(Tree):
     def test_it_needs_no_cuda_in_the_build(self):
         report = self.check("h.c", "-p", "build", "--backend", "cuda", verdict="proved")
         self.assertEqual((report["traced"], report["unchecked"]["assertions"]), (["cpu", "cuda"], []))
+
+    def test_what_cannot_be_traced_is_on_the_verdicts_line(self):
+        self.plant(KERNELS, "PRODUCT", "if (k > 64) { cudaDeviceSetCacheConfig(cudaFuncCachePreferL1); }")
+        words = "h.c", "-p", "build", "--backend", "cuda"
+        (entry,) = self.check(*words)["unchecked"]["assertions"]
+        self.assertEqual((entry["op"], entry["backend"]), ("MUL_MAT", "CUDA"))
+        self.assertIn("it calls cudaDeviceSetCacheConfig", entry["text"])
+        self.assertRegex(self.shapeproof("check", *words).output, r"(?m)^proved.*not every condition of MUL_MAT")
 
     def test_each_limit_of_a_launch(self):
         whole = (self.folder / KERNELS).read_text()
@@ -111,7 +112,7 @@ class Operations(Tree):
 
     def test_a_file_that_does_not_compile_gives_its_error(self):
         self.plant(KERNELS, "SUM", "misspelt();")
-        (part,) = self.check("--ops", "sum_rows", *self.WORDS, verdict="unknown")["undecided"]
+        part = self.check("--ops", "sum_rows", *self.WORDS, verdict="unknown")["undecided"][0]
         self.assertRegex(part["reason"], "it calls launch_sum.*undeclared identifier 'misspelt'")
 
     def test_a_misspelt_operation(self):

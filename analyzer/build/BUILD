@@ -13,6 +13,7 @@ c_folder(
         "//analyzer/source",
         "//base",
         "//runtime/settings",
+        "//tracer/abi",
     ],
 )
 

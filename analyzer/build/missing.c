@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "analyzer/instrument/assumption.h"
+#include "tracer/abi/hooks.h"
 
 char * sp_missing_definitions(const char * linker_output, const char * compile_error) {
     static const char complaint[] = "error: undefined symbol: ";
-    char * text = sp_format(".section .note.GNU-stack\n.text\n");
+    // A call of a function in any other section would concretize every parameter.
+    char * text = sp_format(".section .note.GNU-stack\n.section " SP_TRACED_SECTION ", \"ax\"\n");
     for (const char * at = linker_output; (at = strstr(at, complaint));) {
         at += strlen(complaint);
         char * symbol = sp_format("%.*s", (int) strcspn(at, "\"\\\n"), at);

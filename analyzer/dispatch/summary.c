@@ -1,5 +1,6 @@
 #include "analyzer/dispatch/summary.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -111,7 +112,7 @@ bool sp_kind_fails_at(const struct sp_summaries * summaries, enum sp_backend_id 
                       const int64_t * values) {
     struct sp_recipe recipe;
     struct sp_program program = program_for(summaries, backend, kind, &recipe);
-    struct sp_task task = {.timeout = SP_TRACE_SECONDS};
+    struct sp_task task = {.timeout = SP_TRACE_SECONDS, .timeout_each = INFINITY};
     struct sp_bindings ranges = {0};
     for (size_t i = 0; i < kind->n_variables; i++) {
         sp_bindings_set(&ranges, summaries->space.parameters[i].name, sp_format("%lld", (long long) values[i]));
