@@ -79,7 +79,7 @@ static void fail_by_overflow(void) {
 // Whether it is a stride of the node that addresses something, or else one that addresses nothing, in any usual unit.
 static bool is_stride(int64_t number, bool addresses) {
     bool found = false;
-    for (int place = 0; place <= GGML_MAX_SRC; place++) {
+    for (int place = 0; current && place <= GGML_MAX_SRC; place++) {
         const struct ggml_tensor * tensor = place ? current->src[place - 1] : current;
         for (int i = 0; tensor && i < SP_DIMS; i++) {
             int64_t stride = (int64_t) tensor->nb[i], size = (int64_t) ggml_type_size(tensor->type);

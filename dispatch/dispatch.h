@@ -19,7 +19,7 @@ struct sp_driver {
 };
 
 // Before the first range, so that all runs share it.
-void sp_dispatch_open(enum sp_backend_id backend);
+void sp_dispatch_open(enum sp_backend_id id);
 // Of the words in runtime/ggml/words.h. It lasts until the next call.
 struct ggml_tensor * sp_dispatch_node(const int64_t * words, size_t count);
 // The backend's supports_op.

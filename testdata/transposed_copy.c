@@ -12,7 +12,7 @@ int main(void) {
     int64_t n_tokens = sp_range("n_tokens", 1, 65536);
 
     struct ggml_context * ctx = new_context();
-#if defined AUDIO // two channels, and 64 samples for each token
+#ifdef AUDIO // two channels, and 64 samples for each token
     struct ggml_tensor * pairs = ggml_new_tensor_2d(ctx, GGML_TYPE_F32, 2, n_tokens * 64);
 #elif defined FIXED // with the heads on an axis of their own, the plain kernel copies
     struct ggml_tensor * pairs = ggml_new_tensor_4d(ctx, GGML_TYPE_F32, 2, 64, n_tokens, 32);

@@ -86,6 +86,17 @@ static bool any_aborts(const struct sp_findings * findings) {
     return aborts;
 }
 
+static void put_untraced(FILE * stream, const struct sp_result * result) {
+    for (size_t i = 0; i < result->scope.kernels.untraced.count; i++) {
+        const struct sp_untraced * untraced = &result->scope.kernels.untraced.items[i];
+        sp_put_wrapped(stream, i ? "" : "rules only",
+                       sp_format("%s%s%s: %s%s%s", untraced->op, untraced->backend ? " on " : "",
+                                 untraced->backend ? untraced->backend : "", sp_remark_text(result, untraced->reason),
+                                 untraced->place.file ? ", at " : "",
+                                 untraced->place.file ? sp_place_text(result, untraced->place) : ""));
+    }
+}
+
 void sp_scope_print(const struct sp_result * result, FILE * stream) {
     struct sp_strings kernels = sp_unknown_operations(result),
                       assumptions = sp_remarks_text(result, &result->scope.assumptions),
@@ -125,14 +136,7 @@ void sp_scope_print(const struct sp_result * result, FILE * stream) {
     }
     put_list(stream, "note", "CUDA leaves some of these to the CPU: ", &result->scope.kernels.fallbacks);
     put_list(stream, "not checked", "the kernels of ", &kernels);
-    for (size_t i = 0; i < result->scope.kernels.untraced.count; i++) {
-        const struct sp_untraced * untraced = &result->scope.kernels.untraced.items[i];
-        sp_put_wrapped(stream, i ? "" : "rules only",
-                       sp_format("%s%s%s: %s%s%s", untraced->op, untraced->backend ? " on " : "",
-                                 untraced->backend ? untraced->backend : "", sp_remark_text(result, untraced->reason),
-                                 untraced->place.file ? ", at " : "",
-                                 untraced->place.file ? sp_place_text(result, untraced->place) : ""));
-    }
+    put_untraced(stream, result);
     put_list(stream, "not checked", "these backends: ", &result->scope.kernels.unchecked_backends);
     put_list(stream, "not checked", "", &limits);
     put_list(stream, "no contract", "traced one shape at a time: ", &result->scope.kernels.no_contract);

@@ -102,7 +102,7 @@ const maker row_makers[] = {
     {"MEAN", [] { return MAKE(mean, floats()); }},
     {"DUP", [] { return MAKE(dup, any_operand(any_copied("type"))); }},
     {"CONT", [] { return MAKE(cont, any_operand(any_copied("type"))); }},
-    {"ADD1", [] { return MAKE(add1, floats(), packed(f32, {1, 1, 1, 1})); }},
+    {"ADD1", [] { return MAKE(add1, floats(), packed(f32, {1, 1, 1, 1})); }}, // NOLINT(*-deprecated-declarations)
     {"ADD_ID",
      [] {
          tensor a = any_operand(f32, 3);

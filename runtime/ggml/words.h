@@ -8,7 +8,7 @@
 #include "rules/tensor.h"
 
 // The node's operation and parameters come first. Then come the node itself and each of its sources.
-enum { SP_WORD_OP, SP_WORD_PARAMS, SP_WORD_TENSORS = SP_WORD_PARAMS + SP_OP_PARAMS };
+enum { SP_WORD_OP = 0, SP_WORD_PARAMS = 1, SP_WORD_TENSORS = SP_WORD_PARAMS + SP_OP_PARAMS };
 
 // Of one tensor. A place is 0 for the node, and i + 1 for source i.
 enum {
@@ -19,10 +19,9 @@ enum {
     SP_WORD_IS_VIEW,
     SP_WORD_IS_COMPUTED, // so its bytes lie in a compute buffer
     SP_WORD_NE,
-    SP_WORD_NB = SP_WORD_NE + SP_DIMS,
-    SP_WORD_OFFSET = SP_WORD_NB + SP_DIMS,
-    SP_TENSOR_WORDS,
 };
+
+enum { SP_WORD_NB = SP_WORD_NE + SP_DIMS, SP_WORD_OFFSET = SP_WORD_NB + SP_DIMS, SP_TENSOR_WORDS = SP_WORD_OFFSET + 1 };
 
 enum { SP_MAX_PLACES = 1 + SP_MAX_SOURCES, SP_MAX_WORDS = SP_WORD_TENSORS + SP_MAX_PLACES * SP_TENSOR_WORDS };
 

@@ -2,6 +2,7 @@ load("//bazel:folder.bzl", "c_folder")
 
 c_folder(
     users = [
+        "analyzer/build",
         "analyzer/config",
         "analyzer/instrument",
         "analyzer/run",
