@@ -73,3 +73,7 @@ bool sp_evaluate_literal(struct sp_evaluator * evaluator, struct sp_literal lite
     sp_int value = sp_evaluate(evaluator, literal.term);
     return value != SP_INFINITY && sp_interval_has(literal.range, value) != literal.outside;
 }
+
+void sp_evaluator_assume(struct sp_evaluator * evaluator, sp_term term, sp_int value) {
+    evaluator->memos[term] = (struct sp_memo) {value, evaluator->epoch};
+}

@@ -22,3 +22,5 @@ void sp_evaluator_move(struct sp_evaluator * evaluator, const struct sp_point * 
 sp_int sp_evaluate(struct sp_evaluator * evaluator, sp_term term);
 // False also where the term has no value.
 bool sp_evaluate_literal(struct sp_evaluator * evaluator, struct sp_literal literal);
+// Until the next move, the term has this value whatever its operands are.
+void sp_evaluator_assume(struct sp_evaluator * evaluator, sp_term term, sp_int value);

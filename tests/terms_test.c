@@ -1,4 +1,5 @@
 // Terms, interval reasoning and the search for points, against trying every point of a small box.
+#include "analyzer/solve/abstraction.h"
 #include "analyzer/solve/search.h"
 #include "base/process.h"
 #include "base/random.h"
@@ -180,6 +181,49 @@ static void search_finds_a_point_exactly_if_there_is_one(void ** state) {
     assert_true(searcher.solver.n_calls > 0);
 }
 
+static void what_an_abstraction_refutes_holds_nowhere(void ** state) {
+    (void) state;
+    seed = 4;
+    struct sp_interval box[SP_MAX_PARAMETERS];
+    int n_refuted = 0;
+    for (int trial = 0; trial < 4 * N_TRIALS; trial++) {
+        bool inside[N_POINTS];
+        struct sp_literals literals = draw_literals(inside);
+        for (unsigned i = 0; i < N_PARAMETERS; i++) {
+            box[i] = (struct sp_interval) {lowest[i], lowest[i] + SIDE - 1};
+        }
+        struct sp_literals needed = sp_abstraction_refute(&evaluator, box, &literals, &literals);
+        for (size_t i = 0; needed.count && i < N_POINTS; i++) {
+            assert_false(sp_literals_hold(&evaluator, &needed, &points[i]));
+        }
+        n_refuted += needed.count > 0;
+        free(needed.items);
+        free(literals.items);
+    }
+    assert_true(n_refuted > 50);
+}
+
+static void the_square_of_an_odd_minimum_is_odd(void ** state) {
+    (void) state;
+    struct sp_literals literals = {0};
+    sp_term least = sp_term_parameter(terms, 0);
+    for (unsigned i = 0; i < N_PARAMETERS; i++) {
+        SP_PUSH(&literals, (struct sp_literal) {{1, 8192}, sp_term_parameter(terms, i), false});
+        least = i ? sp_term_atom(terms, SP_TERM_MIN, least, sp_term_parameter(terms, i), 0) : least;
+    }
+    sp_term square = sp_term_multiply(terms, least, least);
+    sp_term odd = sp_term_combine(terms, least, -2, sp_term_floor(terms, least, sp_term_constant(terms, 2))),
+            rest = sp_term_combine(terms, square, -4, sp_term_floor(terms, square, sp_term_constant(terms, 4)));
+    SP_PUSH(&literals, sp_literal_make(terms, odd, sp_interval_at(1), false));
+    SP_PUSH(&literals, sp_literal_make(terms, rest, sp_interval_at(0), false));
+    struct sp_conflicts conflicts = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    struct sp_searcher searcher;
+    sp_searcher_init(&searcher, &space, &conflicts, sp_seconds() + 60);
+    assert_int_equal(sp_search(&searcher, &literals, &(struct sp_point) {7, {1, 1, 1}}), SP_ANSWER_NONE);
+    assert_true(searcher.solver.n_calls < 10);
+    free(literals.items);
+}
+
 int main(void) {
     sp_terms_init(terms);
     sp_evaluator_init(&evaluator, terms);
@@ -190,6 +234,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(normal_forms_keep_every_value),
                                        cmocka_unit_test(bounds_hold_at_every_point_of_the_region),
                                        cmocka_unit_test(a_rounded_number_keeps_its_bounds_in_a_product),
-                                       cmocka_unit_test(search_finds_a_point_exactly_if_there_is_one)};
+                                       cmocka_unit_test(search_finds_a_point_exactly_if_there_is_one),
+                                       cmocka_unit_test(what_an_abstraction_refutes_holds_nowhere),
+                                       cmocka_unit_test(the_square_of_an_odd_minimum_is_odd)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,9 +1,11 @@
 #include "analyzer/solve/search.h"
 
+#include "analyzer/solve/abstraction.h"
 #include "base/process.h"
 #include "base/random.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { N_SAMPLES = 256, MAX_SPLIT = 1 << 14, QUICK_EFFORT = 10000, FULL_EFFORT = 20000000 };
 enum { HASTY_SPLIT = 32, HASTY_EFFORT = 200000 };
@@ -193,6 +195,36 @@ static enum sp_answer enumerate(struct query * query, uint64_t fixed, uint64_t o
     return SP_ANSWER_STALLED;
 }
 
+static void show_once(struct query * query, struct sp_literal literal) {
+    for (size_t i = 0; i < query->shown.count; i++) {
+        if (sp_literal_entails(query->shown.items[i], literal)) {
+            return;
+        }
+    }
+    show(query, literal);
+}
+
+// The refutation rests on the box, which must therefore be in the conflict.
+static bool is_refuted_abstractly(struct query * query, uint64_t fixed) {
+    struct sp_interval box[SP_MAX_PARAMETERS];
+    memcpy(box, query->box, sizeof box);
+    SP_EACH_BIT(index, fixed) {
+        box[index] = sp_interval_at(query->point->values[index]);
+    }
+    struct sp_literals needed = sp_abstraction_refute(&query->searcher->evaluator, box, &query->shown, query->all);
+    for (size_t i = 0; i < needed.count; i++) {
+        show_once(query, needed.items[i]);
+    }
+    for (size_t i = 0; needed.count && i < query->all->count; i++) {
+        int index = sp_literal_parameter(query->searcher->space, query->all->items[i]);
+        if (index >= 0 && query->bounded >> index & 1) {
+            show_once(query, (struct sp_literal) {query->box[index], query->all->items[i].term, false});
+        }
+    }
+    free(needed.items);
+    return needed.count;
+}
+
 static enum sp_answer solve(struct query * query, uint64_t fixed);
 
 static enum sp_answer split(struct query * query, uint64_t fixed, unsigned index) {
@@ -219,6 +251,8 @@ static enum sp_answer solve(struct query * query, uint64_t fixed) {
         enum sp_answer answer = sp_solver_ask(&query->searcher->solver, &question, query->point);
         if (answer == SP_ANSWER_STALLED && few) {
             answer = enumerate(query, fixed, few);
+        } else if (answer == SP_ANSWER_STALLED && is_refuted_abstractly(query, fixed)) {
+            return SP_ANSWER_NONE;
         } else if (answer == SP_ANSWER_STALLED && index >= 0) {
             return split(query, fixed, (unsigned) index);
         }
