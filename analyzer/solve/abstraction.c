@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 
-enum { MAX_VARIABLES = 4, MAX_POINTS = 1 << 17 };
+enum { MAX_VARIABLES = 4, MAX_POINTS = 1 << 17, MAX_VISITS = 256 };
 
 struct variable {
     sp_term term;
@@ -24,20 +24,19 @@ static bool is_extremum(const struct sp_node * node) {
     return node->kind == SP_TERM_MIN || node->kind == SP_TERM_MAX;
 }
 
-// Past a small depth there are no bounds, since shared terms would be visited again and again.
-static struct sp_interval bounds_of(const struct abstraction * abstraction, sp_term term, int depth) {
-    enum { MAX_DEPTH = 8 };
+// `visits` is a budget, since shared terms are visited again and again.
+static struct sp_interval bounds_of(const struct abstraction * abstraction, sp_term term, int * visits) {
     const struct sp_node * node = &abstraction->nodes[term];
     if (node->kind == SP_TERM_PARAMETER) {
         return abstraction->box[node->constant];
     }
-    if (depth == MAX_DEPTH) {
+    if (--*visits < 0) {
         return SP_EVERYTHING;
     }
     if (node->kind == SP_TERM_SUM) {
         struct sp_interval sum = sp_interval_at(node->constant);
         for (size_t i = 0; i < node->n_addends; i++) {
-            sum = sp_interval_add(sum, sp_interval_scale(bounds_of(abstraction, node->addends[i].monomial, depth + 1),
+            sum = sp_interval_add(sum, sp_interval_scale(bounds_of(abstraction, node->addends[i].monomial, visits),
                                                          node->addends[i].coefficient, 0));
         }
         return sum;
@@ -45,8 +44,8 @@ static struct sp_interval bounds_of(const struct abstraction * abstraction, sp_t
     if (!is_extremum(node) && node->kind != SP_TERM_PRODUCT && node->kind != SP_TERM_QUOTIENT) {
         return SP_EVERYTHING;
     }
-    struct sp_interval a = bounds_of(abstraction, node->operands[0], depth + 1),
-                       b = bounds_of(abstraction, node->operands[1], depth + 1);
+    struct sp_interval a = bounds_of(abstraction, node->operands[0], visits),
+                       b = bounds_of(abstraction, node->operands[1], visits);
     switch (node->kind) {
     case SP_TERM_MIN:
         return (struct sp_interval) {sp_int_min(a.lo, b.lo), sp_int_min(a.hi, b.hi)};
@@ -75,7 +74,7 @@ static bool is_decided(struct abstraction * abstraction, sp_term term, bool adds
         if (!adds_variables || abstraction->count == MAX_VARIABLES) {
             return false;
         }
-        struct sp_interval range = bounds_of(abstraction, term, 0);
+        struct sp_interval range = bounds_of(abstraction, term, &(int) {MAX_VISITS});
         abstraction->variables[abstraction->count++] = (struct variable) {term, range, range.lo};
         return true;
     }
@@ -89,33 +88,40 @@ static bool is_decided(struct abstraction * abstraction, sp_term term, bool adds
     return decided;
 }
 
-static struct sp_literals decided_among(struct abstraction * abstraction, const struct sp_literals * literals,
-                                        bool adds_variables) {
-    struct sp_literals decided = {0};
-    for (size_t i = literals->count; i-- > 0;) {
-        const struct sp_node * node = &abstraction->nodes[literals->items[i].term];
-        struct sp_map seen = {0};
-        if (!(adds_variables && node->kind == SP_TERM_PARAMETER) && node->parameters & ~abstraction->fixed.given &&
-            is_decided(abstraction, literals->items[i].term, adds_variables, &seen)) {
-            SP_PUSH(&decided, literals->items[i]);
-        }
-        sp_map_clear(&seen);
-    }
+static bool decides(struct abstraction * abstraction, struct sp_literal literal, bool adds_variables) {
+    struct sp_map seen = {0};
+    bool decided = abstraction->nodes[literal.term].parameters & ~abstraction->fixed.given &&
+                   is_decided(abstraction, literal.term, adds_variables, &seen);
+    sp_map_clear(&seen);
     return decided;
 }
 
-static bool is_worth_trying(const struct abstraction * abstraction) {
+static bool has_few_points(const struct abstraction * abstraction) {
     sp_int n_points = 1;
-    bool has_extremum = false;
     for (size_t i = 0; i < abstraction->count && n_points <= MAX_POINTS; i++) {
         struct sp_interval range = abstraction->variables[i].range;
         if (range.lo < INT64_MIN || range.hi > INT64_MAX) {
             return false;
         }
         n_points *= range.hi - range.lo + 1;
+    }
+    return n_points <= MAX_POINTS;
+}
+
+// Of each literal in turn, unless they would make too many points. False if none is a min or a max.
+static bool choose_variables(struct abstraction * abstraction, const struct sp_literals * literals) {
+    for (size_t i = 0; i < literals->count; i++) {
+        size_t before = abstraction->count;
+        if (abstraction->nodes[literals->items[i].term].kind != SP_TERM_PARAMETER &&
+            !(decides(abstraction, literals->items[i], true) && has_few_points(abstraction))) {
+            abstraction->count = before;
+        }
+    }
+    bool has_extremum = false;
+    for (size_t i = 0; i < abstraction->count; i++) {
         has_extremum |= is_extremum(&abstraction->nodes[abstraction->variables[i].term]);
     }
-    return has_extremum && n_points <= MAX_POINTS;
+    return has_extremum;
 }
 
 static bool advance(struct abstraction * abstraction) {
@@ -162,12 +168,16 @@ struct sp_literals sp_abstraction_refute(struct sp_evaluator * evaluator, const 
             abstraction.fixed.values[index] = (int64_t) box[index].lo;
         }
     }
-    free(decided_among(&abstraction, chosen, true).items);
-    if (!is_worth_trying(&abstraction)) {
-        return (struct sp_literals) {0};
+    struct sp_literals literals = {0};
+    if (!choose_variables(&abstraction, chosen)) {
+        return literals;
+    }
+    for (size_t i = all->count; i-- > 0;) {
+        if (decides(&abstraction, all->items[i], false)) {
+            SP_PUSH(&literals, all->items[i]);
+        }
     }
     const struct sp_point * before = evaluator->point;
-    struct sp_literals literals = decided_among(&abstraction, all, false);
     literals.count = try_all(&abstraction, evaluator, &literals);
     sp_evaluator_move(evaluator, before);
     return literals;

@@ -7,6 +7,7 @@
 #include "analyzer/solve/space.h"
 #include "term/evaluate.h"
 
-// The variables are those of `chosen`. Returns some of `all` that hold together at no point of the box, or none.
+// The variables come from `chosen`, first come first served. Returns some of `all` that hold together at no point of
+// the box, or none.
 struct sp_literals sp_abstraction_refute(struct sp_evaluator * evaluator, const struct sp_interval * box,
                                          const struct sp_literals * chosen, const struct sp_literals * all);
