@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "dispatch/node.h"
 #include "runtime/ggml/adapter.h"
@@ -133,5 +134,6 @@ void abort_here(const char * file, int line, const char * format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    message[strcspn(message, "\n")] = '\0';
     sp_dispatch_fail(SP_RULE_ABORT, message);
 }

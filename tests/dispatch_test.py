@@ -3,7 +3,7 @@ import json
 import shutil
 import unittest
 
-from program import ROOT, ProgramTest, holds
+from program import PROGRAM, ROOT, ProgramTest, holds
 
 PRODUCT = 'int64_t n = sp_range("n", 1, 100000); return multiply(n, n);'
 CPU, CUDA, KERNELS = "ggml/ggml-cpu/ggml-cpu.c", "ggml/ggml-cuda/ggml-cuda.cu", "ggml/ggml-cuda/kernels.cu"
@@ -75,6 +75,17 @@ class Cuda(Tree):
             with self.subTest(configuration):
                 self.write(KERNELS, whole.replace("/* PRODUCT */", f"fill<4><<<{configuration}>>>(out, 1);"))
                 self.assert_fails("cuda-grid-limit", first, "--backend", "cuda")
+
+    def test_a_reproducer_runs_on_the_backend_that_fails(self):
+        self.plant(KERNELS, "PRODUCT", 'if (k > 500) { GGML_ABORT("too long\\n"); }')
+        finding = self.assert_fails("abort", 501, "--backend", "cuda")
+        self.assertEqual(finding["backend"], "cuda")
+        self.assertRegex(finding["message"], r"^too long, at ggml-cuda/kernels.cu:\d+$")
+        self.write("ops.json", json.dumps(self.check("--ops", "mul_mat", "--set", "type=f32", "-p", "build", "--backend", "cuda", verdict="failed")))
+        self.assertIn("Give -p", self.succeed(PROGRAM, "repro", "ops.json", "--output", "out"))
+        (folder,) = (self.folder / "out").iterdir()
+        self.assertIn("DEVICE_TYPE_GPU", (folder / "repro.c").read_text())
+        self.assertIn("GGML_OP_MUL_MAT", (folder / "backend-ops.cpp").read_text())
 
     def test_the_device_is_a_parameter(self):
         self.plant(KERNELS, "PRODUCT", "cudaFuncSetAttribute(fill<4>, cudaFuncAttributeMaxDynamicSharedMemorySize, k);")

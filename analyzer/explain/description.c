@@ -1,5 +1,7 @@
 #include "analyzer/explain/description.h"
 
+#include "rules/backend.h"
+
 #include "analyzer/solve/formula.h"
 
 #include <string.h>
@@ -67,6 +69,7 @@ void sp_describe_violation(struct sp_space * space, struct sp_symbolizer * symbo
     finding->rounded_at = sp_symbolize_stack(symbolizer, &violation->rounded_at);
     finding->trace = sp_symbolize_stack(symbolizer, &violation->stack);
     finding->message = text_of(&reading, violation->message);
+    finding->backend = violation->digest ? sp_backends[violation->backend]->name : NULL;
     finding->effect = violation->explains_crash ? SP_EFFECT_ABORTS : violation->effect;
     free(reading.import.terms);
 }

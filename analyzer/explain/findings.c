@@ -85,11 +85,20 @@ static const struct sp_bindings * setting_of(const struct inquiry * inquiry, con
     return &inquiry->task->settings.items[witness->region->setting];
 }
 
+static const char * label_of(const struct sp_assignment * assignment, const char * name) {
+    for (size_t i = 0; i < assignment->count; i++) {
+        if (sp_equal(assignment->items[i].name, name)) {
+            return assignment->items[i].label;
+        }
+    }
+    return NULL;
+}
+
 static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * fault,
                              const struct sp_finding * finding) {
     bool happened = false;
-    if (inquiry->symbolizer->program->recipe
-            ->runs_backends) { // it has no assumption to test, and its own run is the replay
+    // A backend has no assumption to test, and its own run is the replay.
+    if (inquiry->symbolizer->program->recipe->runs_backends) {
         return true;
     }
     return (inquiry->native.path || sp_task_build_native(inquiry->task, inquiry->symbolizer->program->recipe,
@@ -199,6 +208,9 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
         inquiry->has_tried = true;
         if (is_confirmed) {
             sp_progress("describing %s", finding.rule);
+            finding.backend = inquiry->symbolizer->program->recipe->runs_backends
+                                  ? label_of(&finding.witness, "backend")
+                                  : finding.backend;
             struct sp_literals focus = sp_subject_focus(exploration, inquiry->task, &witness->point);
             inquiry->searcher.deadline =
                 sp_seconds() + fmin(CONDITION_SECONDS, sp_task_seconds(inquiry->task, INFINITY) / 2);

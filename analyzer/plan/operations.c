@@ -6,7 +6,7 @@
 #include "analyzer/dispatch/touched.h"
 #include "base/file.h"
 
-#define SECONDS_EACH 20.0
+#define SECONDS_EACH 60.0
 
 bool sp_operations_configure(struct sp_plan * plan, const struct sp_config * own, struct sp_error * error) {
     const struct sp_request * request = plan->request;

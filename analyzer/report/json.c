@@ -94,6 +94,7 @@ static json_t * finding(const struct sp_result * result, const struct sp_finding
                                      "fingerprint", sp_json_text(f->fingerprint), "source", sp_json_text(f->source),
                                      "ordinal", f->ordinal, "accepted", acceptances[f->acceptance], "remark",
                                      sp_json_text(sp_remark_text(result, f->remark))));
+    json_object_set_new(object, "backend", sp_json_text(f->backend));
     return object;
 }
 

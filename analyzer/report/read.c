@@ -95,6 +95,7 @@ static struct sp_finding finding_of(const char * root, const json_t * f) {
         .source = sp_json_read_text(f, "source", ""),
         .ordinal = (int) number_at(f, "ordinal"),
         .fingerprint = sp_json_read_text(f, "fingerprint", NULL),
+        .backend = sp_json_read_text(f, "backend", NULL),
         .acceptance = !accepted                        ? SP_NOT_ACCEPTED
                       : sp_equal(accepted, "baseline") ? SP_IN_BASELINE
                                                        : SP_SUPPRESSED,

@@ -48,13 +48,26 @@ static const char * confirm(const struct sp_request * original, const char * pro
     request.target.backends = (for_gpu ? &sp_cuda_backend : &sp_cpu_backend)->name;
     struct sp_result result = sp_check(&request);
     for (size_t i = 0; i < result.findings.count; i++) {
-        if (sp_equal(result.findings.items[i].rule, finding->rule)) {
+        // Where a rule restates an assertion that was traced, the finding has the rule's name.
+        const struct sp_finding * other = &result.findings.items[i];
+        if (sp_equal(other->rule, finding->rule) ||
+            (finding->backend && sp_equal(other->backend, finding->backend) && other->effect == finding->effect)) {
             return "repro.c needs only ggml. shapeproof has checked that it breaks the same rule.";
         }
     }
     return sp_format(
         "repro.c has the failing tensors, but shapeproof did not see it break the same rule (its verdict is %s).",
         sp_verdict_name(result.verdict));
+}
+
+// A capture's findings name no backend.
+static bool is_for_gpu(const struct sp_result * result, const struct sp_finding * finding) {
+    if (finding->backend) {
+        return !sp_equal(finding->backend, sp_cpu_backend.name);
+    }
+    return sp_starts_with(finding->rule, "cuda-") || sp_starts_with(finding->rule, "cublas-") ||
+           (sp_strings_contain(&result->scope.kernels.backends, "cuda") && !sp_starts_with(finding->rule, "cpu-") &&
+            !finding->scene.call && strstr(finding->message, "CUDA"));
 }
 
 static bool write_one(const struct sp_request * request, const struct sp_repro_options * options,
@@ -67,16 +80,17 @@ static bool write_one(const struct sp_request * request, const struct sp_repro_o
                   finding->rule, id);
     const char * title =
         sp_format("%s: %s [%s]", sp_place_text(result, finding->place), finding->message, finding->rule);
-    bool for_gpu = sp_starts_with(finding->rule, "cuda-") || sp_starts_with(finding->rule, "cublas-") ||
-                   (sp_strings_contain(&result->scope.kernels.backends, "cuda") &&
-                    !sp_starts_with(finding->rule, "cpu-") && !finding->scene.call && strstr(finding->message, "CUDA"));
+    bool for_gpu = is_for_gpu(result, finding);
     struct sp_attachments attachments = {
         options->command, sp_program_text(finding, title, for_gpu),
         sp_backend_case_text(finding, title, sp_format("shapeproof_%s", id)),
         "There is no program on plain ggml, since the fault is not in one call or node of ggml."};
     sp_put_line(stdout, title);
     if (attachments.program && save(folder, "repro.c", attachments.program, error)) {
-        attachments.remark = confirm(request, sp_format("%s/repro.c", folder), finding, for_gpu);
+        attachments.remark =
+            finding->backend && result->scope.kernels.traced.count && sp_names_captures(request) && !request->build
+                ? "repro.c needs only ggml. Give -p BUILD_DIR to have it checked against the backend's source."
+                : confirm(request, sp_format("%s/repro.c", folder), finding, for_gpu);
     }
     return !error->message &&
            (!attachments.backend_case || save(folder, "backend-ops.cpp", attachments.backend_case, error)) &&

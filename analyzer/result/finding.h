@@ -66,6 +66,7 @@ struct sp_finding {
     const char * source; // its line, without white space
     int ordinal;         // among the lines of its function that have that text
     const char * fingerprint;
+    const char * backend; // the name of the one in whose kernels or host code it lies; may be NULL
     enum sp_acceptance acceptance;
     struct sp_remark remark; // why it is suppressed, or how it has outgrown the baseline
 };
