@@ -118,6 +118,7 @@ class Operations(Tree):
         (finding,) = self.check("--ops", "sum_rows,sqr", *self.WORDS, verdict="failed")["findings"]
         self.assertEqual((finding["file"], finding["witness"]["op"]), (KERNELS, "SUM_ROWS"))
         self.assertIn(finding["witness"]["layout"], ["transposed", "rotated"])
+        self.assertNotIn("op", finding["works_with"])
         self.plant(CUDA, "TAKES", "if (node->src[0]->nb[0] != sizeof(float)) { return false; }")
         self.check("--ops", "sum_rows,sqr", *self.WORDS, verdict="proved")
 
