@@ -19,11 +19,10 @@ static void print_reference(void) {
          "analyzer/lint/rules.c. -->\n\n"
          "`shapeproof explain RULE` prints one entry. In the examples, `F32(ne0, ...)` and its kin stand for a new "
          "tensor of\n"
-         "that type. An effect of \"aborts\" includes a fault and a failed launch. [How the rules apply](rule-book.md) "
-         "is a page\nof its own.");
+         "that type. Unless another [effect](rule-book.md#effects) is given, ggml aborts.");
     for (size_t i = 0; sp_any_rule_at(i); i++) {
         const struct sp_rule_entry * rule = sp_any_rule_at(i);
-        printf("\n## %s\n\n%s Effect: %s.\n\n    %s%s%s\n\n%s\n", rule->id, rule->reason, sp_effect_name(rule->effect),
+        printf("\n## %s\n\n%s%s\n\n    %s%s%s\n\n%s\n", rule->id, rule->reason, rule->effect == SP_EFFECT_ABORTS ? "" : sp_format(" Effect: %s.", sp_effect_name(rule->effect)),
                rule->example, *rule->options ? "    // " : "", rule->options, rule->fix);
     }
     puts("\n## Rules that changed\n\n| Until | First ggml release after it | llama.cpp pull request | What held "
