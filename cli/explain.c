@@ -22,7 +22,8 @@ static void print_reference(void) {
          "that type. Unless another [effect](rule-book.md#effects) is given, ggml aborts.");
     for (size_t i = 0; sp_any_rule_at(i); i++) {
         const struct sp_rule_entry * rule = sp_any_rule_at(i);
-        printf("\n## %s\n\n%s%s\n\n    %s%s%s\n\n%s\n", rule->id, rule->reason, rule->effect == SP_EFFECT_ABORTS ? "" : sp_format(" Effect: %s.", sp_effect_name(rule->effect)),
+        printf("\n## %s\n\n%s%s\n\n    %s%s%s\n\n%s\n", rule->id, rule->reason,
+               rule->effect == SP_EFFECT_ABORTS ? "" : sp_format(" Effect: %s.", sp_effect_name(rule->effect)),
                rule->example, *rule->options ? "    // " : "", rule->options, rule->fix);
     }
     puts("\n## Rules that changed\n\n| Until | First ggml release after it | llama.cpp pull request | What held "
