@@ -24,8 +24,8 @@ class Cases(ProgramTest):
         program = self.build(case, *flags, str(LIBRARY), f"-Wl,-rpath,{LIBRARY.parent}")
         variables = {f"SHAPEPROOF_{option[2:].upper().replace('-', '_')}": value for option, value in zip(words, words[1:]) if option in ["--backend", "--as-of"]}
 
-        def run_at(point):
-            return self.execute(program, SHAPEPROOF_POINT=",".join(f"{name}={value}" for name, value in point.items()), **variables)
+        def run_at(point, runs=program):
+            return self.execute(runs, SHAPEPROOF_POINT=",".join(f"{name}={value}" for name, value in point.items()), **variables)
 
         (setting,) = report["settings"]
         lowest = {name: re.split(r",|\.\.", text)[0] for name, text in {**setting["ranges"], **setting["fixed"]}.items()}
@@ -33,6 +33,10 @@ class Cases(ProgramTest):
         always_fails = [f["condition"] for f in report["findings"]] == ["always"] or not setting["ranges"]
         self.assertTrue(passing or always_fails or report["verdict"] == "unknown")
         for finding in report["findings"]:
+            if "allocation" in finding["message"]:  # whether that crashes depends on what lies behind it
+                checked = self.build(case, *flags, str(LIBRARY), f"-Wl,-rpath,{LIBRARY.parent}", "-fsanitize=address", "-shared-libsan", "-frtlib-add-rpath", output="checked")
+                self.assertIn("ERROR: AddressSanitizer", run_at(finding["witness"], checked).errors)
+                continue
             run = run_at(finding["witness"])
             self.assertNotEqual(run.status, 0)
             self.assertIn(finding["rule"], re.findall(r"broken rule \[(.*?)\]", run.errors))
