@@ -143,12 +143,13 @@ static const char * unit_object(const struct sp_build_setup * setup, struct sp_j
     }
     struct sp_error problem = {0};
     const char * object = compiled_object(setup, job, unit, &problem);
-    if (!object && unit->stand_in && first_error(problem.message)) {
+    const char * reason = !object && unit->stand_in ? first_error(problem.message) : NULL;
+    if (reason) {
         struct sp_unit other = *unit;
         other.file = unit->stand_in;
         other.stand_in = NULL;
-        job->compile_error = first_error(problem.message);
-        sp_unit_add_flags(&other, SP_STRINGS(sp_format("-DSP_COMPILE_ERROR=\"%s\"", first_error(problem.message))));
+        job->compile_error = reason;
+        sp_unit_add_flags(&other, SP_STRINGS(sp_format("-DSP_COMPILE_ERROR=\"%s\"", reason)));
         object = compiled_object(setup, job, &other, &(struct sp_error) {0});
     }
     if (!object) {

@@ -14,6 +14,10 @@ static const struct sp_unit * find_unit(const struct sp_recipe * recipe, const c
     return NULL;
 }
 
+const char * sp_backend_folder(const struct sp_recipe * builder, enum sp_backend_id backend) {
+    return sp_format("%s/ggml-%s", builder->ggml.folder, sp_backends[backend]->name);
+}
+
 bool sp_backend_has_source(const struct sp_recipe * builder, enum sp_backend_id backend) {
     return builder->ggml.folder && find_unit(builder, "ggml-backend.cpp") &&
            (backend == SP_BACKEND_cpu ? find_unit(builder, "ggml-cpu/ggml-cpu.c") != NULL

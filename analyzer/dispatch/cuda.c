@@ -84,7 +84,7 @@ bool sp_cuda_units_add(struct sp_recipe * recipe, const struct sp_unit * like, s
     const char *folder = sp_format("%s/ggml-cuda", recipe->ggml.folder),
                *headers = sp_support_unpack(recipe->cache, "dispatch/cuda/include/", error),
                *copies = sp_cache_path(recipe->cache, sp_key_of(folder, strlen(folder)), "/ggml-cuda"),
-               *empty = sp_cache_store_text(recipe->cache, in_place_of_broken, ".cpp", error),
+               *stand_in = sp_cache_store_text(recipe->cache, in_place_of_broken, ".cpp", error),
                *build_file = sp_file_read(sp_format("%s/CMakeLists.txt", folder), NULL);
     if (error->message || !sp_directory_make(copies, error) ||
         !sp_cache_make_hold(sp_format("%s/" PRELUDE, copies), prelude, strlen(prelude), error)) {
@@ -95,7 +95,7 @@ bool sp_cuda_units_add(struct sp_recipe * recipe, const struct sp_unit * like, s
                            .flags = flags_for(recipe, like, copies, headers),
                            .origin = SP_ORIGIN_GGML,
                            .is_cpp = true,
-                           .stand_in = empty,
+                           .stand_in = stand_in,
                            .shares_header = true};
     struct sp_key rewriter = sp_key_of_embedded(sp_support_files, "analyzer/dispatch/");
     for (size_t i = 0; i < files.count; i++) {

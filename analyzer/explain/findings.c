@@ -85,15 +85,6 @@ static const struct sp_bindings * setting_of(const struct inquiry * inquiry, con
     return &inquiry->task->settings.items[witness->region->setting];
 }
 
-static const char * label_of(const struct sp_assignment * assignment, const char * name) {
-    for (size_t i = 0; i < assignment->count; i++) {
-        if (sp_equal(assignment->items[i].name, name)) {
-            return assignment->items[i].label;
-        }
-    }
-    return NULL;
-}
-
 static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * fault,
                              const struct sp_finding * finding) {
     bool happened = false;
@@ -140,7 +131,7 @@ static struct sp_assignment find_what_works(struct inquiry * inquiry, const stru
     const struct sp_space * space = &inquiry->exploration->space;
     const struct sp_record * record = inquiry->runner.record;
     struct sp_witnesses neighbours =
-        sp_neighbours_find(inquiry->exploration, &inquiry->searcher.evaluator, condition, witness);
+        sp_neighbours_find(inquiry->exploration, inquiry->task, &inquiry->searcher.evaluator, condition, witness);
     for (size_t i = 0; i < neighbours.count && seconds_for_run(inquiry) > 0;
          i = i + 1 == MAX_NEIGHBOURS && i + 1 < neighbours.count ? neighbours.count - 1 : i + 1) {
         const struct sp_point * point = &neighbours.items[i].point;
@@ -208,9 +199,10 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
         inquiry->has_tried = true;
         if (is_confirmed) {
             sp_progress("describing %s", finding.rule);
-            finding.backend = inquiry->symbolizer->program->recipe->runs_backends
-                                  ? label_of(&finding.witness, "backend")
-                                  : finding.backend;
+            const struct sp_value * backend = sp_assignment_find(&finding.witness, "backend");
+            if (backend && inquiry->symbolizer->program->recipe->runs_backends) {
+                finding.backend = backend->label;
+            }
             struct sp_literals focus = sp_subject_focus(exploration, inquiry->task, &witness->point);
             inquiry->searcher.deadline =
                 sp_seconds() + fmin(CONDITION_SECONDS, sp_task_seconds(inquiry->task, INFINITY) / 2);

@@ -29,7 +29,7 @@ static void add_gaps(struct sp_exploration * exploration, const struct sp_task *
         json_t * piece = exploration->gaps.items[i].setting == setting
                              ? sp_piece_of_gap(exploration, task, &exploration->gaps.items[i])
                              : NULL;
-        const json_t * labels = subject ? json_object_get(json_object_get(piece, "choices"), task->subject) : NULL;
+        const json_t * labels = subject ? json_object_get(json_object_get(piece, "choices"), SP_SUBJECT) : NULL;
         if (piece && (!labels || sp_json_has(labels, sp_json_text(subject)))) {
             json_object_set_new(piece, "status", json_string("undecided"));
             json_array_append(points, piece);

@@ -1,5 +1,6 @@
 #include "analyzer/explain/witness.h"
 
+#include "analyzer/explain/subjects.h"
 #include "analyzer/result/result.h"
 
 #include <math.h>
@@ -114,19 +115,9 @@ struct sp_witnesses sp_witnesses_find(const struct sp_space * space, struct sp_e
     return witnesses;
 }
 
-// That another operation works helps nobody.
-static bool has_same_operation(const struct sp_exploration * exploration, const struct sp_point * a,
-                               const struct sp_point * b) {
-    bool is_same = true;
-    SP_EACH_BIT(index, sp_equal(exploration->subject, SP_OPERATION) ? a->given & b->given : 0) {
-        is_same &=
-            a->values[index] == b->values[index] || !sp_equal(exploration->space.parameters[index].name, SP_OPERATION);
-    }
-    return is_same;
-}
-
-struct sp_witnesses sp_neighbours_find(const struct sp_exploration * exploration, struct sp_evaluator * evaluator,
-                                       const struct sp_condition * condition, const struct sp_witness * witness) {
+struct sp_witnesses sp_neighbours_find(const struct sp_exploration * exploration, const struct sp_task * task,
+                                       struct sp_evaluator * evaluator, const struct sp_condition * condition,
+                                       const struct sp_witness * witness) {
     struct sp_witnesses neighbours = {0}, passed = {0};
     SP_EACH_BIT(index, witness->point.given) {
         const struct sp_parameter * parameter = &exploration->space.parameters[index];
@@ -142,10 +133,13 @@ struct sp_witnesses sp_neighbours_find(const struct sp_exploration * exploration
         }
     }
     sort_by_distance(&exploration->space, &neighbours, &witness->point);
+    // That another operation works helps nobody.
+    const char * operation =
+        sp_equal(task->subject, SP_OPERATION) ? sp_subject_at(&exploration->space, task, &witness->point) : NULL;
     for (size_t i = 0; i < exploration->regions.count; i++) {
         const struct sp_region * region = exploration->regions.items[i];
         if (region->outcome == SP_OUTCOME_FINISHED && region->reached_graph && !region->has_faults &&
-            has_same_operation(exploration, &region->point, &witness->point)) {
+            (!operation || sp_equal(operation, sp_subject_at(&exploration->space, task, &region->point)))) {
             SP_PUSH(&passed, (struct sp_witness) {region, region->point, 0});
         }
     }

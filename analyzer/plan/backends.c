@@ -21,8 +21,7 @@ struct sp_strings sp_plan_backend_files(const struct sp_plan * plan) {
     struct sp_strings files = {0};
     for (unsigned i = SP_BACKEND_cpu + 1, backends = backends_with_source(plan); i < SP_N_BACKENDS; i++) {
         if (backends >> i & 1) {
-            struct sp_strings own =
-                sp_backend_files(sp_format("%s/ggml-%s", plan->recipe.ggml.folder, sp_backends[i]->name));
+            struct sp_strings own = sp_backend_files(sp_backend_folder(&plan->recipe, i));
             sp_strings_extend(&files, &own);
         }
     }

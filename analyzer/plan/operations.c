@@ -60,17 +60,13 @@ bool sp_operations_recipe(struct sp_plan * plan, struct sp_error * error) {
     return sp_dispatch_recipe(&core, backends, SP_FOR_OPERATIONS, &plan->recipe, error);
 }
 
-static const char * folder_of(const struct sp_plan * plan, size_t backend) {
-    return sp_format("%s/ggml-%s", plan->recipe.ggml.folder, sp_backends[backend]->name);
-}
-
 void sp_operations_select(const struct sp_plan * plan, const struct sp_edits * edits, struct sp_selection * selection,
                           struct sp_error * error) {
     struct sp_target target = sp_plan_target(plan);
     struct sp_touched touched = {0};
-    for (size_t i = 0; i < SP_N_BACKENDS; i++) {
+    for (unsigned i = 0; i < SP_N_BACKENDS; i++) {
         if (target.devices[i]) {
-            sp_touched_add(edits, folder_of(plan, i), &touched, error);
+            sp_touched_add(edits, sp_backend_folder(&plan->recipe, i), &touched, error);
         }
     }
     *selection =
@@ -87,7 +83,7 @@ const char * sp_operations_changed_backends(const struct sp_plan * plan, const s
     for (unsigned i = 0; i < SP_N_BACKENDS && !plan->request->target.as_of; i++) {
         bool is_meant = (!asked || target.devices[i]) && sp_backend_has_source(&plan->recipe, i);
         for (size_t j = 0; is_meant && j < edits->files.count; j++) {
-            if (sp_path_under(edits->files.items[j], folder_of(plan, i))) {
+            if (sp_path_under(edits->files.items[j], sp_backend_folder(&plan->recipe, i))) {
                 sp_strings_add_once(&names, sp_backends[i]->name);
             }
         }

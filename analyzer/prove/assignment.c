@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool assigns(const struct sp_assignment * assignment, const char * name) {
+const struct sp_value * sp_assignment_find(const struct sp_assignment * assignment, const char * name) {
     for (size_t i = 0; i < assignment->count; i++) {
         if (sp_equal(assignment->items[i].name, name)) {
-            return true;
+            return &assignment->items[i];
         }
     }
-    return false;
+    return NULL;
 }
 
 struct sp_value sp_value_of_parameter(const struct sp_parameter * parameter, int64_t value) {
@@ -31,7 +31,7 @@ struct sp_assignment sp_assignment_of(const struct sp_space * space, const struc
     }
     for (unsigned i = 0; i < space->n_parameters; i++) {
         const struct sp_parameter * parameter = &space->parameters[i];
-        if (!assigns(&assignment, parameter->name)) {
+        if (!sp_assignment_find(&assignment, parameter->name)) {
             SP_PUSH(&assignment,
                     sp_value_of_parameter(
                         parameter,
@@ -43,7 +43,7 @@ struct sp_assignment sp_assignment_of(const struct sp_space * space, const struc
         char * end = NULL;
         struct sp_value value = {setting->items[i].name, NULL, strtoll(setting->items[i].text, &end, 10)};
         value.label = end == setting->items[i].text ? sp_format("%.*s", (int) strcspn(end, ","), end) : NULL;
-        if (!assigns(&assignment, value.name)) {
+        if (!sp_assignment_find(&assignment, value.name)) {
             SP_PUSH(&assignment, value);
         }
     }

@@ -4,6 +4,8 @@
 #include "analyzer/prove/explore.h"
 #include "analyzer/result/finding.h"
 
+// NULL if it gives none.
+const struct sp_value * sp_assignment_find(const struct sp_assignment * assignment, const char * name);
 struct sp_value sp_value_of_parameter(const struct sp_parameter * parameter, int64_t value);
 // Every parameter: the point's value, else the one that the region's setting fixes, else the usual one. A profile's
 // points have only the parameters of their own stage.
