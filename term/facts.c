@@ -1,6 +1,7 @@
 #include "term/facts.h"
 
 #include "term/algebra.h"
+#include "term/bounds.h"
 
 enum { EFFORT = 48, PROPAGATION_DEPTH = 6 };
 
@@ -45,34 +46,8 @@ static void narrow(struct sp_facts * facts, struct sp_fact * fact, struct sp_int
     }
 }
 
-static struct sp_interval truth_of(bool may_be_false, bool may_be_true) {
-    return (struct sp_interval) {!may_be_false, may_be_true};
-}
-
-static bool is_zero(struct sp_interval a) {
-    return a.lo == 0 && a.hi == 0;
-}
-
-static struct sp_interval quotient_bounds(struct sp_facts * facts, const struct sp_node * node, struct sp_interval x,
-                                          struct sp_interval y) {
-    if (y.lo <= 0) {
-        return sp_interval_hull(x, sp_interval_at(0));
-    }
-    struct sp_interval result = {sp_int_floor(x.lo, x.lo < 0 ? y.lo : y.hi),
-                                 sp_int_floor(x.hi, x.hi < 0 ? y.hi : y.lo)};
-    if (y.lo < y.hi && result.lo <= 0 && result.hi >= 1) {
-        struct sp_interval excess =
-            bounds(facts, sp_term_combine(facts->terms, node->operands[0], -1, node->operands[1]));
-        result.lo = excess.lo >= 0 ? 1 : result.lo;
-        result.hi = excess.hi < 0 && result.lo <= 0 ? 0 : result.hi;
-    }
-    return result;
-}
-
 static struct sp_interval bounds_from_operands(struct sp_facts * facts, const struct sp_node * node) {
-    struct sp_interval x = bounds(facts, node->operands[0]), y = bounds(facts, node->operands[1]);
-    switch ((enum sp_term_kind) node->kind) {
-    case SP_TERM_SUM: {
+    if (node->kind == SP_TERM_SUM) {
         struct sp_interval total = sp_interval_at(node->constant);
         for (size_t i = 0; i < node->n_addends; i++) {
             struct sp_addend addend = node->addends[i];
@@ -80,27 +55,18 @@ static struct sp_interval bounds_from_operands(struct sp_facts * facts, const st
         }
         return total;
     }
-    case SP_TERM_PRODUCT:
-        return sp_interval_multiply(x, y);
-    case SP_TERM_QUOTIENT:
-        return quotient_bounds(facts, node, x, y);
-    case SP_TERM_MIN:
-        return (struct sp_interval) {sp_int_min(x.lo, y.lo), sp_int_min(x.hi, y.hi)};
-    case SP_TERM_MAX:
-        return (struct sp_interval) {sp_int_max(x.lo, y.lo), sp_int_max(x.hi, y.hi)};
-    case SP_TERM_CHOOSE: {
-        struct sp_interval z = bounds(facts, node->operands[2]);
-        return is_zero(x) ? z : sp_interval_has(x, 0) ? sp_interval_hull(y, z) : y;
+    struct sp_interval x[3] = {0};
+    for (size_t i = 0; i < 3 && node->operands[i]; i++) {
+        x[i] = bounds(facts, node->operands[i]);
     }
-    case SP_TERM_WITHIN:
-        return truth_of(!sp_interval_contains(node->range, x), !sp_interval_is_empty(sp_interval_meet(node->range, x)));
-    case SP_TERM_AND:
-        return truth_of(sp_interval_has(x, 0) || sp_interval_has(y, 0), !is_zero(x) && !is_zero(y));
-    case SP_TERM_PARAMETER:
-    case SP_TERM_OPAQUE:
-        break;
+    struct sp_interval result = sp_atom_bounds(node, x);
+    if (node->kind == SP_TERM_QUOTIENT && x[1].lo > 0 && x[1].lo < x[1].hi && result.lo <= 0 && result.hi >= 1) {
+        struct sp_interval excess =
+            bounds(facts, sp_term_combine(facts->terms, node->operands[0], -1, node->operands[1]));
+        result.lo = excess.lo >= 0 ? 1 : result.lo;
+        result.hi = excess.hi < 0 && result.lo <= 0 ? 0 : result.hi;
     }
-    return SP_EVERYTHING;
+    return result;
 }
 
 // A polynomial in min(a, b) equals the same polynomial in a or in b, and if it is linear, the least or the greatest.

@@ -1,5 +1,7 @@
 #include "term/interval.h"
 
+#include <stdint.h>
+
 sp_int sp_int_gcd(sp_int a, sp_int b) {
     while (b) {
         sp_int rest = a % b;
@@ -9,9 +11,16 @@ sp_int sp_int_gcd(sp_int a, sp_int b) {
     return sp_int_abs(a);
 }
 
+static bool is_word(sp_int number) {
+    return number == (int64_t) number;
+}
+
 sp_int sp_int_floor(sp_int dividend, sp_int divisor) {
     if (divisor == 1 || !sp_int_is_finite(dividend)) {
         return dividend;
+    }
+    if (dividend >= 0 && is_word(dividend) && is_word(divisor)) { // many times quicker
+        return (int64_t) dividend / (int64_t) divisor;
     }
     return dividend / divisor - (dividend % divisor < 0);
 }
@@ -50,6 +59,9 @@ struct sp_interval sp_interval_add(struct sp_interval a, struct sp_interval b) {
 }
 
 static sp_int multiply_ends(sp_int a, sp_int b) {
+    if (is_word(a) && is_word(b)) {
+        return (sp_int) (int64_t) a * (int64_t) b;
+    }
     sp_int product;
     if (sp_multiply_overflows(a, b, &product) || !sp_int_is_finite(product)) {
         return (a < 0) == (b < 0) ? SP_INFINITY : -SP_INFINITY;

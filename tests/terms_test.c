@@ -1,5 +1,6 @@
 // Terms, interval reasoning and the search for points, against trying every point of a small box.
 #include "analyzer/solve/abstraction.h"
+#include "analyzer/solve/bisection.h"
 #include "analyzer/solve/search.h"
 #include "base/process.h"
 #include "base/random.h"
@@ -181,18 +182,48 @@ static void search_finds_a_point_exactly_if_there_is_one(void ** state) {
     assert_true(searcher.solver.n_calls > 0);
 }
 
+static struct sp_box whole_box(void) {
+    struct sp_box box;
+    sp_box_init(&box, terms);
+    for (unsigned i = 0; i < N_PARAMETERS; i++) {
+        box.sides[i] = (struct sp_interval) {lowest[i], lowest[i] + SIDE - 1};
+    }
+    return box;
+}
+
+static void bisection_finds_a_point_or_the_literals_that_leave_none(void ** state) {
+    (void) state;
+    seed = 5;
+    struct sp_box box = whole_box();
+    int n_refuted = 0;
+    for (int trial = 0; trial < 2 * N_TRIALS; trial++) {
+        bool inside[N_POINTS];
+        struct sp_literals literals = draw_literals(inside);
+        struct sp_bisection bisection = {&box, 7, &literals, (size_t) 2 * N_POINTS, 0};
+        struct sp_point point = points[sp_random(&seed) % N_POINTS];
+        enum sp_answer answer = sp_bisect(&bisection, &point);
+        assert_int_not_equal(answer, SP_ANSWER_STALLED);
+        assert_true(answer == SP_ANSWER_NONE || sp_literals_hold(&evaluator, &literals, &point));
+        literals.count = bisection.n_needed;
+        for (size_t i = 0; answer == SP_ANSWER_NONE && i < N_POINTS; i++) {
+            assert_false(sp_literals_hold(&evaluator, &literals, &points[i]));
+        }
+        n_refuted += answer == SP_ANSWER_NONE;
+        free(literals.items);
+    }
+    assert_in_range(n_refuted, 50, N_TRIALS);
+}
+
 static void what_an_abstraction_refutes_holds_nowhere(void ** state) {
     (void) state;
     seed = 4;
-    struct sp_interval box[SP_MAX_PARAMETERS];
+    struct sp_box box = whole_box();
     int n_refuted = 0;
     for (int trial = 0; trial < 4 * N_TRIALS; trial++) {
         bool inside[N_POINTS];
         struct sp_literals literals = draw_literals(inside);
-        for (unsigned i = 0; i < N_PARAMETERS; i++) {
-            box[i] = (struct sp_interval) {lowest[i], lowest[i] + SIDE - 1};
-        }
-        struct sp_literals needed = sp_abstraction_refute(&evaluator, box, &literals, &literals);
+
+        struct sp_literals needed = sp_abstraction_refute(&evaluator, &box, &literals, &literals);
         for (size_t i = 0; needed.count && i < N_POINTS; i++) {
             assert_false(sp_literals_hold(&evaluator, &needed, &points[i]));
         }
@@ -235,6 +266,7 @@ int main(void) {
                                        cmocka_unit_test(bounds_hold_at_every_point_of_the_region),
                                        cmocka_unit_test(a_rounded_number_keeps_its_bounds_in_a_product),
                                        cmocka_unit_test(search_finds_a_point_exactly_if_there_is_one),
+                                       cmocka_unit_test(bisection_finds_a_point_or_the_literals_that_leave_none),
                                        cmocka_unit_test(what_an_abstraction_refutes_holds_nowhere),
                                        cmocka_unit_test(the_square_of_an_odd_minimum_is_odd)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -165,8 +165,10 @@ struct sp_outcomes sp_outcomes_explore(const struct sp_program * program, double
     }
     struct sp_outcomes outcomes = {stored,
                                    reading->is_whole || (seconds >= MOST_SECONDS && !error.message && !is_lost)};
-    sp_log_stage(&start, "a kind of node: %zu regions, %zu gaps, %zu cases, %s", exploration->regions.count,
-                 exploration->gaps.count, json_array_size(reading->cases), reading->is_whole ? "decided" : "undecided");
+    sp_log_stage(&start, "a kind of node: op %s, %zu regions, %zu gaps, %zu solver calls, %zu cases, %s",
+                 program->recipe->arguments.items[2 + 2 * atoi(program->recipe->arguments.items[1])],
+                 exploration->regions.count, exploration->gaps.count, exploration->n_solver_calls,
+                 json_array_size(reading->cases), reading->is_whole ? "decided" : "undecided");
     sp_searcher_close(&reading->searcher);
     sp_terms_release(&exploration->space.terms);
     free(reading);

@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 
-enum { MAX_VARIABLES = 4, MAX_POINTS = 1 << 17, MAX_VISITS = 256 };
+enum { MAX_VARIABLES = 4, MAX_POINTS = 1 << 17 };
 
 struct variable {
     sp_term term;
@@ -14,7 +14,7 @@ struct variable {
 
 struct abstraction {
     const struct sp_node * nodes;
-    const struct sp_interval * box;
+    struct sp_box * box;
     struct sp_point fixed; // the parameters that have one value
     struct variable variables[MAX_VARIABLES];
     size_t count;
@@ -22,40 +22,6 @@ struct abstraction {
 
 static bool is_extremum(const struct sp_node * node) {
     return node->kind == SP_TERM_MIN || node->kind == SP_TERM_MAX;
-}
-
-// `visits` is a budget, since shared terms are visited again and again.
-static struct sp_interval bounds_of(const struct abstraction * abstraction, sp_term term, int * visits) {
-    const struct sp_node * node = &abstraction->nodes[term];
-    if (node->kind == SP_TERM_PARAMETER) {
-        return abstraction->box[node->constant];
-    }
-    if (--*visits < 0) {
-        return SP_EVERYTHING;
-    }
-    if (node->kind == SP_TERM_SUM) {
-        struct sp_interval sum = sp_interval_at(node->constant);
-        for (size_t i = 0; i < node->n_addends; i++) {
-            sum = sp_interval_add(sum, sp_interval_scale(bounds_of(abstraction, node->addends[i].monomial, visits),
-                                                         node->addends[i].coefficient, 0));
-        }
-        return sum;
-    }
-    if (!is_extremum(node) && node->kind != SP_TERM_PRODUCT && node->kind != SP_TERM_QUOTIENT) {
-        return SP_EVERYTHING;
-    }
-    struct sp_interval a = bounds_of(abstraction, node->operands[0], visits),
-                       b = bounds_of(abstraction, node->operands[1], visits);
-    switch (node->kind) {
-    case SP_TERM_MIN:
-        return (struct sp_interval) {sp_int_min(a.lo, b.lo), sp_int_min(a.hi, b.hi)};
-    case SP_TERM_MAX:
-        return (struct sp_interval) {sp_int_max(a.lo, b.lo), sp_int_max(a.hi, b.hi)};
-    case SP_TERM_PRODUCT:
-        return sp_interval_multiply(a, b);
-    default:
-        return a.lo >= 0 && b.lo > 0 ? (struct sp_interval) {0, sp_int_floor(a.hi, b.lo)} : SP_EVERYTHING;
-    }
 }
 
 // Whether the variables and the fixed parameters decide the term.
@@ -74,7 +40,7 @@ static bool is_decided(struct abstraction * abstraction, sp_term term, bool adds
         if (!adds_variables || abstraction->count == MAX_VARIABLES) {
             return false;
         }
-        struct sp_interval range = bounds_of(abstraction, term, &(int) {MAX_VISITS});
+        struct sp_interval range = sp_box_bounds(abstraction->box, term).range;
         abstraction->variables[abstraction->count++] = (struct variable) {term, range, range.lo};
         return true;
     }
@@ -159,16 +125,17 @@ static size_t try_all(struct abstraction * abstraction, struct sp_evaluator * ev
     return n_needed;
 }
 
-struct sp_literals sp_abstraction_refute(struct sp_evaluator * evaluator, const struct sp_interval * box,
+struct sp_literals sp_abstraction_refute(struct sp_evaluator * evaluator, struct sp_box * box,
                                          const struct sp_literals * chosen, const struct sp_literals * all) {
     struct abstraction abstraction = {.nodes = evaluator->terms->nodes, .box = box};
     for (size_t i = 0; i < all->count; i++) {
         SP_EACH_BIT(index, abstraction.nodes[all->items[i].term].parameters) {
-            abstraction.fixed.given |= (uint64_t) (box[index].lo == box[index].hi) << index;
-            abstraction.fixed.values[index] = (int64_t) box[index].lo;
+            abstraction.fixed.given |= (uint64_t) (box->sides[index].lo == box->sides[index].hi) << index;
+            abstraction.fixed.values[index] = (int64_t) box->sides[index].lo;
         }
     }
     struct sp_literals literals = {0};
+    sp_box_move(box);
     if (!choose_variables(&abstraction, chosen)) {
         return literals;
     }

@@ -4,10 +4,10 @@
 // the parity of its square.
 #pragma once
 
-#include "analyzer/solve/space.h"
+#include "analyzer/solve/box.h"
 #include "term/evaluate.h"
 
 // The variables come from `chosen`, first come first served. Returns some of `all` that hold together at no point of
 // the box, or none.
-struct sp_literals sp_abstraction_refute(struct sp_evaluator * evaluator, const struct sp_interval * box,
+struct sp_literals sp_abstraction_refute(struct sp_evaluator * evaluator, struct sp_box * box,
                                          const struct sp_literals * chosen, const struct sp_literals * all);

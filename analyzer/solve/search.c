@@ -1,6 +1,7 @@
 #include "analyzer/solve/search.h"
 
 #include "analyzer/solve/abstraction.h"
+#include "analyzer/solve/bisection.h"
 #include "base/process.h"
 #include "base/random.h"
 
@@ -9,7 +10,7 @@
 
 enum { N_SAMPLES = 256, MAX_SPLIT = 1 << 14, QUICK_EFFORT = 10000, FULL_EFFORT = 20000000 };
 enum { HASTY_SPLIT = 32, HASTY_EFFORT = 200000 };
-enum { MAX_ENUMERATED = 1 << 20 };
+enum { FEW_BOXES = 1 << 9, MANY_BOXES = 1 << 19, MAX_ENUMERATED = 1 << 20 };
 
 struct query {
     struct sp_searcher * searcher;
@@ -26,11 +27,13 @@ void sp_searcher_init(struct sp_searcher * searcher, const struct sp_space * spa
     *searcher = (struct sp_searcher) {
         .space = space, .conflicts = conflicts, .solver = {.terms = &space->terms}, .deadline = deadline};
     sp_evaluator_init(&searcher->evaluator, &space->terms);
+    sp_box_init(&searcher->box, &space->terms);
 }
 
 void sp_searcher_close(struct sp_searcher * searcher) {
     sp_solver_close(&searcher->solver);
     sp_release(searcher->evaluator.memos);
+    sp_release(searcher->box.memos);
 }
 
 static const struct sp_node * node_of(const struct query * query, sp_term term) {
@@ -147,52 +150,13 @@ static int parameter_to_split(const struct query * query, uint64_t fixed) {
     return best;
 }
 
-// Those that are shown and not fixed, if all their values together are few. Else 0.
-static uint64_t parameters_to_enumerate(const struct query * query, uint64_t fixed) {
-    uint64_t open = query->bounded & ~fixed;
+// Whether those that are shown and not fixed have few values together.
+static bool has_few_points(const struct query * query, uint64_t fixed) {
     sp_int count = 1;
-    SP_EACH_BIT(index, open) {
+    SP_EACH_BIT(index, query->bounded & ~fixed) {
         count = sp_int_min(count, MAX_ENUMERATED + 1) * (query->box[index].hi - query->box[index].lo + 1);
     }
-    return count <= MAX_ENUMERATED ? open : 0;
-}
-
-static bool next_point(const struct query * query, uint64_t open) {
-    SP_EACH_BIT(index, open) {
-        if (query->point->values[index] < query->box[index].hi) {
-            query->point->values[index]++;
-            return true;
-        }
-        query->point->values[index] = (int64_t) query->box[index].lo;
-    }
-    return false;
-}
-
-// Z3 stalls on nested quotients of one small number. Every literal over these parameters is shown, to be done at once.
-static enum sp_answer enumerate(struct query * query, uint64_t fixed, uint64_t open) {
-    enum { POINTS_PER_LOOK = 1 << 12 };
-    for (size_t i = query->all->count; i-- > 0;) {
-        uint64_t parameters = node_of(query, query->all->items[i].term)->parameters;
-        if (parameters & open && !(parameters & ~(open | (fixed & query->bounded)))) {
-            SP_PUSH(&query->shown, query->all->items[i]);
-        }
-    }
-    SP_EACH_BIT(index, open) {
-        query->point->values[index] = (int64_t) query->box[index].lo;
-    }
-    for (size_t tried = 1; tried % POINTS_PER_LOOK || sp_seconds() < query->searcher->deadline; tried++) {
-        size_t broken = first_broken(query, &query->shown);
-        if (broken == query->shown.count) {
-            return SP_ANSWER_FOUND;
-        }
-        if (sp_evaluate(&query->searcher->evaluator, query->shown.items[broken].term) == SP_INFINITY) {
-            break;
-        }
-        if (!next_point(query, open)) {
-            return SP_ANSWER_NONE;
-        }
-    }
-    return SP_ANSWER_STALLED;
+    return count <= MAX_ENUMERATED;
 }
 
 static void show_once(struct query * query, struct sp_literal literal) {
@@ -204,25 +168,49 @@ static void show_once(struct query * query, struct sp_literal literal) {
     show(query, literal);
 }
 
-// The refutation rests on the box, which must therefore be in the conflict.
-static bool is_refuted_abstractly(struct query * query, uint64_t fixed) {
-    struct sp_interval box[SP_MAX_PARAMETERS];
-    memcpy(box, query->box, sizeof box);
+static struct sp_box * place_box(const struct query * query, uint64_t fixed) {
+    struct sp_box * box = &query->searcher->box;
+    memcpy(box->sides, query->box, sizeof box->sides);
     SP_EACH_BIT(index, fixed) {
-        box[index] = sp_interval_at(query->point->values[index]);
+        box->sides[index] = sp_interval_at(query->point->values[index]);
     }
-    struct sp_literals needed = sp_abstraction_refute(&query->searcher->evaluator, box, &query->shown, query->all);
-    for (size_t i = 0; i < needed.count; i++) {
-        show_once(query, needed.items[i]);
+    return box;
+}
+
+// It rests on the box, which must therefore be in the conflict.
+static void show_refutation(struct query * query, const struct sp_literal * needed, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        show_once(query, needed[i]);
     }
-    for (size_t i = 0; needed.count && i < query->all->count; i++) {
+    for (size_t i = 0; count && i < query->all->count; i++) {
         int index = sp_literal_parameter(query->searcher->space, query->all->items[i]);
         if (index >= 0 && query->bounded >> index & 1) {
             show_once(query, (struct sp_literal) {query->box[index], query->all->items[i].term, false});
         }
     }
+}
+
+static bool is_refuted_abstractly(struct query * query, uint64_t fixed) {
+    struct sp_literals needed =
+        sp_abstraction_refute(&query->searcher->evaluator, place_box(query, fixed), &query->shown, query->all);
+    show_refutation(query, needed.items, needed.count);
     free(needed.items);
     return needed.count;
+}
+
+// Every literal over the parameters that are shown takes part, to be done at once.
+static enum sp_answer bisect(struct query * query, uint64_t fixed, size_t n_boxes) {
+    struct sp_literals literals = {0};
+    for (size_t i = query->all->count; i-- > 0;) {
+        if (!(node_of(query, query->all->items[i].term)->parameters & ~query->bounded)) {
+            SP_PUSH(&literals, query->all->items[i]);
+        }
+    }
+    struct sp_bisection bisection = {place_box(query, fixed), query->bounded, &literals, n_boxes, 0};
+    enum sp_answer answer = sp_bisect(&bisection, query->point);
+    show_refutation(query, literals.items, bisection.n_needed);
+    free(literals.items);
+    return answer;
 }
 
 static enum sp_answer solve(struct query * query, uint64_t fixed);
@@ -245,15 +233,24 @@ static enum sp_answer split(struct query * query, uint64_t fixed, unsigned index
 static enum sp_answer solve(struct query * query, uint64_t fixed) {
     while (sp_seconds() < query->searcher->deadline) {
         int index = parameter_to_split(query, fixed);
-        uint64_t few = parameters_to_enumerate(query, fixed);
-        unsigned effort = index >= 0 || few ? QUICK_EFFORT : query->searcher->is_hasty ? HASTY_EFFORT : FULL_EFFORT;
+        bool is_hasty = query->searcher->is_hasty, is_small = has_few_points(query, fixed);
+        unsigned effort = index >= 0 || is_small || is_hasty ? QUICK_EFFORT : FULL_EFFORT;
         struct sp_question question = {&query->shown, fixed, effort, query->searcher->deadline};
-        enum sp_answer answer = sp_solver_ask(&query->searcher->solver, &question, query->point);
-        if (answer == SP_ANSWER_STALLED && few) {
-            answer = enumerate(query, fixed, few);
-        } else if (answer == SP_ANSWER_STALLED && is_refuted_abstractly(query, fixed)) {
+        enum sp_answer answer = bisect(query, fixed, FEW_BOXES);
+        if (answer == SP_ANSWER_STALLED) {
+            answer = sp_solver_ask(&query->searcher->solver, &question, query->point);
+        }
+        if (answer == SP_ANSWER_STALLED && (is_small || is_hasty)) {
+            answer = bisect(query, fixed, is_small ? 2 * MAX_ENUMERATED : MANY_BOXES);
+        }
+        if (answer == SP_ANSWER_STALLED && is_hasty && index < 0) {
+            question.effort = HASTY_EFFORT;
+            answer = sp_solver_ask(&query->searcher->solver, &question, query->point);
+        }
+        if (answer == SP_ANSWER_STALLED && is_refuted_abstractly(query, fixed)) {
             return SP_ANSWER_NONE;
-        } else if (answer == SP_ANSWER_STALLED && index >= 0) {
+        }
+        if (answer == SP_ANSWER_STALLED && index >= 0) {
             return split(query, fixed, (unsigned) index);
         }
         if (answer != SP_ANSWER_FOUND) {

@@ -1,6 +1,7 @@
 // Finds a point that satisfies a list of literals, or shows that there is none, by the cheapest means that works.
 #pragma once
 
+#include "analyzer/solve/box.h"
 #include "analyzer/solve/conflicts.h"
 #include "analyzer/solve/solver.h"
 
@@ -10,6 +11,7 @@ struct sp_searcher {
     struct sp_conflicts * conflicts;
     struct sp_solver solver;
     struct sp_evaluator evaluator;
+    struct sp_box box;
     double deadline;
     bool is_hasty; // it gives a hard question up early
 };
