@@ -15,3 +15,9 @@ static inline int64_t sp_random_between(uint64_t * state, int64_t lo, int64_t hi
     uint64_t span = (uint64_t) hi - (uint64_t) lo + 1;
     return (int64_t) ((uint64_t) lo + (span ? sp_random(state) % span : sp_random(state)));
 }
+
+// For a digest of numbers, which is never 0.
+static inline uint64_t sp_mix_word(uint64_t digest, uint64_t word) {
+    digest ^= word;
+    return sp_random(&digest) | 1;
+}

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "dispatch/dispatch.h"
+#include "dispatch/survey.h"
 #include "tracer/abi/api.h"
 
 // How struct ggml_compute_params starts.
@@ -14,11 +15,19 @@ struct share {
 static int n_threads;
 static struct ggml_threadpool * pool; // of one thread, which is this one
 
-// The cuts of analyzer/dispatch/backends.c call these two, and the others are in tracer/abi/api.h.
-void sp_cpu_share_work(struct share * share);
+// The cuts of analyzer/dispatch/backends.c call these three, and the others are in tracer/abi/api.h.
+bool sp_cpu_meet_node(struct share * share);
+void sp_cpu_share_fused_work(const void * graph, int first, struct share * share);
 void sp_cpu_skip(void);
 
-void sp_cpu_share_work(struct share * share) {
+bool sp_cpu_meet_node(struct share * share) {
+    share->n_threads = n_threads;
+    return sp_dispatch_meet_node();
+}
+
+void sp_cpu_share_fused_work(const void * graph, int first, struct share * share) {
+    (void) graph;
+    (void) first;
     share->n_threads = n_threads;
 }
 
@@ -52,8 +61,11 @@ static ggml_backend_t open_backend(int device) {
 
 static void compute(ggml_backend_t backend, struct ggml_cgraph * graph) {
     (void) backend;
-    n_threads = (int) sp_range("n_threads", 1, GGML_MAX_N_THREADS);
-    struct ggml_cplan plan = ggml_graph_plan(graph, n_threads, pool);
+    struct ggml_cplan plan = {.threadpool = pool};
+    if (!sp_is_surveying) {
+        n_threads = (int) sp_range("n_threads", 1, GGML_MAX_N_THREADS);
+        plan = ggml_graph_plan(graph, n_threads, pool);
+    }
     plan.n_threads = 1;
     plan.work_data = sp_dispatch_scratch();
     ggml_graph_compute(graph, &plan);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "dispatch/node.h"
+#include "dispatch/survey.h"
 #include "runtime/ggml/adapter.h"
 #include "runtime/harness/host.h"
 #include "tracer/abi/api.h"
@@ -20,7 +21,11 @@ enum { MAX_MESSAGE = 400 };
 static const struct sp_driver * driver;
 static ggml_backend_t backend;
 static struct ggml_cgraph * graph;
-static const struct ggml_tensor * current; // NULL until the backend has a node
+static struct sp_chain current; // empty until the backend has a node
+static struct {
+    const char * file;
+    int line;
+} last_return;
 static struct sp_ending chosen_ending;
 
 void sp_dispatch_open(enum sp_backend_id id) {
@@ -29,7 +34,7 @@ void sp_dispatch_open(enum sp_backend_id id) {
 #include "rules/backends.def"
 #undef SP_BACKEND
     };
-    enum { N_NODES = 16 };
+    enum { N_NODES = SP_MAX_FUSED_TENSORS };
     driver = drivers[id];
     backend = driver->open(sp_host_target()->devices[id]);
     if (!backend) {
@@ -40,9 +45,41 @@ void sp_dispatch_open(enum sp_backend_id id) {
     graph = ggml_new_graph_custom(ggml_init(params), N_NODES, false);
 }
 
-bool sp_dispatch_takes(const struct ggml_tensor * node) {
-    current = node;
-    return ggml_backend_supports_op(backend, node);
+bool sp_dispatch_takes(const struct sp_chain * chain) {
+    current = *chain;
+    bool takes = true;
+    for (size_t i = 0; takes && i < chain->count; i++) {
+        takes = ggml_backend_supports_op(backend, chain->nodes[i]);
+    }
+    return takes;
+}
+
+void sp_note_return(const char * file, int line);
+
+void sp_note_return(const char * file, int line) {
+    last_return.file = file;
+    last_return.line = line;
+}
+
+void sp_dispatch_explain_refusal(void) {
+    fprintf(stderr, "%s:%d\n", last_return.file ? last_return.file : "", last_return.line);
+}
+
+void sp_dispatch_compute(struct ggml_cgraph * cgraph) {
+    // CUDA's matchers may look at the node after a pattern, without asking whether there is one.
+    static struct ggml_tensor leaf = {.ne = {1, 1, 1, 1}},
+                              last = {.ne = {1, 1, 1, 1}, .op = GGML_OP_TRANSPOSE, .src = {&leaf}};
+    if (ggml_graph_n_nodes(cgraph) > 1) {
+        sp_dispatch_expand(cgraph, &last);
+    }
+    driver->compute(backend, cgraph);
+}
+
+bool sp_dispatch_meet_node(void) {
+    if (current.count > 1) {
+        sp_dispatch_pass();
+    }
+    return sp_is_surveying;
 }
 
 static __attribute__((noreturn)) void finish(struct sp_violation * violation) {
@@ -80,8 +117,9 @@ static void fail_by_overflow(void) {
 // Whether it is a stride of the node that addresses something, or else one that addresses nothing, in any usual unit.
 static bool is_stride(int64_t number, bool addresses) {
     bool found = false;
-    for (int place = 0; current && place <= GGML_MAX_SRC; place++) {
-        const struct ggml_tensor * tensor = place ? current->src[place - 1] : current;
+    for (size_t at = 0; at < current.count * (1 + GGML_MAX_SRC); at++) {
+        const struct ggml_tensor * node = current.nodes[at % current.count];
+        const struct ggml_tensor * tensor = at < current.count ? node : node->src[at / current.count - 1];
         for (int i = 0; tensor && i < SP_DIMS; i++) {
             int64_t stride = (int64_t) tensor->nb[i], size = (int64_t) ggml_type_size(tensor->type);
             if (sp_trace_is_same(number, stride) || sp_trace_is_same(number * size, stride) ||
@@ -111,15 +149,14 @@ void sp_dispatch_narrowed(const char * name, int32_t value, bool is_signed) {
     }
 }
 
-void expand_unchecked(struct ggml_cgraph * cgraph,
-                      struct ggml_tensor * tensor) __asm__("__real_ggml_build_forward_expand");
-
-void sp_dispatch_run(struct ggml_tensor * node, struct sp_ending ending) {
-    current = node;
+void sp_dispatch_run(const struct sp_chain * nodes, struct sp_ending ending) {
+    current = *nodes;
     chosen_ending = ending;
-    expand_unchecked(graph, node);
+    for (size_t i = 0; i < nodes->count; i++) {
+        sp_dispatch_expand(graph, nodes->nodes[i]);
+    }
     sp_trace_on_overflow(fail_by_overflow);
-    driver->compute(backend, graph);
+    sp_dispatch_compute(graph);
     sp_dispatch_pass();
 }
 
@@ -129,7 +166,7 @@ void abort_here(const char * file, int line, const char * format, ...) {
     (void) file;
     (void) line;
     static char message[MAX_MESSAGE];
-    sp_assume(current != NULL); // a constructor refuses what it was given, so there is no such node
+    sp_assume(current.count != 0); // a constructor refuses what it was given, so there is no such node
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);

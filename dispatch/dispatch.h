@@ -1,9 +1,11 @@
-// Runs a backend's own host code on one node, with stand-ins for the device. No kernel computes anything.
+// Runs a backend's own host code on one node, or on several that it may fuse, with stand-ins for the
+// device. No kernel computes anything.
 #pragma once
 
 #include <ggml-backend.h>
 #include <ggml.h>
 
+#include "dispatch/protocol.h"
 #include "rules/rule.h"
 
 #ifdef __cplusplus
@@ -20,10 +22,22 @@ struct sp_driver {
 
 // Before the first range, so that all runs share it.
 void sp_dispatch_open(enum sp_backend_id id);
-// Of the words in runtime/ggml/words.h. It lasts until the next call.
+// Of the words in runtime/ggml/words.h. It shares the tensors that earlier nodes have numbered.
 struct ggml_tensor * sp_dispatch_node(const int64_t * words, size_t count);
-// The backend's supports_op.
-bool sp_dispatch_takes(const struct ggml_tensor * node);
+
+struct sp_chain {
+    struct ggml_tensor * nodes[SP_MAX_FUSED_NODES];
+    size_t count;
+};
+
+// The backend's supports_op, for each.
+bool sp_dispatch_takes(const struct sp_chain * chain);
+// Prints the line at which it said no.
+void sp_dispatch_explain_refusal(void);
+void sp_dispatch_compute(struct ggml_cgraph * cgraph);
+// As ggml_build_forward_expand, with no rule applied.
+void sp_dispatch_expand(struct ggml_cgraph * cgraph,
+                        struct ggml_tensor * tensor) __asm__("__real_ggml_build_forward_expand");
 
 // What a dispatch ends with.
 struct sp_ending {
@@ -31,10 +45,13 @@ struct sp_ending {
     void (*judge)(const struct sp_violation * violation); // gets NULL for a pass, and may end the run; may be NULL
 };
 
-__attribute__((noreturn)) void sp_dispatch_run(struct ggml_tensor * node, struct sp_ending ending);
+// Several nodes pass if the backend does not fuse the first, since each is also run alone.
+__attribute__((noreturn)) void sp_dispatch_run(const struct sp_chain * nodes, struct sp_ending ending);
 
 // For the stand-ins.
 
+// The backend is about to run one node by itself. Returns whether it must not.
+bool sp_dispatch_meet_node(void);
 __attribute__((noreturn)) void sp_dispatch_pass(void);
 __attribute__((noreturn)) void sp_dispatch_fail(enum sp_rule rule, const char * message);
 // A number that the device gets in 32 bits, and that was computed in more.

@@ -1,10 +1,14 @@
 // The harness for one kind of node. Its arguments are a backend's number, the number of variables, the two ends of
-// each, and the node's words. A word is a polynomial, such as "12+4*0*1" for 12 + 4 * v0 * v1.
+// each, and the words of a node, or of several that may be fused. A word is a polynomial, such as "12+4*0*1" for 12 + 4
+// * v0 * v1.
 #include <shapeproof.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "dispatch/dispatch.h"
 #include "dispatch/protocol.h"
+#include "dispatch/survey.h"
 #include "runtime/ggml/words.h"
 #include "tracer/abi/api.h"
 
@@ -21,18 +25,19 @@ static int64_t evaluate(char * text, const int64_t * variables) {
     return (int64_t) sum;
 }
 
-int main(int argc, char ** argv) {
-    char ** next = argv + 1;
-    enum sp_backend_id backend = (enum sp_backend_id) strtol(*next++, NULL, 10);
-    sp_dispatch_open(backend);
-    int64_t variables[SP_MAX_VARIABLES], words[SP_MAX_WORDS] = {0};
-    for (long i = 0, count = strtol(*next++, NULL, 10); i < count; i++, next += 2) {
-        variables[i] =
-            sp_range((char[]) {SP_VARIABLE_NAME(i), 0}, strtoll(next[0], NULL, 10), strtoll(next[1], NULL, 10));
-    }
+static int64_t any_parameter(void) {
+    static int count;
+    char name[32];
+    snprintf(name, sizeof name, SP_FREE_PREFIX "%d", count++);
+    return sp_range(name, INT32_MIN, INT32_MAX);
+}
+
+// Returns the arguments that are left.
+static char ** read_node(char ** next, const int64_t * variables, struct sp_chain * chain) {
+    int64_t words[SP_MAX_WORDS] = {0};
     size_t count = 0;
-    for (; next < argv + argc; next++) {
-        words[count++] = evaluate(*next, variables);
+    for (; **next != *SP_END_OF_NODE; next++) {
+        words[count++] = **next == *SP_FREE_WORD ? any_parameter() : evaluate(*next, variables);
     }
     // The variables' ends are only bounds. These hold of every node that is computed.
     for (size_t at = SP_WORD_TENSORS; at < count; at += SP_TENSOR_WORDS) {
@@ -40,9 +45,30 @@ int main(int argc, char ** argv) {
             sp_assume(words[at + SP_WORD_NE + i] >= (at == SP_WORD_TENSORS));
         }
     }
-    struct ggml_tensor * node = sp_dispatch_node(words, count);
-    if (backend != SP_BACKEND_cpu && !sp_dispatch_takes(node)) {
-        sp_trace_finish(SP_EXIT_DECLINED);
+    struct ggml_tensor * node = chain->nodes[chain->count++] = sp_dispatch_node(words, count);
+    node->flags = strcmp(*next, SP_END_OF_OUTPUT) == 0 ? GGML_TENSOR_FLAG_OUTPUT : 0;
+    return next + 1;
+}
+
+int main(int argc, char ** argv) {
+    char ** next = argv + 1;
+    enum sp_backend_id backend = (enum sp_backend_id) strtol(*next++, NULL, 10);
+    sp_dispatch_open(backend);
+    if (strcmp(*next, SP_SURVEY) == 0) {
+        sp_survey(next[1]);
     }
-    sp_dispatch_run(node, (struct sp_ending) {0});
+    int64_t variables[SP_MAX_VARIABLES];
+    for (long i = 0, count = strtol(*next++, NULL, 10); i < count; i++, next += 2) {
+        variables[i] =
+            sp_range((char[]) {SP_VARIABLE_NAME(i), 0}, strtoll(next[0], NULL, 10), strtoll(next[1], NULL, 10));
+    }
+    struct sp_chain chain = {0};
+    while (next < argv + argc) {
+        next = read_node(next, variables, &chain);
+    }
+    if (backend != SP_BACKEND_cpu && !sp_dispatch_takes(&chain)) {
+        sp_dispatch_explain_refusal();
+        sp_trace_finish(chain.count == 1 ? SP_EXIT_DECLINED : 0);
+    }
+    sp_dispatch_run(&chain, (struct sp_ending) {0});
 }

@@ -4,3 +4,4 @@
 #include <ggml-backend.h>
 
 void sp_memory_open(ggml_backend_t backend, bool reads_addresses);
+ggml_backend_buffer_t sp_memory_buffer(void);

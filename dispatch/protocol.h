@@ -2,6 +2,14 @@
 #pragma once
 
 enum { SP_MAX_VARIABLES = 16 };
-enum { SP_EXIT_DECLINED = 1 }; // supports_op says no
+enum { SP_MAX_FUSED_NODES = 16, SP_MAX_FUSED_TENSORS = 48 };
+enum { SP_EXIT_DECLINED = 1 }; // supports_op says no; the last line of output is "FILE:LINE", if that is known
 
 #define SP_VARIABLE_NAME(index) ((char) ('a' + (index)))
+#define SP_FREE_WORD "?"
+#define SP_FREE_PREFIX "free_" // of the parameter that stands for one
+// Each follows the words of a node. The second says that nodes other than these read it.
+#define SP_END_OF_NODE "/"
+#define SP_END_OF_OUTPUT "/output"
+// In place of the number of variables; see dispatch/survey.h.
+#define SP_SURVEY "survey"

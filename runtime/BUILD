@@ -33,6 +33,7 @@ cc_binary(
         "//runtime/harness:building.h",
         "//runtime/harness:graph_hooks.c",
         "//runtime/harness:host.h",
+        "//runtime/harness:placement.c",
         "//runtime/replay:point.c",
         "//runtime/replay:point.h",
         "//runtime/replay:wanted_node.c",

@@ -107,6 +107,68 @@ class Cuda(Tree):
         self.assert_fails("abort", 777, "--backend", "cuda")
         report = self.check("h.c", "-p", "build", "--backend", "cuda", "--set", "n=1..776", verdict="proved")
         self.assertEqual(report["fallbacks"], ["MUL_MAT"])
+        (reason,) = report["fallback_reasons"]
+        self.assertRegex(reason, r"^CUDA declines MUL_MAT of f32, f32, at ggml-cuda/ggml-cuda.cu:6; n=\d+ avoids that$")
+        self.assertLessEqual(int(reason.split("n=")[1].split()[0]), 500)
+
+    def test_a_stream_that_is_captured_cannot_be_waited_for(self):
+        self.plant(KERNELS, "PRODUCT", "if (k > 500) { cudaStreamSynchronize(nullptr); }")
+        self.plant(CUDA, "CAPTURES", "captures = captures && ggml_graph_node(graph, 0)->src[0]->ne[0] <= 600;")
+        self.assertIn("captured", self.assert_fails("abort", 501, "--backend", "cuda", last=600)["message"])
+
+
+class Graphs(Tree):
+    WORDS = "g.c", "-p", "build", "--backend", "cuda"
+
+    def graph(self, code):
+        self.write("g.c", """#include <ggml.h>
+#include <shapeproof.h>
+#include <stdlib.h>
+int main(void) {
+    int64_t n = sp_range("n", 1, 100000);
+    struct ggml_context * ctx = ggml_init((struct ggml_init_params) {1 << 20, NULL, true});
+    struct ggml_cgraph * graph = ggml_new_graph(ctx);
+    struct ggml_tensor * a = ggml_new_tensor_2d(ctx, GGML_TYPE_F32, n, 2), * b = ggml_new_tensor_2d(ctx, GGML_TYPE_F32, n, 3);
+    struct ggml_tensor * product = ggml_mul_mat(ctx, a, b);
+    ggml_build_forward_expand(graph, product);
+    %s
+}
+""" % code)
+
+    def assert_fails_for(self, first, last):
+        (finding,) = self.check(*self.WORDS, verdict="failed")["findings"]
+        for n in {1, first - 1, first, last, min(last + 1, 100000), 100000} - {0}:
+            self.assertEqual(holds(finding["condition"], {"n": n}), first <= n <= last, finding["condition"])
+        return finding
+
+    def test_fused_nodes_fail_only_where_they_are_fused(self):
+        self.plant(CUDA, "FUSED", "GGML_ASSERT(node->src[0]->ne[0] > 300);")
+        self.graph("ggml_build_forward_expand(graph, ggml_sqr(ctx, product));")
+        finding = self.assert_fails_for(11, 300)
+        self.assertEqual(finding["line"], 9)
+        self.assertRegex(finding["message"], r"in the fused MUL_MAT\+SQR, at ggml-cuda/ggml-cuda.cu:\d+")
+        for apart in ["ggml_build_forward_expand(graph, ggml_sqr(ctx, a));",
+                      "ggml_build_forward_expand(graph, ggml_sqr(ctx, product)); ggml_build_forward_expand(graph, ggml_sum_rows(ctx, product));"]:
+            self.graph(apart)
+            self.assertEqual(self.check(*self.WORDS, verdict="proved")["unchecked"]["assertions"], [])
+
+    def test_a_probe_gets_the_answer_of_the_source(self):
+        self.graph("if (!sp_backend_takes(product)) { abort(); }")
+        self.check(*self.WORDS, verdict="proved")
+        self.plant(CUDA, "TAKES", "if (node->src[0]->ne[0] > 500) { return false; }")
+        self.assert_fails_for(501, 100000)
+        self.check("g.c", "-p", "build", verdict="proved")
+
+    def test_an_assumption_behind_a_probe_holds_only_for_its_answer(self):
+        self.graph("if (sp_backend_takes(product)) { sp_assume(n < 100); } else { abort(); }")
+        self.plant(CUDA, "TAKES", "if (node->src[0]->ne[0] > 500) { return false; }")
+        self.assertGreater(self.check(*self.WORDS, verdict="failed")["findings"][0]["witness"]["n"], 500)
+
+    def test_a_parameter_with_no_formula_may_be_any(self):
+        self.graph("struct ggml_tensor * t = ggml_sqr(ctx, a); *(float *) t->op_params = 1.0f / n; ggml_build_forward_expand(graph, t);")
+        self.assertEqual(self.check(*self.WORDS, verdict="proved")["unchecked"]["assertions"], [])
+        self.plant(KERNELS, "SQUARE", "GGML_ASSERT(node->op_params[0] != 7);")
+        self.assertEqual([a["op"] for a in self.check(*self.WORDS)["unchecked"]["assertions"]], ["SQR"])
 
 
 class Operations(Tree):

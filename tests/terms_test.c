@@ -167,6 +167,7 @@ static void search_finds_a_point_exactly_if_there_is_one(void ** state) {
     struct sp_conflicts conflicts = {.lock = PTHREAD_MUTEX_INITIALIZER};
     struct sp_searcher searcher;
     sp_searcher_init(&searcher, &space, &conflicts, sp_seconds() + 3600);
+    int n_answered = 0;
     for (int trial = 0; trial < N_TRIALS; trial++) {
         bool inside[N_POINTS], any = false;
         struct sp_literals literals = draw_literals(inside);
@@ -177,9 +178,15 @@ static void search_finds_a_point_exactly_if_there_is_one(void ** state) {
         assert_int_equal(sp_search(&searcher, &literals, &point), any ? SP_ANSWER_FOUND : SP_ANSWER_NONE);
         assert_true(!any || inside[((point.values[2] - lowest[2]) * SIDE + point.values[1] - lowest[1]) * SIDE +
                                    point.values[0] - lowest[0]]);
+        // The search seldom gets as far as Z3 in so small a box.
+        struct sp_question question = {&literals, 0, 1000000, searcher.deadline};
+        enum sp_answer answer = trial % 4 ? SP_ANSWER_STALLED : sp_solver_ask(&searcher.solver, &question, &point);
+        assert_int_not_equal(answer, any ? SP_ANSWER_NONE : SP_ANSWER_FOUND);
+        assert_true(answer != SP_ANSWER_FOUND || sp_literals_hold(&evaluator, &literals, &point));
+        n_answered += answer != SP_ANSWER_STALLED;
         free(literals.items);
     }
-    assert_true(searcher.solver.n_calls > 0);
+    assert_true(n_answered > N_TRIALS / 5);
 }
 
 static struct sp_box whole_box(void) {
@@ -211,7 +218,7 @@ static void bisection_finds_a_point_or_the_literals_that_leave_none(void ** stat
         n_refuted += answer == SP_ANSWER_NONE;
         free(literals.items);
     }
-    assert_in_range(n_refuted, 50, N_TRIALS);
+    assert_int_in_range(n_refuted, 50, N_TRIALS);
 }
 
 static void what_an_abstraction_refutes_holds_nowhere(void ** state) {

@@ -64,11 +64,6 @@ SP_TAKES_SHADOWS void sp_trace_taint(void * address, size_t size, int64_t source
     }
 }
 
-static uint64_t mix(uint64_t key, uint64_t word) {
-    key ^= word;
-    return sp_random(&key) | 1;
-}
-
 SP_TAKES_SHADOWS uint64_t sp_trace_digest(uint64_t key, const void * address, size_t size) {
     bool is_plain = !sp_hook_arguments[1] && !sp_tracer.paused;
     sp_slots_clear(3);
@@ -77,11 +72,11 @@ SP_TAKES_SHADOWS uint64_t sp_trace_digest(uint64_t key, const void * address, si
         uintptr_t start = (uintptr_t) address + at;
         part = size - at < sizeof value ? size - at : sizeof value;
         memcpy(&value, (const void *) start, part);
-        key = mix(key, value);
+        key = sp_mix_word(key, value);
         for (size_t i = 0; !sp_shadow_is_plain_word(start, part) && i < part; i++) {
             sp_shadow_byte byte = sp_shadow_get(start + i);
             is_plain &= !sp_is_opaque(byte >> SP_BYTE_BITS);
-            key = mix(key, byte);
+            key = sp_mix_word(key, byte);
         }
     }
     return is_plain ? key : 0;
@@ -112,4 +107,8 @@ SP_TAKES_SHADOWS void sp_trace_doom(void) {
 
 SP_TAKES_SHADOWS void sp_trace_finish(int status) {
     sp_record_finish(status ? SP_OUTCOME_REFUSED : SP_OUTCOME_FINISHED, status, NULL);
+}
+
+SP_TAKES_SHADOWS void sp_trace_answer(const char * text) {
+    sp_record_finish(SP_OUTCOME_FINISHED, 0, text);
 }

@@ -187,6 +187,9 @@ static void apply(struct library_call * call, const void * callee, char effect, 
     case 'c':
         sp_hook_copy((void *) value, (const void *) sp_hook_values[slot + 1], other ? *other : 0);
         break;
+    case 'm':
+        sp_memory_compare(value, sp_hook_values[slot + 1], other ? *other : 0, library_reads);
+        break;
     default:
         apply_to_memory(effect, value, other);
     }

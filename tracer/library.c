@@ -18,7 +18,7 @@ static const struct sp_library_function functions[] = {
     {"free", "F"}, {"_Znwm", "a"}, {"_Znam", "a"}, {"_ZnwmRKSt9nothrow_t", "a -"}, {"_ZnamRKSt9nothrow_t", "a -"},
     {"_ZnwmSt11align_val_t", "a v"}, {"_ZdlPv", "F"}, {"_ZdaPv", "F"}, {"_ZdlPvm", "F -"}, {"_ZdaPvm", "F -"},
     {"_ZdlPvSt11align_val_t", "F -"}, {"_ZdlPvmSt11align_val_t", "F - -"},
-    {"memcpy", "c2 v v"}, {"memmove", "c2 v v"}, {"memset", "w2 v v"}, {"memcmp", "r2 r2 v"}, {"bcmp", "r2 r2 v"},
+    {"memcpy", "c2 v v"}, {"memmove", "c2 v v"}, {"memset", "w2 v v"}, {"memcmp", "m2 v v"}, {"bcmp", "m2 v v"},
     {"memchr", "r2 v v"},
     // Strings
     {"strlen", "s"}, {"strnlen", "s1 v"}, {"strcmp", "s s"}, {"strncmp", "s2 s2 v"}, {"strcasecmp", "s s"},

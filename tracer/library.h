@@ -8,6 +8,7 @@
 //   rN   N's bytes are read                   wN   N's bytes are written
 //   S    a std::string that is read           cN   N's bytes are copied here from the next argument
 //   R    16 bytes are read and written        W    8 bytes are written, unless it is NULL
+//   mN   N's bytes are compared with the next argument's
 //   T    16 bytes are written                 P    where the address of an allocation goes
 //   a    a size to allocate                   F    memory that is freed
 //   f    a printf format, with its arguments  fN   the same, with a va_list in N

@@ -74,6 +74,20 @@ void sp_memory_concretize(uintptr_t address, size_t size, const char * reason) {
     }
 }
 
+void sp_memory_compare(uintptr_t a, uintptr_t b, size_t size, const char * reason) {
+    sp_bounds_read(a, 0, size);
+    sp_bounds_read(b, 0, size);
+    bool differs = sp_tracer.paused || !(sp_shadow_any(a, clipped(size)) || sp_shadow_any(b, clipped(size)));
+    for (size_t i = 0; i < size && !differs; i++) {
+        sp_shadow_byte x = sp_shadow_get(a + i), y = sp_shadow_get(b + i);
+        differs = ((const char *) a)[i] != ((const char *) b)[i];
+        if (differs || x != y || sp_is_opaque(x >> SP_BYTE_BITS)) {
+            sp_path_concretize(x >> SP_BYTE_BITS, reason);
+            sp_path_concretize(y >> SP_BYTE_BITS, reason);
+        }
+    }
+}
+
 void sp_hook_concretize_memory(const void * address, uint64_t size) {
     sp_memory_concretize((uintptr_t) address, size,
                          "it is read by an atomic operation or passed as a variable argument");

@@ -8,3 +8,5 @@ void sp_memory_overwrite(uintptr_t address, size_t size);
 // The bytes were freed or newly allocated.
 void sp_memory_forget(uintptr_t address, size_t size);
 void sp_memory_concretize(uintptr_t address, size_t size, const char * reason);
+// Concretizes what decides a memcmp: nothing that is the same at every point, or behind the first difference.
+void sp_memory_compare(uintptr_t a, uintptr_t b, size_t size, const char * reason);

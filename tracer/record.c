@@ -204,6 +204,9 @@ void sp_record_finish(enum sp_outcome outcome, int status, const char * message)
     memcpy(shared->nodes, record->nodes, shared->n_nodes * sizeof *record->nodes);
     memcpy(shared->uses, record->uses, shared->n_uses * sizeof *record->uses);
     memcpy(shared->words, record->words, shared->n_words * sizeof *record->words);
+    memcpy(shared->links, record->links, shared->n_links * sizeof *record->links);
+    memcpy(shared->edges, record->edges, shared->n_edges * sizeof *record->edges);
+    memcpy(shared->questions, record->questions, shared->n_questions * sizeof *record->questions);
     memcpy(shared->text, record->text, shared->n_text);
     export_terms();
     shared->outcome = export_overflowed ? SP_OUTCOME_LOST : outcome;

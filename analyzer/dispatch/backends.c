@@ -32,7 +32,13 @@ static void add_cut(struct sp_recipe * recipe, const char * function, enum sp_mo
 
 // All of them, whichever backends are meant, so that the objects are the same.
 static void add_cuts_and_assumptions(struct sp_recipe * recipe) {
-    add_cut(recipe, "ggml_compute_forward", SP_CUT_BEFORE, "sp_cpu_share_work");
+    add_cut(recipe, "ggml_compute_forward", SP_CUT_SKIP, "sp_cpu_meet_node");
+    add_cut(recipe, "ggml_cpu_try_fuse_ops", SP_CUT_BEFORE, "sp_cpu_share_fused_work");
+    add_cut(recipe, "ggml_cuda_compute_forward", SP_CUT_SHORTCUT, "sp_dispatch_meet_node");
+    add_cut(recipe, "ggml_cuda_graph_evaluate_and_capture", SP_CUT_SKIP, "sp_cuda_is_warming_up");
+    add_cut(recipe, "ggml_can_fuse", SP_CUT_AFTER, "sp_survey_run");
+    add_cut(recipe, "ggml_can_fuse_ext", SP_CUT_AFTER, "sp_survey_chain");
+    add_cut(recipe, "ggml_can_fuse_subgraph_ext", SP_CUT_AFTER, "sp_survey_subgraph");
     const struct sp_strings * needless = SP_STRINGS("ggml_cpu_init", "ggml_barrier", "ggml_graph_compute_kickoff");
     for (size_t i = 0; i < needless->count; i++) {
         add_cut(recipe, needless->items[i], SP_CUT_INSTEAD, "sp_cpu_skip");
@@ -89,7 +95,7 @@ bool sp_dispatch_recipe(const struct sp_recipe * builder, unsigned backends, enu
     add_own(recipe, folder,
             harness == SP_FOR_KINDS ? SP_STRINGS("dispatch/kind.c")
                                     : SP_STRINGS("dispatch/operations/*.c", "dispatch/operations/*.cpp"));
-    add_own(recipe, folder, SP_STRINGS("dispatch/dispatch.c", "dispatch/node.c"));
+    add_own(recipe, folder, SP_STRINGS("dispatch/dispatch.c", "dispatch/node.c", "dispatch/survey.c"));
     for (size_t i = 0; i < SP_N_BACKENDS; i++) {
         if (backends >> i & 1) {
             add_own(recipe, folder, SP_STRINGS(sp_format("dispatch/%s*.c", sp_backends[i]->name)));

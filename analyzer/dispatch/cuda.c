@@ -61,7 +61,7 @@ static bool is_built(const char * name, const char * build_file, const struct sp
     return strstr(build_file, (const char *) memrchr(name, '-', (size_t) (strrchr(name, '-') - name)) + 1);
 }
 
-// A CUDA graph replays the launches that are traced, and several devices are not traced.
+// CUDA graphs are on by default, and a launch that is captured is also traced as one that is not.
 static struct sp_strings flags_for(const struct sp_recipe * recipe, const struct sp_unit * like, const char * copies,
                                    const char * headers) {
     struct sp_strings flags = {0};
@@ -70,7 +70,7 @@ static struct sp_strings flags_for(const struct sp_recipe * recipe, const struct
     sp_strings_extend(&flags, &like->flags);
     sp_strings_extend(&flags, SP_STRINGS(sp_format("-I%s/ggml-cuda", recipe->ggml.folder), sp_cuda_header_flag(),
                                          "-D__CUDA_ARCH_LIST__=500,610,700,750,800,860,890,900,1000,1200",
-                                         "-DGGML_CUDA_PEER_MAX_BATCH_SIZE=128"));
+                                         "-DGGML_CUDA_PEER_MAX_BATCH_SIZE=128", "-DGGML_CUDA_USE_GRAPHS"));
     for (size_t i = 0; i < recipe->ggml.device_macros.count; i++) {
         const char * macro = recipe->ggml.device_macros.items[i];
         if (sp_starts_with(macro, "-DGGML_CUDA_") && !sp_equal(macro, "-DGGML_CUDA_USE_GRAPHS")) {

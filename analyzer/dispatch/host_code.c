@@ -215,17 +215,33 @@ static size_t rewrite_launch(struct source * source, size_t open) {
     return close + 1;
 }
 
+// The brace that ends a function which decides what the backend takes, if `at` is its name; else 0.
+static size_t end_of_decision(const struct source * source, size_t at) {
+    const char * name = source->words[at].text;
+    if (!at || !is(source, at + 1, "(") || !(strstr(name, "support") || strstr(name, "_best_")) ||
+        source->words[at].directive) {
+        return 0;
+    }
+    size_t open = find_closing(source, at + 1, ")") + 1;
+    return is(source, open, "{") && !is_declared(source, at, "constexpr") ? find_closing(source, open, "}") : 0;
+}
+
 char * sp_host_code_of(const char * text, size_t size) {
     char * result = NULL;
     size_t result_size = 0;
     struct sp_tokens tokens = sp_tokens_of(text, size);
     struct source source = {.text = text, .output = sp_or_exit(open_memstream(&result, &result_size))};
     read_words(&source, &tokens);
-    for (size_t at = 0; at < source.count; at++) {
+    for (size_t at = 0, decision = 0; at < source.count; at++) {
+        decision = at < decision ? decision : end_of_decision(&source, at);
         if (is(&source, at, "__global__") || is(&source, at, "__device__")) {
             at = strip_function(&source, at);
         } else if (at && is_triple(&source, at, "<<")) {
             at = rewrite_launch(&source, at);
+        } else if (at < decision && is(&source, at, "return") && !is(&source, at + 1, ";") &&
+                   !is(&source, at + 1, "{")) {
+            copy_until(&source, source.words[at].end);
+            fputs(" sp_note_return(__FILE__, __LINE__),", source.output);
         }
     }
     copy_until(&source, size);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/ggml/words.h"
 #include "term/algebra.h"
 
 // An addend of a word.
@@ -21,11 +20,6 @@ static int compare_products(const void * a, const void * b) {
     order = order ? order : (x->degree > y->degree) - (x->degree < y->degree);
     order = order ? order : (x->word > y->word) - (x->word < y->word);
     return order ? order : (x->coefficient > y->coefficient) - (x->coefficient < y->coefficient);
-}
-
-static bool is_extent(size_t word) {
-    size_t field = (word - SP_WORD_TENSORS) % SP_TENSOR_WORDS;
-    return word >= SP_WORD_TENSORS && field >= SP_WORD_NE && field < SP_WORD_NB;
 }
 
 // What the variables so far leave of it becomes another. NULL if there is no room for that.
@@ -78,21 +72,26 @@ static bool fits(sp_int number) {
     return number == (int64_t) number;
 }
 
-bool sp_kind_make(struct sp_facts * facts, const sp_term * words, size_t count, struct sp_kind * kind) {
+bool sp_kind_make(struct sp_facts * facts, const struct sp_word * words, size_t count, struct sp_kind * kind) {
     struct SP_LIST(struct product) products = {0};
-    char *texts[SP_MAX_WORDS], digits[SP_INT_DIGITS];
+    char **texts = (char **) sp_allocate(count, sizeof *texts), digits[SP_INT_DIGITS];
     bool is_made = true;
     *kind = (struct sp_kind) {0};
     for (size_t i = 0; i < count; i++) {
+        if (words[i].text || !words[i].term) {
+            is_made &= words[i].text != NULL;
+            texts[i] = sp_format("%s", words[i].text ? words[i].text : "");
+            continue;
+        }
         struct sp_sum sum;
-        sp_term_expand(facts->terms, words[i], &sum);
+        sp_term_expand(facts->terms, words[i].term, &sum);
         is_made &= !sum.overflowed && fits(sum.constant);
         texts[i] = sp_format("%s", sp_int_print(sum.constant, digits));
         for (size_t j = 0; j < sum.count; j++) {
             sp_term factors[SP_MAX_DEGREE];
             size_t degree = sp_monomial_factors(facts->terms, sum.addends[j].monomial, factors);
-            SP_PUSH(&products,
-                    (struct product) {i, degree, sum.addends[j].coefficient, sum.addends[j].monomial, is_extent(i)});
+            SP_PUSH(&products, (struct product) {i, degree, sum.addends[j].coefficient, sum.addends[j].monomial,
+                                                 words[i].is_extent});
         }
     }
     SP_SORT(&products, compare_products);
@@ -110,5 +109,6 @@ bool sp_kind_make(struct sp_facts * facts, const sp_term * words, size_t count, 
     for (size_t i = 0; i < count; i++) {
         SP_PUSH(&kind->arguments, texts[i]);
     }
+    free((void *) texts);
     return is_made;
 }

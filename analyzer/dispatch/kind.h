@@ -12,5 +12,11 @@ struct sp_kind {
     sp_term variables[SP_MAX_VARIABLES]; // what each stands for in this node
 };
 
+struct sp_word {
+    sp_term term;
+    bool is_extent;
+    const char * text; // if not NULL, it stands there in place of a polynomial
+};
+
 // The facts must hold at every point. False if the node has too many variables, or one with no bounds.
-bool sp_kind_make(struct sp_facts * facts, const sp_term * words, size_t count, struct sp_kind * kind);
+bool sp_kind_make(struct sp_facts * facts, const struct sp_word * words, size_t count, struct sp_kind * kind);

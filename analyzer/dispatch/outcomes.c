@@ -11,6 +11,7 @@
 #include "base/json.h"
 #include "base/log.h"
 #include "base/process.h"
+#include "dispatch/protocol.h"
 
 // For one kind. The limits of a hasty exploration, which do not depend on the machine, nearly always come first.
 #define MOST_SECONDS 6.0
@@ -21,7 +22,8 @@ struct reading {
     struct sp_exploration exploration;
     struct sp_symbolizer symbolizer;
     struct sp_searcher searcher;
-    uint64_t own; // the parameters that are no variables, such as the number of threads
+    uint64_t own;  // the parameters that are no variables, such as the number of threads
+    uint64_t free; // those of them that stand for a number with no formula
     json_t * cases;
     bool is_whole;
 };
@@ -38,7 +40,7 @@ static void add_alternative(struct reading * reading, const struct sp_literals *
     json_t * all = json_array();
     for (size_t i = 0; i < literals->count; i++) {
         uint64_t parameters = space->terms.nodes[literals->items[i].term].parameters;
-        if (parameters & reading->own && parameters & ~reading->own) {
+        if (parameters & reading->free || (parameters & reading->own && parameters & ~reading->own)) {
             reading->is_whole = false;
             json_decref(all);
             return;
@@ -103,21 +105,40 @@ static void add_faults(struct reading * reading) {
     free((void *) descriptions);
 }
 
-static void add_cases(struct reading * reading) {
-    struct sp_exploration * exploration = &reading->exploration;
-    struct sp_occurrences declined = {0};
+// One case for each line that says no.
+static void add_refusals(struct reading * reading) {
+    const struct sp_exploration * exploration = &reading->exploration;
+    struct sp_strings lines = {0};
     for (size_t i = 0; i < exploration->regions.count; i++) {
-        struct sp_region * region = (struct sp_region *) exploration->regions.items[i];
-        if (region->outcome == SP_OUTCOME_REFUSED) {
-            SP_PUSH(&declined, (struct sp_occurrence) {.region = region});
+        const char * line = exploration->regions.items[i]->last_words;
+        if (!line || sp_strings_contain(&lines, line)) {
+            continue;
         }
+        SP_PUSH(&lines, line);
+        struct sp_occurrences declined = {0};
+        for (size_t j = i; j < exploration->regions.count; j++) {
+            if (sp_equal(exploration->regions.items[j]->last_words, line)) {
+                SP_PUSH(&declined, (struct sp_occurrence) {.region = exploration->regions.items[j]});
+            }
+        }
+        const char * colon = strrchr(line, ':');
+        add_case(reading, &declined,
+                 colon && colon > line
+                     ? json_pack("{s:o, s:i}", "file", sp_json_text(sp_format("%.*s", (int) (colon - line), line)),
+                                 "line", (int) strtol(colon + 1, NULL, 10))
+                     : json_object());
+        free(declined.items);
+    }
+    free((void *) lines.items);
+}
+
+static void add_cases(struct reading * reading) {
+    for (size_t i = 0; i < reading->exploration.regions.count; i++) {
+        struct sp_region * region = (struct sp_region *) reading->exploration.regions.items[i];
         // A condition for a report may reach into a crash, and these must be exact.
         region->outcome = region->outcome == SP_OUTCOME_CRASHED ? SP_OUTCOME_FINISHED : region->outcome;
     }
-    if (declined.count) {
-        add_case(reading, &declined, json_object());
-    }
-    free(declined.items);
+    add_refusals(reading);
     add_faults(reading);
 }
 
@@ -133,7 +154,7 @@ static const struct sp_gap * telling_gap(const struct sp_gaps * gaps) {
     return best;
 }
 
-struct sp_outcomes sp_outcomes_explore(const struct sp_program * program, double seconds) {
+struct sp_outcomes sp_outcomes_explore(const struct sp_program * program, const char * title, double seconds) {
     double start = sp_seconds();
 
     struct sp_task task = {.timeout = fmin(seconds, MOST_SECONDS), .timeout_each = INFINITY, .is_hasty = true};
@@ -146,6 +167,7 @@ struct sp_outcomes sp_outcomes_explore(const struct sp_program * program, double
     reading->cases = json_array();
     for (unsigned i = 0; i < exploration->space.n_parameters; i++) {
         reading->own |= (uint64_t) (strlen(exploration->space.parameters[i].name) > 1) << i;
+        reading->free |= (uint64_t) sp_starts_with(exploration->space.parameters[i].name, SP_FREE_PREFIX) << i;
     }
     sp_searcher_init(&reading->searcher, &exploration->space, &exploration->conflicts, sp_seconds() + task.timeout / 2);
     reading->searcher.is_hasty = true;
@@ -165,8 +187,7 @@ struct sp_outcomes sp_outcomes_explore(const struct sp_program * program, double
     }
     struct sp_outcomes outcomes = {stored,
                                    reading->is_whole || (seconds >= MOST_SECONDS && !error.message && !is_lost)};
-    sp_log_stage(&start, "a kind of node: op %s, %zu regions, %zu gaps, %zu solver calls, %zu cases, %s",
-                 program->recipe->arguments.items[2 + 2 * atoi(program->recipe->arguments.items[1])],
+    sp_log_stage(&start, "a kind of node: %s, %zu regions, %zu gaps, %zu solver calls, %zu cases, %s", title,
                  exploration->regions.count, exploration->gaps.count, exploration->n_solver_calls,
                  json_array_size(reading->cases), reading->is_whole ? "decided" : "undecided");
     sp_searcher_close(&reading->searcher);

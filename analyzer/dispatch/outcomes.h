@@ -10,4 +10,4 @@ struct sp_outcomes {
     bool is_final; // else another try may get further
 };
 
-struct sp_outcomes sp_outcomes_explore(const struct sp_program * program, double seconds);
+struct sp_outcomes sp_outcomes_explore(const struct sp_program * program, const char * title, double seconds);

@@ -10,6 +10,7 @@
 #include "analyzer/source/cache.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "rules/backend.h"
 
 enum { MAX_SUMMARY_BYTES = 64 << 20 };
 
@@ -74,16 +75,8 @@ static struct sp_summary * read_summary(struct sp_space * space, const json_t * 
     return summary;
 }
 
-// What cannot be kept costs only time.
-static void keep(const char * path, const json_t * stored) {
-    char * draft = sp_file_draft(path);
-    if (json_dump_file(stored, draft, JSON_COMPACT) != 0 || !sp_cache_publish(draft, path, &(struct sp_error) {0})) {
-        unlink(draft);
-    }
-}
-
 const struct sp_summary * sp_summary_of(struct sp_summaries * summaries, enum sp_backend_id backend,
-                                        const struct sp_kind * kind, double seconds) {
+                                        const struct sp_kind * kind, const char * title, double seconds) {
     char *words = sp_strings_join(&kind->arguments, " "),
          *name = sp_format("%s %d %s", summaries->key.text, backend, words);
     struct sp_summary * summary = sp_map_get(&summaries->known, sp_number_of(name));
@@ -93,11 +86,14 @@ const struct sp_summary * sp_summary_of(struct sp_summaries * summaries, enum sp
         if (!stored) {
             struct sp_recipe recipe;
             struct sp_program program = program_for(summaries, backend, kind, &recipe);
-            struct sp_outcomes outcomes = sp_outcomes_explore(&program, seconds);
+            struct sp_outcomes outcomes =
+                sp_outcomes_explore(&program, sp_format("%s on %s", title, sp_backends[backend]->title), seconds);
             stored = outcomes.json;
 
             if (outcomes.is_final) {
-                keep(path, stored);
+                char * text = sp_or_exit(json_dumps(stored, JSON_COMPACT));
+                sp_cache_keep(path, text);
+                free(text);
             }
         }
         summary = read_summary(&summaries->space, stored);

@@ -31,9 +31,9 @@ struct sp_summaries {
 };
 
 void sp_summaries_open(struct sp_summaries * summaries, const struct sp_program * program);
-// From the cache, or else by exploring for at most `seconds`.
+// From the cache, or else by exploring for at most `seconds`. The title is for --verbose.
 const struct sp_summary * sp_summary_of(struct sp_summaries * summaries, enum sp_backend_id backend,
-                                        const struct sp_kind * kind, double seconds);
+                                        const struct sp_kind * kind, const char * title, double seconds);
 // Whether a run with these values of the variables fails.
 bool sp_kind_fails_at(const struct sp_summaries * summaries, enum sp_backend_id backend, const struct sp_kind * kind,
                       const int64_t * values);

@@ -50,9 +50,10 @@ static void cut_around(struct sp_rewriter * rewriter, const struct sp_cut * cut,
     LLVMSetCurrentDebugLocation2(rewriter->builder, NULL);
     LLVMPositionBuilderAtEnd(rewriter->builder, entry);
     move_variables(rewriter, body);
-    LLVMValueRef result = emit_cut(rewriter, cut, function, type, NULL);
-    LLVMValueRef runs_body = cut->moment == SP_CUT_SHORTCUT ? LLVMBuildIsNull(rewriter->builder, result, "")
-                                                            : LLVMConstNull(LLVMInt1TypeInContext(context));
+    LLVMValueRef result =
+        emit_cut(rewriter, cut, function, cut->moment == SP_CUT_SKIP ? LLVMInt1TypeInContext(context) : type, NULL);
+    LLVMValueRef runs_body = cut->moment != SP_CUT_INSTEAD ? LLVMBuildIsNull(rewriter->builder, result, "")
+                                                           : LLVMConstNull(LLVMInt1TypeInContext(context));
     LLVMBuildCondBr(rewriter->builder, runs_body, body, detour);
     LLVMPositionBuilderAtEnd(rewriter->builder, detour);
     type == rewriter->nothing ? LLVMBuildRetVoid(rewriter->builder) : LLVMBuildRet(rewriter->builder, result);
@@ -72,6 +73,7 @@ static void list_cut(struct sp_rewriter * rewriter, const struct sp_cut * cut) {
 
 void sp_cut_function(struct sp_rewriter * rewriter, LLVMValueRef function) {
     const struct sp_cuts * cuts = rewriter->options->cuts;
+    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
     size_t length = 0;
     const char * symbol = LLVMGetValueName2(function, &length);
     char * name = cuts && cuts->count ? sp_symbol_name(symbol) : NULL;
@@ -87,7 +89,7 @@ void sp_cut_function(struct sp_rewriter * rewriter, LLVMValueRef function) {
         } else if (cut->moment == SP_CUT_AFTER) {
             cut_after(rewriter, cut, function);
         } else if (cut->moment == SP_CUT_INSTEAD ||
-                   sp_word_width(LLVMGetReturnType(LLVMGlobalGetValueType(function)))) {
+                   (cut->moment == SP_CUT_SKIP ? result == rewriter->nothing : sp_word_width(result) != 0)) {
             cut_around(rewriter, cut, function);
         }
     }

@@ -8,6 +8,7 @@ enum sp_moment {
     SP_CUT_AFTER,    // with its result, if that is a number or a pointer, which it replaces; then the arguments
     SP_CUT_INSTEAD,  // with its arguments, for its result
     SP_CUT_SHORTCUT, // the same, but the function runs after all if that is 0
+    SP_CUT_SKIP,     // for a function with no result, which returns at once if the callee says true
 };
 
 struct sp_cut {

@@ -62,7 +62,7 @@ void sp_plan_trace_backends(struct sp_plan * plan, struct sp_scope * scope) {
         }
     }
     if (backends) {
-        SP_PUSH(&scope->limits, SP_REMARK(FUSION, NULL));
+        SP_PUSH(&scope->limits, SP_REMARK(DEVICES, NULL));
     }
     if (plan->request->operations && !plan->request->full) {
         SP_PUSH(&scope->limits, SP_REMARK(LONG_TOGETHER, NULL));

@@ -1,5 +1,6 @@
 #include "analyzer/plan/prove.h"
 
+#include "analyzer/explain/fallbacks.h"
 #include "analyzer/explain/findings.h"
 #include "analyzer/explain/graphs.h"
 #include "analyzer/explain/maps.h"
@@ -98,6 +99,7 @@ struct sp_evidence sp_prove(const struct sp_program * program, const struct sp_t
     }
     struct sp_explanation explanation = sp_findings_explain(exploration, task, &symbolizer, &sketches, error);
     SP_PUSH_ALL(&exploration->gaps, &explanation.gaps);
+    struct sp_remarks declined = sp_fallbacks_explain(exploration, task, program);
     sp_log_stage(&start, "explain: %zu findings", explanation.findings.count);
 
     struct sp_audit audit =
@@ -112,6 +114,7 @@ struct sp_evidence sp_prove(const struct sp_program * program, const struct sp_t
     sp_maps_add_all(exploration, task, explanation.maps);
     struct sp_evidence evidence = {explanation.findings, sp_gaps_describe(exploration, task, &symbolizer),
                                    sp_scope_describe(exploration, task, &symbolizer), stats, explanation.maps};
+    evidence.scope.kernels.declined = declined;
     if ((task->is_part || evidence.findings.count || evidence.undecided.count ||
          check_something_was_proved(exploration, &evidence.scope, error)) &&
         task->capture) {

@@ -1,5 +1,7 @@
 #include "analyzer/prove/assignment.h"
 
+#include "runtime/settings/native.h"
+
 #include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,6 +27,9 @@ struct sp_assignment sp_assignment_of(const struct sp_space * space, const struc
     struct sp_assignment assignment = {0};
     SP_EACH_BIT(index, point->given) {
         SP_PUSH(&assignment, sp_value_of_parameter(&space->parameters[index], point->values[index]));
+    }
+    if (region->placements) {
+        SP_PUSH(&assignment, (struct sp_value) {SP_PLACEMENTS, region->placements, 0});
     }
     if (task->has_known_names || task->is_ragged) { // the others belong to another stage or subject
         return assignment;

@@ -26,6 +26,8 @@ struct sp_region {
     int status;
     const char * last_words; // of a refusal
     size_t group;
+    const char * placements; // see SP_PLACEMENTS; may be NULL
+    uint64_t declined;       // bit i: it has note i of the kind SP_NOTE_DECLINED
 };
 
 struct sp_occurrence {

@@ -170,8 +170,17 @@ bool sp_state_absorb(struct sp_exploration * exploration, struct sp_facts * fact
         return sp_fail(error, "%s", record->text + record->message);
     }
     struct sp_region * region = sp_allocate(1, sizeof *region);
-    *region = (struct sp_region) {state->setting, state->path_condition, *point, record->outcome, record->reached_graph,
-                                  false,          record->status,        NULL,   state->group};
+    *region = (struct sp_region) {state->setting,
+                                  state->path_condition,
+                                  *point,
+                                  record->outcome,
+                                  record->reached_graph,
+                                  false,
+                                  record->status,
+                                  NULL,
+                                  state->group,
+                                  record->placements ? sp_format("%s", record->text + record->placements) : NULL,
+                                  0};
     struct sp_import import;
     if (!sp_space_import(&exploration->space, record, &import, &region->point)) {
         free(region);
@@ -191,6 +200,10 @@ bool sp_state_absorb(struct sp_exploration * exploration, struct sp_facts * fact
     }
     region->last_words = region->outcome == SP_OUTCOME_REFUSED ? sp_child_last_words(&runner->child) : NULL;
     add_notes(exploration, record);
+    const struct sp_strings * declined = &exploration->notes[SP_NOTE_DECLINED];
+    for (size_t i = 0; i < declined->count && i < 64; i++) {
+        region->declined |= (uint64_t) sp_record_has_note(record, SP_NOTE_DECLINED, declined->items[i]) << i;
+    }
     if (exploration->keeps_calls) {
         add_calls(exploration, record, state->group);
     }

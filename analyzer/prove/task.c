@@ -1,5 +1,7 @@
 #include "analyzer/prove/task.h"
 
+#include "runtime/settings/native.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,11 +31,20 @@ bool sp_trace_point(struct sp_runner * runner, const struct sp_space * space, co
         request_for(&parameters, space->parameters[index].name)->value =
             sp_int_print(point->values[index], values[index]);
     }
-    bool traced = sp_runner_trace(runner, &parameters, seconds, error);
+    char *placements = NULL, *more = NULL;
+    bool traced;
+    do {
+        traced = sp_runner_trace(runner, &parameters, seconds, error);
+        more = traced && task->amender ? task->amender->amend(task->amender, runner->record, runner->wants_scenes,
+                                                              sp_task_seconds(task, task->timeout))
+                                       : NULL;
+        if (more) {
+            sp_append(&placements, "%s", more);
+            request_for(&parameters, SP_PLACEMENTS)->value = placements;
+        }
+    } while (more);
+    free(placements);
     free(parameters.items);
-    if (traced && task->amender) {
-        task->amender->amend(task->amender, runner->record, runner->wants_scenes, sp_task_seconds(task, task->timeout));
-    }
     return traced;
 }
 

@@ -12,7 +12,8 @@
 
 // Adds to the record of a run what the backends' own code says of its nodes. Safe to call from several threads.
 struct sp_amender {
-    void (*amend)(struct sp_amender * amender, struct sp_record * record, bool has_scenes, double seconds);
+    // Returns NULL, or what the run must be repeated with; see SP_PLACEMENTS.
+    char * (*amend)(struct sp_amender * amender, struct sp_record * record, bool has_scenes, double seconds);
     // Whether the backend does fail on the node of a violation that was added.
     bool (*confirm)(struct sp_amender * amender, const struct sp_record * record,
                     const struct sp_recorded_violation * violation);

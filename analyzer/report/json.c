@@ -196,6 +196,8 @@ json_t * sp_result_to_json(const struct sp_result * result, bool for_merging) {
                                 undecided(result, &result->undecided, for_merging), "assumptions",
                                 sp_json_texts(&assumptions), "refusals", refusals, "settings", settings, "backends",
                                 sp_json_texts(&result->scope.kernels.backends), "unchecked", unchecked, "stats", stats);
+    struct sp_strings declined = sp_remarks_text(result, &result->scope.kernels.declined);
+    json_object_set_new(report, "fallback_reasons", sp_json_texts(&declined));
     json_object_set_new(unchecked, "other", sp_json_texts(&limits));
     json_object_update_new(
         report, json_pack("{s:o, s:o, s:o, s:o, s:o}", "traced", sp_json_texts(&result->scope.kernels.traced),

@@ -207,6 +207,7 @@ static void read_scope(const json_t * report, struct sp_result * result) {
     result->scope.kernels.traced = texts_at(report, "traced");
     result->scope.kernels.operations = texts_at(report, "operations");
     result->scope.kernels.fallbacks = texts_at(report, "fallbacks");
+    result->scope.kernels.declined = remarks_at(report, "fallback_reasons");
     result->scope.limits = remarks_at(unchecked, "other");
     result->scope.kernels.unchecked_backends = texts_at(unchecked, "backends");
     result->scope.kernels.no_contract = texts_at(unchecked, "no_contract");

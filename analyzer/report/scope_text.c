@@ -134,7 +134,13 @@ void sp_scope_print(const struct sp_result * result, FILE * stream) {
     for (size_t i = 0; i < assumptions.count; i++) {
         sp_put_wrapped(stream, i ? "" : "assumed", assumptions.items[i]);
     }
-    put_list(stream, "note", "CUDA leaves some of these to the CPU: ", &result->scope.kernels.fallbacks);
+    struct sp_strings declined = sp_remarks_text(result, &result->scope.kernels.declined);
+    for (size_t i = 0; i < declined.count; i++) {
+        sp_put_wrapped(stream, i ? "" : "on the CPU", declined.items[i]);
+    }
+    if (!declined.count) {
+        put_list(stream, "note", "CUDA leaves some of these to the CPU: ", &result->scope.kernels.fallbacks);
+    }
     put_list(stream, "not checked", "the kernels of ", &kernels);
     put_untraced(stream, result);
     put_list(stream, "not checked", "these backends: ", &result->scope.kernels.unchecked_backends);

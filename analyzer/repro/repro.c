@@ -35,6 +35,13 @@ static bool save(const char * folder, const char * name, const char * text, stru
            printf("  %s\n", path) > 0;
 }
 
+// How the message of a finding with that line of the backend ends.
+static const char * backend_line(const struct sp_finding * finding) {
+    const char * named = strstr(finding->message, ", at ");
+    const char * slash = strrchr(named ? named : finding->place.file ? finding->place.file : "", '/');
+    return named ? named : sp_format("%s:%d", slash ? slash : "", finding->place.line);
+}
+
 // Under the same rules, and on the same ggml.
 static const char * confirm(const struct sp_request * original, const char * program, const struct sp_finding * finding,
                             bool for_gpu) {
@@ -51,7 +58,8 @@ static const char * confirm(const struct sp_request * original, const char * pro
         // Where a rule restates an assertion that was traced, the finding has the rule's name.
         const struct sp_finding * other = &result.findings.items[i];
         if (sp_equal(other->rule, finding->rule) ||
-            (finding->backend && sp_equal(other->backend, finding->backend) && other->effect == finding->effect)) {
+            (finding->backend && sp_equal(other->backend, finding->backend) && other->effect == finding->effect &&
+             sp_ends_with(other->message, backend_line(finding)))) {
             return "repro.c needs only ggml. shapeproof has checked that it breaks the same rule.";
         }
     }

@@ -154,6 +154,9 @@ void sp_scope_merge(struct sp_scope * whole, const struct sp_scope * part) {
     unite(&whole->kernels.unchecked_backends, &part->kernels.unchecked_backends);
     unite(&whole->kernels.operations, &part->kernels.operations);
     unite(&whole->kernels.fallbacks, &part->kernels.fallbacks);
+    for (size_t i = 0; i < part->kernels.declined.count; i++) {
+        sp_remarks_add_once(&whole->kernels.declined, part->kernels.declined.items[i]);
+    }
     unite(&whole->kernels.no_contract, &part->kernels.no_contract);
     whole->calls.is_wanted |= part->calls.is_wanted;
 }

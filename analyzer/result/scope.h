@@ -60,6 +60,7 @@ struct sp_kernel_scope {
     struct sp_strings backends, unchecked_backends;
     struct sp_strings operations;  // that the graphs have
     struct sp_strings fallbacks;   // those that a backend left to the CPU somewhere
+    struct sp_remarks declined;    // why
     struct sp_strings no_contract; // functions of a prebuilt ggml
     struct sp_strings traced;      // the backends whose own code was run
     struct sp_untraced_list untraced;

@@ -117,3 +117,13 @@ const char * sp_runner_describe_crash(const struct sp_runner * runner) {
         return sp_format("the program crashes (%s)", strsignal(runner->record->status));
     }
 }
+
+bool sp_record_has_note(const struct sp_record * record, enum sp_note_kind kind, const char * text) {
+    for (const struct sp_recorded_note * note = record->notes; note < record->notes + record->n_notes; note++) {
+        const char * own = record->text + note->text;
+        if (note->kind == kind && sp_starts_with(own, text) && strchr("\t", own[strlen(text)])) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -97,3 +97,11 @@ bool sp_cache_holds(const char * path) {
     }
     return holds;
 }
+
+void sp_cache_keep(const char * path, const char * text) {
+    char * draft = sp_file_draft(path);
+    struct sp_error ignored = {0};
+    if (!sp_file_write(draft, text, strlen(text), &ignored) || !sp_cache_publish(draft, path, &ignored)) {
+        unlink(draft);
+    }
+}

@@ -20,3 +20,5 @@ char * sp_cache_unpack(const char * cache, const struct sp_embedded * files, str
 bool sp_cache_publish(const char * draft, const char * path, struct sp_error * error);
 // Whether a published file is there and undamaged. One that is damaged is deleted.
 bool sp_cache_holds(const char * path);
+// Publishes a text. What cannot be kept costs only time.
+void sp_cache_keep(const char * path, const char * text);

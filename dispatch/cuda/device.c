@@ -34,11 +34,7 @@ static ggml_backend_t open_backend(int capability) {
     return ggml_backend_cuda_init(0);
 }
 
-static void compute(ggml_backend_t backend, struct ggml_cgraph * graph) {
-    ggml_backend_graph_compute(backend, graph);
-}
-
-const struct sp_driver sp_cuda_driver = {open_backend, compute, SP_RULE_CUDA_INDEX_WIDTH, true};
+const struct sp_driver sp_cuda_driver = {open_backend, sp_cuda_compute, SP_RULE_CUDA_INDEX_WIDTH, true};
 
 cudaError_t cudaGetDeviceCount(int * count) {
     *count = 1;

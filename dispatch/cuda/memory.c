@@ -2,6 +2,7 @@
 #include <cuda_runtime_api.h>
 #include <shapeproof.h>
 
+#include "dispatch/cuda/device.h"
 #include "dispatch/dispatch.h"
 
 // The cuts of analyzer/dispatch/backends.c call these, since a pool's search for a block decides no launch.
@@ -31,6 +32,7 @@ cudaError_t cudaMemcpyAsync(void * dst, const void * src, size_t count, enum cud
     (void) count;
     (void) stream;
     if (kind == cudaMemcpyDeviceToHost) {
+        sp_cuda_wait(); // as the host must, to read what it gets
         sp_undecided("what it launches depends on a tensor's data");
     }
     return cudaSuccess;
@@ -42,10 +44,4 @@ cudaError_t cudaMemcpy2DAsync(void * dst, size_t dpitch, const void * src, size_
         sp_dispatch_fail(SP_RULE_CUDA_COPY, "cudaMemcpy2D takes no row that is wider than its pitch");
     }
     return cudaMemcpyAsync(dst, src, 0, kind, stream);
-}
-
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus * pCaptureStatus) {
-    (void) stream;
-    *pCaptureStatus = cudaStreamCaptureStatusNone;
-    return cudaSuccess;
 }

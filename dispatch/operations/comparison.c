@@ -45,7 +45,7 @@ static void judge(const struct sp_violation * violation) {
     }
 }
 
-void sp_compare_with_book(enum sp_backend_id backend, const struct ggml_tensor * node, struct ggml_tensor * placed) {
+void sp_compare_with_book(enum sp_backend_id backend, const struct ggml_tensor * node, const struct sp_chain * placed) {
     static struct sp_neighbourhood storage;
     struct sp_target target = {.missing = sp_host_target()->missing};
     bool is_cpu = backend == SP_BACKEND_cpu;

@@ -5,4 +5,4 @@
 
 // Ends the run. It has a finding only where the two differ.
 __attribute__((noreturn)) void sp_compare_with_book(enum sp_backend_id backend, const struct ggml_tensor * node,
-                                                    struct ggml_tensor * placed);
+                                                    const struct sp_chain * placed);

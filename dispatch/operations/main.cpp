@@ -32,6 +32,8 @@ int main() {
     if (!node || std::strcmp(ggml_op_name(node->op), op) != 0) {
         sp_undecided("this ggml makes the operation in another way than shapeproof knows");
     }
+    tensor last = follow(node);
+    sp_assume(last != nullptr); // this ggml has no such operation to fuse
     require_within_limit(node);
-    sp_operation_run(node);
+    sp_operation_run(node, last);
 }

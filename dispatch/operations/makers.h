@@ -11,6 +11,9 @@ struct maker {
 // Each ends with an empty row.
 extern const maker row_makers[], product_makers[], image_makers[];
 
+// The node, or the last of those that commonly follow it and that a backend may fuse with it.
+tensor follow(tensor node);
+
 constexpr ggml_type f32 = GGML_TYPE_F32, f16 = GGML_TYPE_F16, bf16 = GGML_TYPE_BF16, i32 = GGML_TYPE_I32,
                     i64 = GGML_TYPE_I64, q4_0 = GGML_TYPE_Q4_0, q8_0 = GGML_TYPE_Q8_0, q6_k = GGML_TYPE_Q6_K;
 
@@ -25,6 +28,14 @@ inline tensor floats() {
 }
 inline shape shape_of(const ggml_tensor * t) {
     return {t->ne[0], t->ne[1], t->ne[2], t->ne[3]};
+}
+// A shape that repeats into `whole`.
+inline shape any_part(shape whole) {
+    const int chosen = any_of("repeats", {"nothing", "a_row", "a_column", "a_matrix"});
+    return chosen == 1   ? shape{whole[0], 1, 1, 1}
+           : chosen == 2 ? shape{1, whole[1], whole[2], whole[3]}
+           : chosen == 3 ? shape{whole[0], whole[1], 1, 1}
+                         : whole;
 }
 inline tensor like(const ggml_tensor * t) {
     return operand(t->type, shape_of(t));

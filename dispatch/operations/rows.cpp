@@ -2,14 +2,6 @@
 #include "dispatch/operations/makers.h"
 
 namespace {
-// A shape that repeats into `whole`.
-shape any_part(shape whole) {
-    const int chosen = any_of("repeats", {"nothing", "a_row", "a_column", "a_matrix"});
-    return chosen == 1   ? shape{whole[0], 1, 1, 1}
-           : chosen == 2 ? shape{1, whole[1], whole[2], whole[3]}
-           : chosen == 3 ? shape{whole[0], whole[1], 1, 1}
-                         : whole;
-}
 
 tensor arithmetic(tensor (*constructor)(ggml_context *, tensor, tensor)) {
     tensor a = floats();

@@ -37,16 +37,67 @@ void sp_operation_open(void) {
     sp_dispatch_open(backend);
 }
 
-void sp_operation_run(const struct ggml_tensor * node) {
-    int64_t words[SP_MAX_WORDS];
-    struct ggml_tensor * placed = sp_dispatch_node(words, sp_node_words(node, words));
-    sp_host_note_graph(true);
-    sp_assume(!ggml_is_empty(node));
-    if (sp_choice("rule_book", (const char * const[]) {"unused", "compared", NULL})) {
-        sp_compare_with_book(backend, node, placed);
+static int64_t number_of(const void * tensor) {
+    static const void * known[SP_MAX_FUSED_TENSORS];
+    int64_t number = 0;
+    while (known[number] && known[number] != tensor) {
+        number++;
     }
-    if (!sp_dispatch_takes(placed)) {
+    known[number] = tensor;
+    return number;
+}
+
+static struct ggml_tensor * place(const struct ggml_tensor * node) {
+    static const void * owners[SP_MAX_FUSED_TENSORS]; // by the number of the tensor that stands for each
+    int64_t words[SP_MAX_WORDS];
+    const void * pairs[2 * SP_MAX_PLACES];
+    size_t count = sp_node_words(node, words);
+    for (size_t i = 0, n_edges = sp_node_edges(node, pairs); i < n_edges; i++) {
+        int64_t *own = words + SP_WORD_TENSORS + i * SP_TENSOR_WORDS, storage = 0;
+        while (storage < SP_MAX_FUSED_TENSORS && owners[storage] != pairs[2 * i + 1]) {
+            storage++;
+        }
+        if (storage == SP_MAX_FUSED_TENSORS) {
+            storage = number_of(own[SP_WORD_STORAGE] ? node->src[own[SP_WORD_STORAGE] - 1] : node);
+            owners[storage] = pairs[2 * i + 1];
+        }
+        own[SP_WORD_SAME_AS] = number_of(pairs[2 * i]);
+        own[SP_WORD_STORAGE] = storage;
+    }
+    return sp_dispatch_node(words, count);
+}
+
+// The nodes that lead to it, in a graph's order, without the views that only make an operand. True if it is one.
+static bool add_nodes(struct ggml_tensor * node, struct sp_chain * chain) {
+    bool belongs = sp_op_computes(ggml_op_name(node->op));
+    for (size_t i = 0; i < chain->count; i++) {
+        if (chain->nodes[i] == node) {
+            return true;
+        }
+    }
+    for (int i = 0; i < GGML_MAX_SRC; i++) {
+        belongs |= node->src[i] && node->src[i] != node && add_nodes(node->src[i], chain);
+    }
+    if (belongs) {
+        chain->nodes[chain->count++] = node;
+    }
+    return belongs;
+}
+
+void sp_operation_run(const struct ggml_tensor * first, struct ggml_tensor * last) {
+    struct sp_chain chain = {0};
+    add_nodes(last, &chain);
+    for (size_t i = 0; i < chain.count; i++) {
+        chain.nodes[i] = place(chain.nodes[i]);
+    }
+    sp_host_note_graph(true);
+    sp_assume(!ggml_is_empty(first));
+    if (sp_choice("rule_book", (const char * const[]) {"unused", "compared", NULL})) {
+        sp_assume(first == last); // the rules know no fusion
+        sp_compare_with_book(backend, first, &chain);
+    }
+    if (!sp_dispatch_takes(&chain)) {
         sp_trace_finish(0);
     }
-    sp_dispatch_run(placed, (struct sp_ending) {node, NULL});
+    sp_dispatch_run(&chain, (struct sp_ending) {first, NULL});
 }

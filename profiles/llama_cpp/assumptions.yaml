@@ -37,7 +37,8 @@ assume:
   - functions: [dsv4_ubatch_has_coupled]
     results: independent
     reason: no token belongs to two sequences, and looking for one writes nothing
-  - functions: [ggml_backend_sched_*, ggml_backend_alloc_ctx_tensors_from_buft]
+  - functions: ["ggml_backend_sched_[!g]*", ggml_backend_sched_graph_*, "ggml_backend_sched_get_[!t]*",
+                ggml_backend_alloc_ctx_tensors_from_buft]
     results: independent
     reason: >-
       the scheduler and the allocator write only their own state and where tensors are placed, succeed, and give each

@@ -44,14 +44,23 @@ uint64_t sp_ggml_graph_digest(struct ggml_tensor * const * nodes, size_t count) 
     return digest;
 }
 
+static uint64_t with_target(uint64_t key, const struct sp_target * target) {
+    for (int i = 0; i < SP_N_BACKENDS; i++) {
+        key = sp_digest_more(key, &target->devices[i], sizeof *target->devices);
+    }
+    return key;
+}
+
+uint64_t sp_ggml_node_key(const struct ggml_tensor * node, const struct sp_target * target) {
+    return with_target(sp_digest_node(node), target);
+}
+
 // A project's rules may read names, which are not in the digest.
 static bool is_repeat(struct sp_ggml_graph * graph, const struct ggml_tensor * tensor,
                       const struct sp_target * target) {
     graph->key = sp_digest_node(tensor);
     graph->digest = extend(graph->digest, graph->key);
-    for (int i = 0; i < SP_N_BACKENDS; i++) {
-        graph->key = sp_digest_more(graph->key, &target->devices[i], sizeof *target->devices);
-    }
+    graph->key = with_target(graph->key, target);
     return graph->key && !target->project_rules &&
            __atomic_load_n(&passed[graph->key / 2 % N_REMEMBERED], __ATOMIC_RELAXED) == graph->key;
 }

@@ -25,3 +25,5 @@ void sp_ggml_graph_init(struct sp_ggml_graph * graph, struct ggml_tensor * const
 void sp_ggml_graph_read(struct sp_ggml_graph * graph, struct ggml_tensor * tensor, struct sp_visit * visit);
 // What a walk would leave in `digest`.
 uint64_t sp_ggml_graph_digest(struct ggml_tensor * const * nodes, size_t count);
+// The same for `key`.
+uint64_t sp_ggml_node_key(const struct ggml_tensor * node, const struct sp_target * target);

@@ -49,3 +49,15 @@ size_t sp_node_words(const struct ggml_tensor * node, int64_t words[SP_MAX_WORDS
     }
     return count;
 }
+
+size_t sp_node_edges(const struct ggml_tensor * node, const void * pairs[2 * SP_MAX_PLACES]) {
+    size_t count = 0;
+    for (int place = 0; place < SP_MAX_PLACES && place <= GGML_MAX_SRC; place++) {
+        const struct ggml_tensor * tensor = place ? node->src[place - 1] : node;
+        if (tensor) {
+            pairs[2 * count] = tensor;
+            pairs[2 * count++ + 1] = tensor->view_src ? tensor->view_src : tensor;
+        }
+    }
+    return count;
+}

@@ -10,7 +10,8 @@
 // The node's operation and parameters come first. Then come the node itself and each of its sources.
 enum { SP_WORD_OP = 0, SP_WORD_PARAMS = 1, SP_WORD_TENSORS = SP_WORD_PARAMS + SP_OP_PARAMS };
 
-// Of one tensor. A place is 0 for the node, and i + 1 for source i.
+// Of one tensor. A place is 0 for the node, and i + 1 for source i. Where several nodes are run together, SAME_AS and
+// STORAGE count the tensors of them all.
 enum {
     SP_WORD_PLACE,
     SP_WORD_SAME_AS, // the first place that has this very tensor
@@ -29,3 +30,5 @@ struct ggml_tensor;
 
 // Returns their number.
 size_t sp_node_words(const struct ggml_tensor * node, int64_t words[SP_MAX_WORDS]);
+// For each tensor in the words, its address and that of the owner of its bytes. Returns the number of pairs.
+size_t sp_node_edges(const struct ggml_tensor * node, const void * pairs[2 * SP_MAX_PLACES]);

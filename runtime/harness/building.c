@@ -26,9 +26,16 @@ static void read_and_note(struct sp_graph * base, struct sp_visit * visit) {
 
 static void note_use(const struct sp_ggml_graph * graph, const struct sp_visit * visit) {
     const struct ggml_tensor * tensor = tensor_at(graph, visit->index);
-    if (sp_host_note_use(tensor, graph->key) && visit->computes && visit->held & SP_HELD(operands)) {
+    if (sp_host_note_use(tensor, graph->key) && visit->node && visit->held & SP_HELD(operands)) {
         int64_t words[SP_MAX_WORDS];
-        sp_host_note_words(visit->node, words, sp_node_words(tensor, words));
+        sp_host_note_words(visit, words, sp_node_words(tensor, words));
+    }
+    if (!graph->nodes) {
+        static const void * latest; // two graphs may be built by turns
+        const void * pairs[2 * SP_MAX_PLACES];
+        bool starts = !visit->index || latest != graph->context;
+        latest = graph->context;
+        sp_host_note_edges(pairs, sp_node_edges(tensor, pairs), starts, tensor->flags & GGML_TENSOR_FLAG_OUTPUT);
     }
 }
 

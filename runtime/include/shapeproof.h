@@ -24,6 +24,12 @@ __attribute__((noreturn)) void sp_undecided(const char * reason);
 // Ends the whole check with an error: for input that is wrong at every point, such as a damaged file.
 __attribute__((noreturn)) void sp_bad_input(const char * message);
 
+struct ggml_tensor;
+
+// Whether the device of --backend computes this node, and does not leave it to the CPU: for a program that asks its
+// backend before it chooses a graph. Put the node into a graph first. Always true with --backend cpu.
+bool sp_backend_takes(const struct ggml_tensor * node);
+
 // False in a native run, such as the one that confirms a witness. A harness that stands in for slow code while it is
 // traced should then run the real thing.
 bool sp_is_proving(void);

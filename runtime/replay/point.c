@@ -27,8 +27,7 @@ bool sp_point_is_in_use(void) {
     return asked || getenv(SP_POINT_VARIABLE);
 }
 
-// The last entry for `name`, as a string to free, or NULL.
-static char * find_in_point(const char * name) {
+const char * sp_point_entry(const char * name) {
     const char * found = NULL;
     size_t length = strlen(name);
     // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): strncmp matched `length` bytes
@@ -38,11 +37,12 @@ static char * find_in_point(const char * name) {
             found = entry + length + 1;
         }
     }
-    return found ? strndup(found, strcspn(found, ",")) : NULL;
+    return found;
 }
 
 static int64_t read_value(const char * name, const char * const * labels, int64_t fallback) {
-    char * text = find_in_point(name);
+    const char * entry = sp_point_entry(name);
+    char * text = entry ? strndup(entry, strcspn(entry, ",")) : NULL;
     if (!text) {
         return fallback;
     }

@@ -7,3 +7,5 @@
 bool sp_point_is_in_use(void);
 // Defined by the host.
 void sp_point_was_asked_for(void);
+// What follows the last "name=" in the point, or NULL.
+const char * sp_point_entry(const char * name);

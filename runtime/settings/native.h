@@ -2,6 +2,9 @@
 #pragma once
 
 #define SP_POINT_VARIABLE "SHAPEPROOF_POINT"
+// An entry of a point, or of a request, for the nodes on which a backend's source overrules the rule book's answer to
+// sp_backend_takes. Each has a '+' if it is taken or else a '-', and then a topic: "[OP:type:type]".
+#define SP_PLACEMENTS "sp_placed"
 // A broken rule prints this, its id and "]" on standard error.
 #define SP_VIOLATION_PREFIX "shapeproof: broken rule ["
 // A run that ends badly prints this last, if it had just been refused memory.

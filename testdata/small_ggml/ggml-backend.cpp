@@ -17,6 +17,6 @@ bool ggml_backend_supports_op(ggml_backend_t backend, const ggml_tensor * op) {
 }
 
 ggml_status ggml_backend_graph_compute(ggml_backend_t backend, ggml_cgraph * cgraph) {
-    backend->compute(ggml_graph_node(cgraph, 0));
+    backend->compute(cgraph);
     return GGML_STATUS_SUCCESS;
 }

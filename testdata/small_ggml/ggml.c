@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_NODES = 16 };
+enum { MAX_NODES = 64 };
 
 struct ggml_context {
     size_t used;

@@ -54,6 +54,8 @@ void sp_ggml_call_crashed(void);
 
 // Ends the run as an exit would, but with no handlers, and also where an abort has begun.
 __attribute__((noreturn)) void sp_trace_finish(int status);
+// The same, with a text as the record's message.
+__attribute__((noreturn)) void sp_trace_answer(const char * text);
 // What the value would be, had it been computed in more bits. 0 if it has no formula, or is constant.
 int64_t sp_trace_unwrapped(int32_t value);
 // Whether the two have one formula.

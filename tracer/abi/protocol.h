@@ -29,6 +29,9 @@ enum {
     SP_MAX_NODES = 1 << 14,
     SP_MAX_USES = 1 << 16,
     SP_MAX_NODE_WORDS = 1 << 20,
+    SP_MAX_LINKS = 1 << 19,
+    SP_MAX_EDGES = 1 << 21,
+    SP_MAX_QUESTIONS = 256,
 };
 
 #define SP_SCENES_VARIABLE "SHAPEPROOF_SCENES"
@@ -52,6 +55,7 @@ enum sp_note_kind {
     SP_NOTE_NO_CONTRACT,
     SP_NOTE_ASSUMED,
     SP_NOTE_FALLBACK,
+    SP_NOTE_DECLINED, // with tabs between: an operation, a backend, the types of its operands, and a place or nothing
     SP_NOTE_UNTRACED, // with tabs between: an operation, a backend, a line, its file and a reason; the last two may be
                       // empty
     SP_N_NOTE_KINDS
@@ -99,18 +103,40 @@ struct sp_recorded_scene {
     struct sp_recorded_tensor tensors[2 * (1 + SP_MAX_SOURCES)]; // a view comes after its parent
 };
 
-// A node that computes something, and stands for all with its digest. They are recorded where backends are traced.
+// A node that stands for all with its digest. They are recorded where backends are traced.
 struct sp_recorded_node {
     uint64_t digest;
-    sp_text op;
-    uint32_t first_word, n_words; // see runtime/ggml/words.h; none if one of them has no formula
-    bool is_declined;             // by the rule book, on some backend
+    sp_text op, types;            // of its operands
+    uint32_t first_word, n_words; // see runtime/ggml/words.h; none if an extent or a stride has no formula
+    uint32_t free_params;         // bit i: parameter i has no formula, so it counts as any number
+    bool computes;
+    bool is_declined; // by the rule book, on some backend
 };
 
 // A place that makes such a node.
 struct sp_recorded_use {
     uint32_t node;
     struct sp_stack made_at;
+};
+
+// A node in the order of its graph. It has an edge for each tensor in its words.
+struct sp_recorded_link {
+    uint32_t use; // UINT32_MAX if it has no words
+    uint32_t first_edge, n_edges;
+    bool starts_graph, is_output;
+};
+
+// Addresses that only tell tensors apart.
+struct sp_recorded_edge {
+    uint64_t tensor, owner;
+};
+
+// A call of sp_backend_takes.
+struct sp_recorded_question {
+    uint32_t node;
+    uint32_t n_steps; // ahead of it
+    sp_text topic;    // see SP_PLACEMENTS
+    bool answer;
 };
 
 // A broken rule.
@@ -130,6 +156,7 @@ struct sp_recorded_violation {
     bool is_restated; // as sp_violation_is_restated says
     bool is_declined; // so the claim holds only where the backend does decline the node
     sp_text words;    // of the node, if a trace of the backend found it, and not the rule book
+    uint64_t kind;    // with `words`: what the amender calls the node, or the fused nodes that start with it
 };
 
 struct sp_recorded_note {
@@ -171,7 +198,8 @@ struct sp_record {
 
     uint32_t n_shared_steps; // before the fork
     uint32_t n_calls, n_parameters, n_assume_calls, n_notes, n_violations, n_steps, n_text, n_terms, n_addends;
-    uint32_t n_nodes, n_uses, n_words;
+    uint32_t n_nodes, n_uses, n_words, n_links, n_edges, n_questions;
+    sp_text placements; // as the request gave them
     struct sp_recorded_parameter parameters[SP_MAX_PARAMETERS];
     struct sp_recorded_scene crash; // the call of ggml in which the run crashed, if it has one
     struct sp_stack assume_calls[SP_MAX_ASSUME_CALLS];
@@ -183,6 +211,9 @@ struct sp_record {
     struct sp_recorded_scene scenes[SP_MAX_NODES]; // of the nodes, if SP_SCENES_VARIABLE is set
     struct sp_recorded_use uses[SP_MAX_USES];
     struct sp_recorded_number words[SP_MAX_NODE_WORDS];
+    struct sp_recorded_link links[SP_MAX_LINKS];
+    struct sp_recorded_edge edges[SP_MAX_EDGES];
+    struct sp_recorded_question questions[SP_MAX_QUESTIONS];
     char text[SP_MAX_TEXT];
     struct sp_recorded_term terms[SP_MAX_EXPORTED];
     struct sp_addend addends[SP_MAX_EXPORTED];

@@ -11,6 +11,7 @@ extern "C" {
 
 void sp_check_launch(const dim3 * grid, const dim3 * block, size_t shared_bytes);
 void sp_kernel_argument(const char * name, int32_t value, bool is_signed);
+void sp_note_return(const char * file, int line);
 
 #ifdef __cplusplus
 }

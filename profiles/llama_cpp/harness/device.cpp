@@ -11,6 +11,7 @@ namespace {
 
 void * shared_space;          // of all buffers: nothing is computed, so they may overlap
 ggml_backend_t other_backend; // where a fused operation goes if the device does not take it
+bool may_fuse;
 
 } // namespace
 
@@ -30,8 +31,9 @@ extern "C" ggml_status sp_llama_skip_computing() {
     return GGML_STATUS_SUCCESS;
 }
 
-extern "C" ggml_backend_t sp_llama_answer_probe(ggml_backend_t assigned) {
-    return other_backend ? other_backend : assigned;
+extern "C" ggml_backend_t sp_llama_answer_probe(ggml_backend_t assigned, ggml_backend_sched_t /*scheduler*/,
+                                                const ggml_tensor * node) {
+    return may_fuse && sp_backend_takes(node) ? assigned : other_backend;
 }
 
 float * untouched_memory() {
@@ -50,8 +52,7 @@ void open_device(bool fuses) {
         ggml_backend_register(ggml_backend_cpu_reg());
     }
     llama_backend_init();
-    if (!fuses) {
-        other_backend = ggml_backend_cpu_init();
-        other_backend->device = new ggml_backend_device(*other_backend->device);
-    }
+    may_fuse = fuses;
+    other_backend = ggml_backend_cpu_init();
+    other_backend->device = new ggml_backend_device(*other_backend->device);
 }

@@ -1,0 +1,116 @@
+// What a backend's summaries say of the nodes of one record.
+#include "analyzer/dispatch/pass.h"
+#include "base/process.h"
+#include "base/random.h"
+#include "rules/backend.h"
+#include "runtime/ggml/words.h"
+
+void sp_pass_words(struct sp_pass * pass, uint32_t node, bool is_output, struct sp_words * words) {
+    const struct sp_recorded_node * recorded = &pass->amendment.record->nodes[node];
+    for (uint32_t i = 0; i < recorded->n_words; i++) {
+        struct sp_recorded_number number = pass->amendment.record->words[recorded->first_word + i];
+        size_t field = (i - SP_WORD_TENSORS) % SP_TENSOR_WORDS;
+        bool is_free = i >= SP_WORD_PARAMS && i < SP_WORD_TENSORS && recorded->free_params >> (i - SP_WORD_PARAMS) & 1;
+        SP_PUSH(words, (struct sp_word) {number.term ? pass->import.terms[number.term]
+                                                     : sp_term_constant(&pass->tracing->space.terms, number.value),
+                                         i >= SP_WORD_TENSORS && field >= SP_WORD_NE && field < SP_WORD_NB,
+                                         is_free ? SP_FREE_WORD : NULL});
+    }
+    SP_PUSH(words, (struct sp_word) {.text = is_output ? SP_END_OF_OUTPUT : SP_END_OF_NODE});
+}
+
+struct sp_known * sp_pass_add_known(struct sp_pass * pass, uint64_t key, const struct sp_words * words) {
+    struct sp_known * known = sp_allocate(1, sizeof *known);
+    known->key = key;
+    known->has_kind = words->count > 1 && sp_kind_make(&pass->tracing->facts, words->items, words->count, &known->kind);
+    sp_map_put(&pass->tracing->known, key, known);
+    return known;
+}
+
+struct sp_known * sp_pass_know(struct sp_pass * pass, uint32_t node) {
+    if (pass->nodes[node]) {
+        return pass->nodes[node];
+    }
+    const struct sp_recorded_node * recorded = &pass->amendment.record->nodes[node];
+    const struct sp_recorded_number * numbers = pass->amendment.record->words + recorded->first_word;
+    uint64_t key = sp_mix_word(sp_mix_word(pass->ranges, recorded->n_words), recorded->free_params);
+    for (uint32_t i = 0; i < recorded->n_words; i++) {
+        bool is_free = i >= SP_WORD_PARAMS && i < SP_WORD_TENSORS && recorded->free_params >> (i - SP_WORD_PARAMS) & 1;
+        key = numbers[i].term ? sp_mix_word(sp_mix_word(key, UINT64_MAX), pass->import.terms[numbers[i].term])
+                              : sp_mix_word(key, is_free ? 0 : (uint64_t) numbers[i].value);
+    }
+    pass->nodes[node] = sp_map_get(&pass->tracing->known, key);
+    if (!pass->nodes[node]) {
+        struct sp_words words = {0};
+        sp_pass_words(pass, node, false, &words);
+        pass->nodes[node] = sp_pass_add_known(pass, key, &words);
+        free(words.items);
+    }
+    return pass->nodes[node];
+}
+
+static const struct sp_stack * first_use(const struct sp_record * record, uint32_t node) {
+    uint32_t at = 0;
+    while (at + 1 < record->n_uses && record->uses[at].node != node) {
+        at++;
+    }
+    return &record->uses[at].made_at;
+}
+
+static struct sp_answer_of_backend apply(struct sp_pass * pass, const struct sp_instance * instance,
+                                         const struct sp_stack * stack) {
+    struct sp_evaluator * evaluator = &pass->tracing->evaluator;
+    struct sp_answer_of_backend answer = {.is_known = instance->is_whole};
+    for (const struct sp_instance_test * test = instance->tests.items;
+         test < instance->tests.items + instance->tests.count; test++) {
+        if (sp_literals_hold(evaluator, &test->literals, &pass->point)) {
+            for (size_t i = test->literals.count; i-- > 0;) {
+                answer.cause = sp_amend_step(&pass->amendment, test->literals.items[i], stack);
+            }
+            return (struct sp_answer_of_backend) {test->outcome, answer.cause, true};
+        }
+        uint64_t key = sp_mix_word(
+            sp_mix_word(sp_mix_word(test->denial.outside, test->denial.term), (uint64_t) test->denial.range.lo),
+            (uint64_t) test->denial.range.hi);
+        if (!sp_evaluate_literal(evaluator, test->denial)) { // its value is too large
+            answer.is_known = false;
+        } else if (!sp_map_get(&pass->denied, key)) {
+            sp_map_put(&pass->denied, key, pass);
+            sp_amend_step(&pass->amendment, test->denial, stack);
+        }
+    }
+    return answer;
+}
+
+void sp_pass_note_untraced(struct sp_pass * pass, const char * title, enum sp_backend_id backend, struct sp_place place,
+                           const char * reason) {
+    char * note = sp_format("%s\t%s\t%d\t%s\t%s", title, sp_backends[backend]->title, place.line,
+                            place.file ? place.file : "", reason ? reason : "");
+    sp_amend_note(&pass->amendment, SP_NOTE_UNTRACED, note);
+    free(note);
+}
+
+struct sp_answer_of_backend sp_pass_ask(struct sp_pass * pass, struct sp_known * known, const char * title,
+                                        const struct sp_stack * stack, enum sp_backend_id backend) {
+    struct sp_tracing * tracing = pass->tracing;
+    struct sp_instance * instance = known && known->has_kind ? &known->instances[backend] : NULL;
+    if (instance && !instance->summary) {
+        const struct sp_summary * summary =
+            sp_summary_of(&tracing->summaries, backend, &known->kind, title, pass->deadline - sp_seconds());
+        *instance = sp_instance_make(summary, &tracing->summaries.space.terms, &known->kind, &tracing->facts);
+    }
+    struct sp_answer_of_backend answer = instance ? apply(pass, instance, stack) : (struct sp_answer_of_backend) {0};
+    if (!answer.is_known) {
+        sp_pass_note_untraced(pass, title, backend, instance ? instance->summary->place : (struct sp_place) {0},
+                              instance ? instance->summary->reason
+                              : known  ? "a number in the node has no formula, or no bounds"
+                                       : tracing->reason);
+    }
+    return answer;
+}
+
+struct sp_answer_of_backend sp_pass_ask_of_node(struct sp_pass * pass, uint32_t node, enum sp_backend_id backend) {
+    const struct sp_record * record = pass->amendment.record;
+    return sp_pass_ask(pass, pass->tracing->traced >> backend & 1 ? sp_pass_know(pass, node) : NULL,
+                       record->text + record->nodes[node].op, first_use(record, node), backend);
+}

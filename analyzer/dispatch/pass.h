@@ -1,0 +1,77 @@
+// The amending of one record, which the files behind amender.h share.
+#pragma once
+
+#include <pthread.h>
+
+#include "analyzer/dispatch/amendment.h"
+#include "analyzer/dispatch/instance.h"
+#include "analyzer/prove/task.h"
+
+// A node, or several that may be fused, by the terms of the words.
+struct sp_known {
+    uint64_t key;
+    struct sp_kind kind;
+    bool has_kind;
+    struct sp_instance instances[SP_N_BACKENDS]; // each made on first need
+};
+
+struct sp_tracing {
+    struct sp_amender base;
+    struct sp_target target;
+    unsigned traced;
+    const char * reason;
+    pthread_mutex_t lock; // of all that follows
+    struct sp_summaries summaries;
+    struct sp_space space;
+    struct sp_facts facts; // the ranges of the record in hand
+    struct sp_evaluator evaluator;
+    struct sp_map known;
+    struct sp_map fusions; // by backend and skeleton
+};
+
+// While the lock is held.
+struct sp_pass {
+    struct sp_tracing * tracing;
+    struct sp_amendment amendment;
+    struct sp_import import;
+    struct sp_point point;
+    uint64_t ranges; // a digest of them
+    double deadline;
+    bool has_scenes;
+    struct sp_known ** nodes; // of the record, each found on first need
+    struct sp_map denied;     // the tests that are steps already
+};
+
+// What one backend does with it, throughout the region.
+struct sp_answer_of_backend {
+    const struct sp_outcome_case * outcome; // NULL if it passes, or nothing is known
+    struct sp_literal cause;
+    bool is_known;
+};
+
+// In answers.c.
+
+struct sp_words SP_LIST(struct sp_word);
+
+// Appends those of a node of the record.
+void sp_pass_words(struct sp_pass * pass, uint32_t node, bool is_output, struct sp_words * words);
+struct sp_known * sp_pass_add_known(struct sp_pass * pass, uint64_t key, const struct sp_words * words);
+struct sp_known * sp_pass_know(struct sp_pass * pass, uint32_t node);
+// Each adds the steps that make the answer hold in the whole region, or notes that `title` was not decided.
+struct sp_answer_of_backend sp_pass_ask(struct sp_pass * pass, struct sp_known * known, const char * title,
+                                        const struct sp_stack * stack, enum sp_backend_id backend);
+struct sp_answer_of_backend sp_pass_ask_of_node(struct sp_pass * pass, uint32_t node, enum sp_backend_id backend);
+void sp_pass_note_untraced(struct sp_pass * pass, const char * title, enum sp_backend_id backend, struct sp_place place,
+                           const char * reason);
+
+// In claims.c.
+
+// Puts the answers in place of the rule book's claims, and adds the failures that it lacks.
+void sp_pass_settle_nodes(struct sp_pass * pass);
+// `fused` names the nodes that start at the use, or is NULL.
+void sp_pass_add_violation(struct sp_pass * pass, const struct sp_recorded_use * use, const struct sp_known * known,
+                           enum sp_backend_id backend, struct sp_answer_of_backend answer, const char * fused);
+
+// In windows.c.
+
+void sp_pass_settle_fusions(struct sp_pass * pass);
