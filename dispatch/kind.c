@@ -1,6 +1,6 @@
-// The harness for one kind of node. Its arguments are a backend's number, the number of variables, the two ends of
-// each, and the words of a node, or of several that may be fused. A word is a polynomial, such as "12+4*0*1" for 12 + 4
-// * v0 * v1.
+// The harness for kinds of node. Its argument is a backend's number. A request gives, with spaces between, the number
+// of variables, the two ends of each, and the words of a node, or of several that may be fused. A word is a polynomial,
+// such as "12+4*0*1" for 12 + 4 * v0 * v1.
 #include <shapeproof.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,10 +12,16 @@
 #include "runtime/ggml/words.h"
 #include "tracer/abi/api.h"
 
-static int64_t evaluate(char * text, const int64_t * variables) {
-    uint64_t sum = (uint64_t) strtoll(text, &text, 10);
-    while (*text) {
-        uint64_t product = (uint64_t) strtoll(text, &text, 10);
+static char * text; // what is left of the request
+
+static int64_t next_number(void) {
+    return strtoll(text, &text, 10);
+}
+
+static int64_t evaluate(const int64_t * variables) {
+    uint64_t sum = (uint64_t) next_number();
+    while (*text != ' ') {
+        uint64_t product = (uint64_t) next_number();
         while (*text == '*') {
             product *= (uint64_t) variables[strtol(text + 1, &text, 10)];
         }
@@ -32,12 +38,13 @@ static int64_t any_parameter(void) {
     return sp_range(name, INT32_MIN, INT32_MAX);
 }
 
-// Returns the arguments that are left.
-static char ** read_node(char ** next, const int64_t * variables, struct sp_chain * chain) {
+static void read_node(const int64_t * variables, struct sp_chain * chain) {
     int64_t words[SP_MAX_WORDS] = {0};
     size_t count = 0;
-    for (; **next != *SP_END_OF_NODE; next++) {
-        words[count++] = **next == *SP_FREE_WORD ? any_parameter() : evaluate(*next, variables);
+    for (; *++text != *SP_END_OF_NODE; count++) {
+        bool is_free = *text == *SP_FREE_WORD;
+        text += is_free;
+        words[count] = is_free ? any_parameter() : evaluate(variables);
     }
     // The variables' ends are only bounds. These hold of every node that is computed.
     for (size_t at = SP_WORD_TENSORS; at < count; at += SP_TENSOR_WORDS) {
@@ -46,25 +53,25 @@ static char ** read_node(char ** next, const int64_t * variables, struct sp_chai
         }
     }
     struct ggml_tensor * node = chain->nodes[chain->count++] = sp_dispatch_node(words, count);
-    node->flags = strcmp(*next, SP_END_OF_OUTPUT) == 0 ? GGML_TENSOR_FLAG_OUTPUT : 0;
-    return next + 1;
+    node->flags = strncmp(text, SP_END_OF_OUTPUT, strlen(SP_END_OF_OUTPUT)) == 0 ? GGML_TENSOR_FLAG_OUTPUT : 0;
+    text += strcspn(text, " ");
 }
 
 int main(int argc, char ** argv) {
-    char ** next = argv + 1;
-    enum sp_backend_id backend = (enum sp_backend_id) strtol(*next++, NULL, 10);
+    enum sp_backend_id backend = (enum sp_backend_id) strtol(argv[argc - 1], NULL, 10);
     sp_dispatch_open(backend);
-    if (strcmp(*next, SP_SURVEY) == 0) {
-        sp_survey(next[1]);
+    text = sp_trace_input();
+    if (*text == *SP_SURVEY) {
+        sp_survey(text + strlen(SP_SURVEY));
     }
     int64_t variables[SP_MAX_VARIABLES];
-    for (long i = 0, count = strtol(*next++, NULL, 10); i < count; i++, next += 2) {
-        variables[i] =
-            sp_range((char[]) {SP_VARIABLE_NAME(i), 0}, strtoll(next[0], NULL, 10), strtoll(next[1], NULL, 10));
+    for (int64_t i = 0, count = next_number(); i < count; i++) {
+        int64_t lo = next_number();
+        variables[i] = sp_range((char[]) {SP_VARIABLE_NAME(i), 0}, lo, next_number());
     }
     struct sp_chain chain = {0};
-    while (next < argv + argc) {
-        next = read_node(next, variables, &chain);
+    while (*text) {
+        read_node(variables, &chain);
     }
     if (backend != SP_BACKEND_cpu && !sp_dispatch_takes(&chain)) {
         sp_dispatch_explain_refusal();

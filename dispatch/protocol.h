@@ -11,5 +11,5 @@ enum { SP_EXIT_DECLINED = 1 }; // supports_op says no; the last line of output i
 // Each follows the words of a node. The second says that nodes other than these read it.
 #define SP_END_OF_NODE "/"
 #define SP_END_OF_OUTPUT "/output"
-// In place of the number of variables; see dispatch/survey.h.
-#define SP_SURVEY "survey"
+// With a path, in place of all that; see dispatch/survey.h.
+#define SP_SURVEY "survey "

@@ -1,5 +1,6 @@
 #include "tracer/server.h"
 
+#include "tracer/abi/api.h"
 #include "tracer/pause.h"
 #include "tracer/record.h"
 
@@ -134,4 +135,11 @@ void sp_server_fork_once(void) {
             _exit(0);
         }
     }
+}
+
+SP_TAKES_SHADOWS char * sp_trace_input(void) {
+    sp_slots_clear(0);
+    prctl(PR_SET_PDEATHSIG, 0); // it ends with its socket
+    sp_server_fork_once();
+    return (char *) sp_server_request_for(SP_INPUT).value;
 }

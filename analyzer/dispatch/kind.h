@@ -7,7 +7,7 @@
 #include "term/facts.h"
 
 struct sp_kind {
-    struct sp_strings arguments; // for dispatch/kind.c, after the backend
+    struct sp_strings arguments; // for dispatch/kind.c
     size_t n_variables;
     sp_term variables[SP_MAX_VARIABLES]; // what each stands for in this node
 };

@@ -20,7 +20,7 @@ enum { MOST_REGIONS_SPELT_OUT = 16 };
 
 struct reading {
     struct sp_exploration exploration;
-    struct sp_symbolizer symbolizer;
+    struct sp_symbolizer * symbolizer;
     struct sp_searcher searcher;
     uint64_t own;  // the parameters that are no variables, such as the number of threads
     uint64_t free; // those of them that stand for a number with no formula
@@ -29,7 +29,7 @@ struct reading {
 };
 
 static json_t * with_place(struct reading * reading, const struct sp_stack * stack, json_t * object) {
-    struct sp_place place = sp_symbolize(&reading->symbolizer, stack);
+    struct sp_place place = sp_symbolize(reading->symbolizer, stack);
     json_object_update_new(object, json_pack("{s:o, s:i}", "file", sp_json_text(place.file), "line", place.line));
     return object;
 }
@@ -84,7 +84,7 @@ static void add_faults(struct reading * reading) {
     const struct sp_exploration * exploration = &reading->exploration;
     json_t ** descriptions = (json_t **) sp_allocate(exploration->faults.count, sizeof *descriptions);
     for (size_t i = 0; i < exploration->faults.count; i++) {
-        sp_symbolizer_want(&reading->symbolizer, &exploration->faults.items[i].stack);
+        sp_symbolizer_want(reading->symbolizer, &exploration->faults.items[i].stack);
     }
     for (size_t i = 0; i < exploration->faults.count; i++) {
         descriptions[i] = describe_fault(reading, &exploration->faults.items[i]);
@@ -154,16 +154,21 @@ static const struct sp_gap * telling_gap(const struct sp_gaps * gaps) {
     return best;
 }
 
-struct sp_outcomes sp_outcomes_explore(const struct sp_program * program, const char * title, double seconds) {
+struct sp_outcomes sp_outcomes_explore(struct sp_backend_program * backend, const char * kind, const char * title,
+                                       double seconds) {
     double start = sp_seconds();
 
-    struct sp_task task = {.timeout = fmin(seconds, MOST_SECONDS), .timeout_each = INFINITY, .is_hasty = true};
+    struct sp_task task = {.timeout = fmin(seconds, MOST_SECONDS),
+                           .timeout_each = INFINITY,
+                           .is_hasty = true,
+                           .input = kind,
+                           .spares = &backend->spares};
     struct reading * reading = sp_allocate(1, sizeof *reading);
     struct sp_exploration * exploration = &reading->exploration;
     struct sp_error error = {0};
     SP_PUSH(&task.settings, (struct sp_bindings) {0});
-    reading->is_whole = sp_explore(program, &task, exploration, &error) && !exploration->gaps.count;
-    reading->symbolizer.program = program;
+    reading->is_whole = sp_explore(&backend->program, &task, exploration, &error) && !exploration->gaps.count;
+    reading->symbolizer = &backend->symbolizer;
     reading->cases = json_array();
     for (unsigned i = 0; i < exploration->space.n_parameters; i++) {
         reading->own |= (uint64_t) (strlen(exploration->space.parameters[i].name) > 1) << i;

@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 
+#include "analyzer/dispatch/summary.h"
 #include "analyzer/prove/explore.h"
 
 struct sp_outcomes {
@@ -10,4 +11,5 @@ struct sp_outcomes {
     bool is_final; // else another try may get further
 };
 
-struct sp_outcomes sp_outcomes_explore(const struct sp_program * program, const char * title, double seconds);
+struct sp_outcomes sp_outcomes_explore(struct sp_backend_program * backend, const char * kind, const char * title,
+                                       double seconds);

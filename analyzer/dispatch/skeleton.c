@@ -103,14 +103,13 @@ static char * text_of(const struct sp_skeleton * skeleton) {
 // The backend's answer, or NULL.
 static char * run_survey(const char * text, const char * path, const struct sp_summaries * summaries,
                          enum sp_backend_id backend, struct sp_error * error) {
-    struct sp_recipe recipe = *summaries->program->recipe;
-    struct sp_program program = {summaries->program->path, &recipe, summaries->program->inputs};
     struct sp_runner runner;
     char *input = sp_file_draft(path), *answer = NULL;
-    recipe.arguments = *SP_STRINGS(sp_format("%d", backend), SP_SURVEY, input);
-    if (sp_file_write(input, text, strlen(text), error) && sp_runner_open(&runner, &program, error)) {
+    struct sp_parameter_request request = {.name = SP_INPUT, .value = sp_format(SP_SURVEY "%s", input)};
+    if (sp_file_write(input, text, strlen(text), error) &&
+        sp_runner_open(&runner, &summaries->backends[backend].program, error)) {
         const struct sp_record * record = runner.record;
-        if (sp_runner_trace(&runner, &(struct sp_parameter_requests) {0}, SP_TRACE_SECONDS, error)) {
+        if (sp_runner_trace(&runner, &(struct sp_parameter_requests) {&request, 1, 1}, SP_TRACE_SECONDS, error)) {
             const char * message =
                 record->outcome != SP_OUTCOME_LOST && record->message ? record->text + record->message : NULL;
             answer = message && record->outcome == SP_OUTCOME_FINISHED ? sp_format("%s", message) : NULL;

@@ -34,15 +34,14 @@ void sp_summaries_open(struct sp_summaries * summaries, const struct sp_program 
     sp_digest_strings(&digest, &program->recipe->environment);
     sp_digest_strings(&digest, &variables);
     summaries->key = sp_digest_key(&digest);
-}
-
-static struct sp_program program_for(const struct sp_summaries * summaries, enum sp_backend_id backend,
-                                     const struct sp_kind * kind, struct sp_recipe * recipe) {
-    *recipe = *summaries->program->recipe;
-    recipe->arguments = (struct sp_strings) {0};
-    SP_PUSH(&recipe->arguments, sp_format("%d", backend));
-    sp_strings_extend(&recipe->arguments, &kind->arguments);
-    return (struct sp_program) {summaries->program->path, recipe, summaries->program->inputs};
+    for (int i = 0; i < SP_N_BACKENDS; i++) {
+        struct sp_backend_program * own = &summaries->backends[i];
+        own->recipe = *program->recipe;
+        own->recipe.arguments = (struct sp_strings) {0};
+        SP_PUSH(&own->recipe.arguments, sp_format("%d", i));
+        own->program = (struct sp_program) {program->path, &own->recipe, program->inputs};
+        own->symbolizer.program = &own->program;
+    }
 }
 
 static struct sp_place read_place(const json_t * object) {
@@ -84,10 +83,9 @@ const struct sp_summary * sp_summary_of(struct sp_summaries * summaries, enum sp
         const char * path = sp_cache_path(summaries->program->recipe->cache, sp_key_of(name, strlen(name)), ".summary");
         json_t * stored = sp_cache_holds(path) ? sp_json_load(path, MAX_SUMMARY_BYTES, &(struct sp_error) {0}) : NULL;
         if (!stored) {
-            struct sp_recipe recipe;
-            struct sp_program program = program_for(summaries, backend, kind, &recipe);
             struct sp_outcomes outcomes =
-                sp_outcomes_explore(&program, sp_format("%s on %s", title, sp_backends[backend]->title), seconds);
+                sp_outcomes_explore(&summaries->backends[backend], words,
+                                    sp_format("%s on %s", title, sp_backends[backend]->title), seconds);
             stored = outcomes.json;
 
             if (outcomes.is_final) {
@@ -104,18 +102,20 @@ const struct sp_summary * sp_summary_of(struct sp_summaries * summaries, enum sp
     return summary;
 }
 
-bool sp_kind_fails_at(const struct sp_summaries * summaries, enum sp_backend_id backend, const struct sp_kind * kind,
+bool sp_kind_fails_at(struct sp_summaries * summaries, enum sp_backend_id backend, const struct sp_kind * kind,
                       const int64_t * values) {
-    struct sp_recipe recipe;
-    struct sp_program program = program_for(summaries, backend, kind, &recipe);
-    struct sp_task task = {.timeout = SP_TRACE_SECONDS, .timeout_each = INFINITY};
+    struct sp_backend_program * own = &summaries->backends[backend];
+    struct sp_task task = {.timeout = SP_TRACE_SECONDS,
+                           .timeout_each = INFINITY,
+                           .input = sp_strings_join(&kind->arguments, " "),
+                           .spares = &own->spares};
     struct sp_bindings ranges = {0};
     for (size_t i = 0; i < kind->n_variables; i++) {
         sp_bindings_set(&ranges, summaries->space.parameters[i].name, sp_format("%lld", (long long) values[i]));
     }
     SP_PUSH(&task.settings, ranges);
     struct sp_exploration exploration;
-    bool fails = sp_explore(&program, &task, &exploration, &(struct sp_error) {0}) && exploration.faults.count;
+    bool fails = sp_explore(&own->program, &task, &exploration, &(struct sp_error) {0}) && exploration.faults.count;
     sp_terms_release(&exploration.space.terms);
     return fails;
 }

@@ -4,6 +4,8 @@
 #include "analyzer/build/program.h"
 #include "analyzer/dispatch/kind.h"
 #include "analyzer/result/place.h"
+#include "analyzer/run/runner.h"
+#include "analyzer/run/symbolizer.h"
 #include "analyzer/solve/space.h"
 #include "analyzer/source/digest.h"
 #include "base/map.h"
@@ -23,11 +25,20 @@ struct sp_summary {
     struct sp_place place;                        // where not
 };
 
+// The program as it runs one backend. Starting it, and the symbolizer, takes longer than most kinds do.
+struct sp_backend_program {
+    struct sp_recipe recipe;
+    struct sp_program program;
+    struct sp_spare_runners spares;
+    struct sp_symbolizer symbolizer;
+};
+
 struct sp_summaries {
     const struct sp_program * program;
     struct sp_key key;     // of the program and its environment
     struct sp_space space; // of the conditions; parameter i is variable i
     struct sp_map known;
+    struct sp_backend_program backends[SP_N_BACKENDS];
 };
 
 void sp_summaries_open(struct sp_summaries * summaries, const struct sp_program * program);
@@ -35,5 +46,5 @@ void sp_summaries_open(struct sp_summaries * summaries, const struct sp_program 
 const struct sp_summary * sp_summary_of(struct sp_summaries * summaries, enum sp_backend_id backend,
                                         const struct sp_kind * kind, const char * title, double seconds);
 // Whether a run with these values of the variables fails.
-bool sp_kind_fails_at(const struct sp_summaries * summaries, enum sp_backend_id backend, const struct sp_kind * kind,
+bool sp_kind_fails_at(struct sp_summaries * summaries, enum sp_backend_id backend, const struct sp_kind * kind,
                       const int64_t * values);

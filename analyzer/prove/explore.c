@@ -110,27 +110,50 @@ static void settle(struct explorer * explorer, struct sp_searcher * searcher, st
     }
 }
 
+// These two are called with the lock held.
+static struct sp_runner * take_runner(struct explorer * explorer) {
+    struct sp_spare_runners * spares = explorer->task->spares;
+    if (spares && spares->count) {
+        return spares->items[--spares->count];
+    }
+    struct sp_runner * runner = sp_allocate(1, sizeof *runner);
+    if (!sp_runner_open(runner, explorer->program, explorer->error)) {
+        free(runner);
+        return NULL;
+    }
+    return runner;
+}
+
+static void return_runner(struct explorer * explorer, struct sp_runner * runner) {
+    if (explorer->task->dependencies) {
+        sp_dependencies_add(explorer->task->dependencies, &runner->record->inputs);
+    }
+    if (explorer->task->spares) {
+        SP_PUSH(explorer->task->spares, runner);
+    } else {
+        sp_runner_close(runner);
+        free(runner);
+    }
+}
+
 static void * work(void * context) {
     struct explorer * explorer = context;
     struct sp_searcher searcher;
-    struct sp_runner runner;
     sp_searcher_init(&searcher, &explorer->exploration->space, &explorer->exploration->conflicts, explorer->deadline);
     searcher.is_hasty = explorer->task->is_hasty;
     pthread_mutex_lock(&explorer->lock);
-    if (sp_runner_open(&runner, explorer->program, explorer->error)) {
+    struct sp_runner * runner = take_runner(explorer);
+    if (runner) {
         struct sp_worker_position position = {0};
         for (struct sp_state state; take_state(explorer, &position, &state);) {
             pthread_mutex_unlock(&explorer->lock);
-            settle(explorer, &searcher, &runner, &state);
+            settle(explorer, &searcher, runner, &state);
             position.group = state.group;
             assert(explorer->n_busy > 0);
             explorer->n_busy--;
             pthread_cond_broadcast(&explorer->changed);
         }
-        if (explorer->task->dependencies) {
-            sp_dependencies_add(explorer->task->dependencies, &runner.record->inputs);
-        }
-        sp_runner_close(&runner);
+        return_runner(explorer, runner);
     }
     explorer->exploration->n_solver_calls += searcher.solver.n_calls;
     pthread_mutex_unlock(&explorer->lock);

@@ -31,6 +31,9 @@ bool sp_trace_point(struct sp_runner * runner, const struct sp_space * space, co
         request_for(&parameters, space->parameters[index].name)->value =
             sp_int_print(point->values[index], values[index]);
     }
+    if (task->input) {
+        request_for(&parameters, SP_INPUT)->value = task->input;
+    }
     char *placements = NULL, *more = NULL;
     bool traced;
     do {

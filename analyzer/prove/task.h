@@ -32,7 +32,9 @@ struct sp_task {
     bool wants_calls;             // the places from which ggml was called
     const char * capture;         // for the graphs at the result's points; may be NULL
     const char * certificate;     // the file for the exploration; may be NULL
-    bool is_hasty; // it ends after a few hard questions or many runs, since something else stands in for its gaps
+    bool is_hasty;      // it ends after a few hard questions or many runs, since something else stands in for its gaps
+    const char * input; // for sp_trace_input; may be NULL
+    struct sp_spare_runners * spares; // may be NULL
     size_t n_audits;
     struct sp_amender * amender; // may be NULL
     bool wants_points, wants_maps;

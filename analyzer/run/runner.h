@@ -20,6 +20,9 @@ struct sp_runner {
     bool wants_scenes; // of every node, which is slow; set before the first run
 };
 
+// Runners that outlive an exploration, for a program that calls sp_trace_input.
+struct sp_spare_runners SP_LIST(struct sp_runner *);
+
 bool sp_runner_open(struct sp_runner * runner, const struct sp_program * program, struct sp_error * error);
 // Fills runner->record, which holds until the next call.
 bool sp_runner_trace(struct sp_runner * runner, const struct sp_parameter_requests * parameters, double seconds,

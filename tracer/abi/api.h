@@ -52,6 +52,8 @@ void sp_ggml_call_crashed(void);
 
 // For a program that runs a backend's code (dispatch/).
 
+// What the request gives the harness to work on. The runs fork here, and the program outlives the thread that began it.
+char * sp_trace_input(void);
 // Ends the run as an exit would, but with no handlers, and also where an abort has begun.
 __attribute__((noreturn)) void sp_trace_finish(int status);
 // The same, with a text as the record's message.

@@ -35,6 +35,7 @@ enum {
 };
 
 #define SP_SCENES_VARIABLE "SHAPEPROOF_SCENES"
+#define SP_INPUT "=input" // no parameter has this name; its value is for sp_trace_input
 
 struct sp_request_header {
     uint32_t size, milliseconds;
