@@ -18,10 +18,16 @@ struct sp_strings sp_option_names(struct sp_grammar grammar) {
 
 struct sp_strings sp_option_choices(const struct sp_option_entry * option) {
     struct sp_strings choices = {0};
-    for (const char * at = option->value; islower((unsigned char) *at); at += strcspn(at, "|"), at += *at == '|') {
-        SP_PUSH(&choices, sp_format("%.*s", (int) strcspn(at, "|"), at));
+    for (const char * at = option->value; islower((unsigned char) *at); at += strcspn(at, "|,"), at += *at == '|') {
+        SP_PUSH(&choices, sp_format("%.*s", (int) strcspn(at, "|,"), at));
     }
     return choices;
+}
+
+static bool is_among(const struct sp_strings * choices, const char * value, bool may_be_list) {
+    size_t length = strcspn(value, may_be_list ? "," : "");
+    return sp_strings_contain(choices, sp_format("%.*s", (int) length, value)) &&
+           (!value[length] || is_among(choices, value + length + 1, true));
 }
 
 void sp_options_print(struct sp_grammar grammar, FILE * stream) {
@@ -60,7 +66,7 @@ struct sp_argument sp_argument_read(struct sp_grammar grammar, const struct sp_s
     struct sp_strings choices = sp_option_choices(option);
     bool is_valid =
         !*value ? sp_fail(error, "%s needs a value", name)
-                : !choices.count || sp_strings_contain(&choices, value) ||
+                : !choices.count || is_among(&choices, value, sp_ends_with(option->value, ",...")) ||
                       sp_fail(error, "%s %s is not supported: give %s", name, value, sp_strings_join(&choices, " or "));
     return (struct sp_argument) {is_valid ? option->name : "", value};
 }

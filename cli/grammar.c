@@ -45,7 +45,7 @@ const struct sp_command_entry sp_commands[SP_N_COMMANDS] = {
 #define SP_BACKEND(name, device) "|" #name
 static const char backends[] =
 #include "rules/backends.def"
-    ;
+    ",...";
 
 const struct sp_option_entry sp_option_entries[] = {
     {"-p", "BUILD_DIR", PROVING | LINT | INIT,

@@ -1,4 +1,5 @@
 // The CUDA rules against what a card did. OBSERVED=FILE checks a new survey instead of the stored ones.
+#include "rules/backend.h"
 #include "rules/graph.h"
 #include "runtime/settings/target.h"
 #include "tests/observation.h"
@@ -13,13 +14,13 @@ enum { LEAST_ROWS = 5000 };
 static const char * const predictions[] = {"runs", "falls back", "may fail", "is wrong", "aborts"};
 static const char * const outcomes[] = {"fine", "ran", "declined", "wrong", "aborted", "faulted"};
 
-// A node that CUDA declines may break a rule of the CPU's. A stray read may find the right numbers, or none.
+// The two ways to end the process count alike: which of them a bad address leads to is the driver's affair.
 static const bool agrees[N_PREDICTIONS][N_OUTCOMES] = {
     [RUNS] = {[FINE] = true, [RAN] = true},
     [FALLS_BACK] = {[DECLINED] = true},
     [MAY_FAIL] = {true, true, false, true, true, true},
-    [IS_WRONG] = {true, true, true, true, false, true},
-    [ABORTS] = {false, false, true, true, true, true},
+    [IS_WRONG] = {[WRONG] = true},
+    [ABORTS] = {[ABORTED] = true, [FAULTED] = true},
 };
 
 struct forecast {
@@ -32,7 +33,10 @@ static void note(const struct sp_violation * violation, void * forecast) {
                                                 [SP_EFFECT_WRONG] = IS_WRONG,
                                                 [SP_EFFECT_FALLS_BACK] = FALLS_BACK,
                                                 [SP_EFFECT_MAY_FAIL] = MAY_FAIL};
-    *(struct forecast *) forecast = (struct forecast) {of_effect[sp_violation_effect(violation)], violation->message};
+    // The CPU's rules apply only to what CUDA has declined.
+    bool is_declined = violation->is_declined || violation->backend == sp_backends[SP_BACKEND_cpu];
+    *(struct forecast *) forecast =
+        (struct forecast) {is_declined ? FALLS_BACK : of_effect[sp_violation_effect(violation)], violation->message};
 }
 
 static bool check_row(json_t * row, const struct sp_target * target, size_t counts[N_PREDICTIONS][N_OUTCOMES]) {
@@ -45,6 +49,9 @@ static bool check_row(json_t * row, const struct sp_target * target, size_t coun
     assert_string_equal(outcomes[outcome], seen.outcome);
     struct forecast forecast = {RUNS, ""};
     sp_check_node(&(struct sp_check) {target, note, &forecast}, &seen.tensors[0]);
+    // An element that clamp skips may lie between the bounds already.
+    bool hides = sp_tensor_has_op(&seen.tensors[0], "CLAMP");
+    forecast.prediction = forecast.prediction == IS_WRONG && hides ? MAY_FAIL : forecast.prediction;
     counts[forecast.prediction][outcome]++;
     if (!agrees[forecast.prediction][outcome] || getenv("EVERY_ROW")) {
         printf("predicted \"%s\" (%s): %s\n", predictions[forecast.prediction], forecast.message,

@@ -227,13 +227,41 @@ static void mended_limits_hold_only_before_their_changes(void ** state) {
     }
 }
 
+static struct ggml_tensor * batch(enum ggml_type type, int64_t ne0, int64_t ne1, int64_t ne2, int64_t ne3) {
+    return ggml_new_tensor_4d(ctx, type, ne0, ne1, ne2, ne3);
+}
+
+static void a_batch_of_pointers_ends_with_its_grid(void ** state) {
+    (void) state;
+    struct sp_target before = {.cuda_arch = 90, .missing = 1U << SP_CHANGE_OUT_PROD_TAKES_POINTERS};
+    for (int64_t n = 1048560; n <= 1048561; n++) {
+        const char * rule = n % 16 ? "cuda-grid-limit" : "";
+        struct ggml_tensor * outer = ggml_out_prod(ctx, f32(3, 3), batch(GGML_TYPE_F32, 3, 3, 1, n));
+        assert_string_equal(broken(cuda, ggml_mul_mat(ctx, f32(3, 3), batch(GGML_TYPE_F32, 3, 20, n, 1))), rule);
+        assert_string_equal(broken(cuda, outer), rule);
+        assert_string_equal(broken(before, outer), "");
+    }
+}
+
+static void the_cpu_needs_room_for_a_patch_and_rows_for_integers(void ** state) {
+    (void) state;
+    const struct sp_target on_cpu = {.cpu = 1};
+    for (int64_t n = 466035; n <= 466036; n++) {
+        struct ggml_tensor * node = ggml_conv_2d_direct(ctx, batch(GGML_TYPE_F32, 3, 3, n, 1),
+                                                        batch(GGML_TYPE_F32, 3, 3, n, 1), 1, 1, 0, 0, 1, 1);
+        assert_string_equal(broken(on_cpu, node), n % 2 ? "" : "division");
+    }
+    assert_string_equal(broken(on_cpu, ggml_cast(ctx, ggml_transpose(ctx, f16(2, 3)), GGML_TYPE_I32)), "cpu-layout");
+    assert_string_equal(broken(on_cpu, ggml_cast(ctx, ggml_transpose(ctx, f32(2, 3)), GGML_TYPE_I32)), "");
+}
+
 static void the_old_cublas_path_passed_only_batches_in_place(void ** state) {
     (void) state;
     struct sp_target before = {.cuda_arch = 90, .missing = 1U << SP_CHANGE_CUBLAS_TAKES_STRIDES};
     assert_string_equal(broken(before, ggml_mul_mat(ctx, f16(3, 1), ggml_transpose(ctx, f32(1, 3)))), "");
-    struct ggml_tensor * batch = ggml_view_3d(ctx, f32(12, 1), 3, 2, 2, 4, 32, 0);
-    assert_string_equal(broken(before, ggml_mul_mat(ctx, f16(3, 2), batch)), ""); // b is gathered
-    assert_string_equal(broken(before, ggml_mul_mat(ctx, f32(3, 2), batch)), "cublas-leading-dimension");
+    struct ggml_tensor * b = ggml_view_3d(ctx, f32(12, 1), 3, 2, 2, 4, 32, 0);
+    assert_string_equal(broken(before, ggml_mul_mat(ctx, f16(3, 2), b)), ""); // b is gathered
+    assert_string_equal(broken(before, ggml_mul_mat(ctx, f32(3, 2), b)), "cublas-leading-dimension");
 }
 
 // Until July 2025 it had no ids.
@@ -262,6 +290,8 @@ int main(void) {
                                        cmocka_unit_test(aborts_and_wrong_results_are_told_apart),
                                        cmocka_unit_test(only_certain_overlaps_are_flagged),
                                        cmocka_unit_test(mended_limits_hold_only_before_their_changes),
+                                       cmocka_unit_test(a_batch_of_pointers_ends_with_its_grid),
+                                       cmocka_unit_test(the_cpu_needs_room_for_a_patch_and_rows_for_integers),
                                        cmocka_unit_test(the_old_cublas_path_passed_only_batches_in_place)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

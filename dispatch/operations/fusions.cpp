@@ -49,8 +49,9 @@ tensor gated(tensor up) {
 }
 
 tensor rotated(tensor node) {
+    constexpr int n_dims = 2; // a backend divides by it in floating point, which has no formula
     sp_assume(node->ne[0] % 2 == 0);
-    return MAKE(rope, node, packed(i32, {node->ne[2], 1, 1, 1}), static_cast<int>(node->ne[0]), 0);
+    return MAKE(rope, node, packed(i32, {node->ne[2], 1, 1, 1}), n_dims, 0);
 }
 
 tensor stored(tensor node) {

@@ -49,7 +49,8 @@ bool sp_cpu_copy(const struct sp_check * check, const struct sp_tensor * node) {
                     {"source", from}, {"destination", node})) {
         return false;
     }
-    if (node->type.quantized) {
+    // 16-bit floats become integers as they would become blocks.
+    if (node->type.quantized || (sp_tensor_is_a(node, SP_I32) && !sp_tensor_is_a(from, SP_F32))) {
         return SP_REQUIRE(check, sp_tensor_is_contiguous(node) & (from->nb[0] == from->type.size), CPU_LAYOUT,
                           "quantizing needs adjacent elements and a contiguous destination", {"source", from},
                           {"destination", node});
@@ -267,3 +268,14 @@ static bool check_node(const struct sp_check * check, const struct sp_op * op, c
 }
 
 const struct sp_backend sp_cpu_backend = {"cpu", "CPU", .check = check_node, .device.usual = 1};
+
+bool sp_cpu_patches(const struct sp_check * check, const struct sp_tensor * node) {
+    enum { WORK_BYTES = 16 << 20, BYTES_PER_THREAD = 64, CHANNELS_3D = 9, FILTERS_3D = 11 };
+    const struct sp_tensor * kernel = node->sources[0];
+    bool is_3d = sp_tensor_has_op(node, "CONV_3D");
+    int64_t per_filter = kernel->ne[0] * kernel->ne[1] * kernel->ne[2] * (is_3d ? node->op_params[CHANNELS_3D] : 1),
+            n_filters = is_3d ? node->op_params[FILTERS_3D] : kernel->ne[3];
+    uint64_t bytes = sp_multiply_add((uint64_t) per_filter, kernel->type.size, (uint64_t) n_filters * sizeof(float));
+    return SP_REQUIRE(check, bytes <= WORK_BYTES + BYTES_PER_THREAD, DIVISION,
+                      "one patch and its results do not fit in the CPU's 16 MiB of working memory", {"kernel", kernel});
+}

@@ -32,6 +32,23 @@ static bool is_gathered(int arch, const struct sp_tensor * node, const struct sp
     return !sp_tensor_is_a(operand, compute_type(arch, node)) && !sp_tensor_is_contiguously_allocated(operand);
 }
 
+// Otherwise one stride leads from each matrix of a batch to the next.
+static bool takes_pointers(int arch, const struct sp_tensor * node) {
+    const struct sp_tensor *a = node->sources[0], *b = node->sources[1];
+    bool takes = (a->ne[2] != b->ne[2]) | (a->ne[3] != b->ne[3]);
+    for (int i = 0; i < 2; i++) {
+        takes |= !is_gathered(arch, node, node->sources[i]) & !sp_tensor_is_packed(node->sources[i], 2, SP_DIMS);
+    }
+    return takes;
+}
+
+// A kernel fills the arrays, 16 entries along each axis to a block.
+static bool check_pointer_grid(const struct sp_check * check, bool runs, int64_t along_y,
+                               const struct sp_tensor * node) {
+    return SP_REQUIRE(check, sp_implies(runs, along_y <= (int64_t) 16 * SP_CUDA_GRID_LIMIT), CUDA_GRID_LIMIT,
+                      "the matrices of a batch become a CUDA grid axis, which ends at 16 * 65535", {"result", node});
+}
+
 // Given arrays of pointers, cuBLAS cannot see their alignment. It takes them to be as aligned as k and the rows are.
 // Which kernel it then picks is its own affair, and only some fault.
 static bool check_pointers(const struct sp_check * check, bool runs, const struct sp_tensor * node,
@@ -41,12 +58,7 @@ static bool check_pointers(const struct sp_check * check, bool runs, const struc
     if (by_16 | !runs) {
         return true;
     }
-    int arch = check->target->cuda_arch;
-    bool by_4 = sp_tensor_is_aligned(operand, 2, 4);
-    bool has_pointers = (a->ne[2] != b->ne[2]) | (a->ne[3] != b->ne[3]);
-    for (int i = 0; i < 2; i++) {
-        has_pointers |= !is_gathered(arch, node, node->sources[i]) & !sp_tensor_is_packed(node->sources[i], 2, SP_DIMS);
-    }
+    bool by_4 = sp_tensor_is_aligned(operand, 2, 4), has_pointers = takes_pointers(check->target->cuda_arch, node);
     uint64_t sizes = (uint64_t) a->ne[0] * operand->type.size, rows = operand->ne[1] > 1 ? operand->nb[1] : 0;
     bool needs_16 = (sizes % 16 == 0) & (rows % 16 == 0), needs_4 = (sizes % 4 == 0) & (rows % 4 == 0);
     bool has_tiles = (operand->type.size == 2) & (a->ne[1] % 8 == 0) & (b->ne[1] % 8 == 0) & (a->nb[1] % 16 == 0) &
@@ -84,14 +96,16 @@ static bool check_old_path(const struct sp_check * check, bool runs, const struc
     runs &= (b->nb[0] <= b->nb[1]) & !sp_tensor_has_rank(b, 2);
     return check_leading_dimension(check, runs, false, node, 0) &&
            check_leading_dimension(check, runs, !sp_tensor_has_type(b, a->type.name), node, 1) &&
-           check_pointers(check, runs, node, a);
+           check_pointers(check, runs, node, a) &&
+           check_pointer_grid(check, runs & takes_pointers(arch, node), node->ne[2], node);
 }
 
 bool sp_cuda_cublas(const struct sp_check * check, bool runs, const struct sp_tensor * node) {
     if (!sp_target_has(check->target, SP_CHANGE_CUBLAS_TAKES_STRIDES)) {
         return check_old_path(check, runs, node);
     }
-    return check_operand(check, runs, node, 0) && check_operand(check, runs, node, 1);
+    return check_operand(check, runs, node, 0) && check_operand(check, runs, node, 1) &&
+           check_pointer_grid(check, runs & takes_pointers(check->target->cuda_arch, node), node->ne[2], node);
 }
 
 // b goes to cuBLAS as it lies, or as its transpose.
@@ -107,5 +121,7 @@ bool sp_cuda_out_prod(const struct sp_check * check, const struct sp_tensor * no
                       (a->nb[1] >= sp_row_size(a->type, a->ne[0])) &
                           (b->nb[1 - along] >= sp_row_size(b->type, b->ne[along])),
                       CUBLAS_LEADING_DIMENSION, "a stride gives cuBLAS a leading dimension that is shorter than a row",
-                      {"a", a}, {"b", b});
+                      {"a", a}, {"b", b}) &&
+           (!sp_target_has(check->target, SP_CHANGE_OUT_PROD_TAKES_POINTERS) ||
+            check_pointer_grid(check, (node->ne[2] == 1) | (node->ne[2] != a->ne[2]), node->ne[3], node));
 }

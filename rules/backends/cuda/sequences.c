@@ -30,8 +30,7 @@ static bool check_cache(const struct sp_check * check, struct attention_kernel k
     if (sp_tensor_is_a(cache, SP_F16)) {
         bool by_16 = sp_tensor_is_aligned(cache, 1, 16), is_rounded = !kernel.vector & (cache->nb[1] % 16 < 4);
         return SP_REQUIRE(check, by_16 | (is_rounded & sp_tensor_is_aligned(cache, 2, 16)), CUDA_ALIGNMENT, unaligned,
-                          {"cache", cache}) &&
-               SP_REQUIRE_SILENTLY(check, by_16, CUDA_ALIGNMENT, unaligned, {"cache", cache});
+                          {"cache", cache});
     }
     bool converts = !kernel.vector | sp_tensor_is_a(cache, SP_F32),
          is_gapless = sp_tensor_is_contiguously_allocated(cache);
@@ -50,8 +49,21 @@ static bool check_queries(const struct sp_check * check, struct attention_kernel
                       sp_implies(kernel.vector & !node->sources[1]->type.quantized, by_16) &
                           sp_implies(tiles, by_16 | (by_8 & (q->ne[0] <= 64))) &
                           sp_implies(kernel.tensor_cores, sp_tensor_is_aligned(q, 2, 8)),
-                      CUDA_ALIGNMENT, unaligned, {"q", q}) &&
-           SP_REQUIRE_SILENTLY(check, sp_implies(kernel.tensor_cores, by_8), CUDA_ALIGNMENT, unaligned, {"q", q});
+                      CUDA_ALIGNMENT, unaligned, {"q", q});
+}
+
+// These come last, since a fault on any other operand ends the kernel.
+static bool check_rounded_strides(const struct sp_check * check, struct attention_kernel kernel,
+                                  const struct sp_tensor * node) {
+    const struct sp_tensor * q = node->sources[0];
+    bool holds = SP_REQUIRE_SILENTLY(check, sp_implies(kernel.tensor_cores, sp_tensor_is_aligned(q, 1, 8)),
+                                     CUDA_ALIGNMENT, unaligned, {"q", q});
+    for (int i = 1; holds && i <= 2; i++) {
+        const struct sp_tensor * cache = node->sources[i];
+        holds = SP_REQUIRE_SILENTLY(check, !sp_tensor_is_a(cache, SP_F16) || sp_tensor_is_aligned(cache, 1, 16),
+                                    CUDA_ALIGNMENT, unaligned, {"cache", cache});
+    }
+    return holds;
 }
 
 static bool check_mask(const struct sp_check * check, struct attention_kernel kernel, const struct sp_tensor * node) {
@@ -97,7 +109,7 @@ bool sp_cuda_flash_attention(const struct sp_check * check, const struct sp_tens
     return sp_cpu_flash_attention(check, node) && check_sequence_count(check, true, node->sources[0]) &&
            check_launch(check, kernel, node->sources[0]) && check_cache(check, kernel, node->sources[1]) &&
            check_cache(check, kernel, node->sources[2]) && (!node->sources[3] || check_mask(check, kernel, node)) &&
-           check_queries(check, kernel, node);
+           check_queries(check, kernel, node) && check_rounded_strides(check, kernel, node);
 }
 
 bool sp_cuda_ssm_scan(const struct sp_check * check, const struct sp_tensor * node) {
