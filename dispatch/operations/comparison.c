@@ -1,5 +1,7 @@
 #include "dispatch/operations/comparison.h"
 
+#include <shapeproof.h>
+#include <signal.h>
 #include <stdio.h>
 
 #include "rules/backend.h"
@@ -45,6 +47,24 @@ static void judge(const struct sp_violation * violation) {
     }
 }
 
+// A division that traps gets to no judge.
+static void judge_trap(int number) {
+    if (book.objects) {
+        sp_trace_finish(0); // NOLINT(bugprone-signal-handler): it ends the run as the trap would
+    }
+    signal(number, SIG_DFL);
+}
+
+bool sp_comparison_is_wanted(void) {
+    static bool is_ready;
+    bool is_wanted = sp_choice("rule_book", (const char * const[]) {"unused", "compared", NULL});
+    if (is_wanted && !is_ready) {
+        signal(SIGFPE, judge_trap);
+    }
+    is_ready = true;
+    return is_wanted;
+}
+
 void sp_compare_with_book(enum sp_backend_id backend, const struct ggml_tensor * node, const struct sp_chain * placed) {
     static struct sp_neighbourhood storage;
     struct sp_target target = {.missing = sp_host_target()->missing};
@@ -62,5 +82,6 @@ void sp_compare_with_book(enum sp_backend_id backend, const struct ggml_tensor *
     if (!takes) {
         sp_trace_finish(0);
     }
+
     sp_dispatch_run(placed, (struct sp_ending) {node, judge});
 }

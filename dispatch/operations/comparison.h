@@ -3,6 +3,8 @@
 
 #include "dispatch/dispatch.h"
 
+// Call it once before the first range.
+bool sp_comparison_is_wanted(void);
 // Ends the run. It has a finding only where the two differ.
 __attribute__((noreturn)) void sp_compare_with_book(enum sp_backend_id backend, const struct ggml_tensor * node,
                                                     const struct sp_chain * placed);

@@ -35,6 +35,7 @@ void sp_operation_open(void) {
     }
     backend = ids[sp_choice("backend", names)];
     sp_dispatch_open(backend);
+    sp_comparison_is_wanted();
 }
 
 static int64_t number_of(const void * tensor) {
@@ -92,7 +93,7 @@ void sp_operation_run(const struct ggml_tensor * first, struct ggml_tensor * las
     }
     sp_host_note_graph(true);
     sp_assume(!ggml_is_empty(first));
-    if (sp_choice("rule_book", (const char * const[]) {"unused", "compared", NULL})) {
+    if (sp_comparison_is_wanted()) {
         sp_assume(first == last); // the rules know no fusion
         sp_compare_with_book(backend, first, &chain);
     }

@@ -1,15 +1,19 @@
 #include "rules/backend.h"
 
+#include "rules/backends/cuda/cuda.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 static bool takes(const struct sp_check * check, const struct sp_op * op, const struct sp_tensor * node) {
-    return sp_needs_are_met(op->cuda_takes, node) && (!op->cuda_takes_more || op->cuda_takes_more(check, node));
+    return (sp_cuda_took_untested(check, node) || sp_needs_are_met(op->cuda_takes, node)) &&
+           (!op->cuda_takes_more || op->cuda_takes_more(check, node));
 }
 
 static bool check_node(const struct sp_check * check, const struct sp_op * op, const struct sp_tensor * node) {
     return sp_needs_check(check, op->cuda, node, SP_RULE_CUDA_TYPE, SP_RULE_CUDA_LAYOUT) &&
-           (!op->cuda_more || op->cuda_more(check, node));
+           (!op->cuda_more || op->cuda_more(check, node)) &&
+           (!sp_cuda_took_untested(check, node) || sp_cuda_untested(check, node));
 }
 
 // The scheduler cannot move a node away from the tensor that it writes into.

@@ -9,6 +9,22 @@ static int64_t shared_memory_of(int arch) {
     return (int64_t) (arch == SP_AMPERE || arch == 87 ? 163 : arch >= 90 && arch < 120 ? 227 : 99) * KIB;
 }
 
+static int64_t most_for_vectors(int arch, const struct sp_tensor * experts) {
+    if (arch == SP_VOLTA || arch >= SP_ADA) {
+        return 8;
+    }
+    if (arch >= SP_TURING) {
+        return SP_TYPE_IS(experts, "q3_K")                                ? 5
+               : SP_TYPE_IS(experts, "iq3_s")                             ? 6
+               : SP_TYPE_IS(experts, "iq2_s", "iq3_xxs", "mxfp4", "q2_K") ? 7
+                                                                          : 8;
+    }
+    return SP_TYPE_IS(experts, "iq2_s", "iq3_s", "iq3_xxs", "mxfp4", "nvfp4", "q2_K", "q3_K", "q6_K", "q8_0") ? 4
+           : SP_TYPE_IS(experts, "iq2_xs", "iq2_xxs", "iq4_xs", "q4_K", "q5_K")                               ? 5
+           : SP_TYPE_IS(experts, "iq1_s", "iq1_m", "iq4_nl", "q4_0", "q4_1", "q5_0", "q5_1")                  ? 6
+                                                                                                              : 8;
+}
+
 // For one token and short rows, a block writes four rows, and tests them against all the experts' rows together.
 static bool check_mmvq(const struct sp_check * check, bool runs, const struct sp_tensor * node) {
     const struct sp_tensor * experts = node->sources[0];
@@ -71,13 +87,15 @@ bool sp_cuda_mul_mat_id(const struct sp_check * check, const struct sp_tensor * 
     int arch = check->target->cuda_arch;
     bool is_quantized = experts->type.quantized,
          has_kernels = is_quantized && arch >= SP_DP4A && !SP_TYPE_IS(experts, "iq1_m", "q8_K");
-    bool mmvq = is_quantized & (n_tokens <= 8),
+    bool mmvq = is_quantized & (n_tokens <= most_for_vectors(arch, experts)),
          mmq = has_kernels & !mmvq & ((arch < SP_VOLTA || arch >= SP_TURING) | (n_tokens < 64));
     bool mmf = !is_quantized && sp_cuda_fits_mmf(check->target, experts, 1) &
                                     ((n_tokens <= 128) | ((experts->ne[1] <= 1024) & (n_tokens <= 512)));
     bool loops = !(mmvq | mmq | mmf);
     return SP_REQUIRE(check, loops | (ids->nb[0] == ids->type.size), CUDA_LAYOUT,
                       "the kernel needs nb0 to be the size of one element", {"ids", ids}) &&
+           SP_REQUIRE(check, loops | (b->nb[0] == b->type.size), CUDA_LAYOUT,
+                      "the kernel needs nb0 to be the size of one element", {"b", b}) &&
            SP_REQUIRE(check, !has_kernels || !sp_cuda_needs_padding(experts), CUDA_LAYOUT,
                       "CUDA cannot pad experts that are a view of a computed tensor", {"experts", experts}) &&
            check_row_numbers(check, mmq | loops, mmf & (n_tokens > 16), b) && check_mmvq(check, mmvq, node) &&

@@ -84,7 +84,24 @@ bool sp_cuda_set_rows(const struct sp_check * check, const struct sp_tensor * no
 }
 
 bool sp_cuda_concat(const struct sp_check * check, const struct sp_tensor * node) {
-    return sp_cuda_grid(check, !sp_cuda_concat_is_fast(check->target, node), node);
+    return SP_REQUIRE(check,
+                      sp_target_has(check->target, SP_CHANGE_CONCAT_TAKES_SCALARS) || sp_tensor_is_a(node, SP_F32),
+                      CUDA_TYPE, "before 2026-06-12, CUDA joins only f32", {"result", node}) &&
+           sp_cuda_grid(check, !sp_cuda_concat_is_fast(check->target, node), node);
+}
+
+// b is copied into its window.
+bool sp_cuda_set(const struct sp_check * check, const struct sp_tensor * node) {
+    struct sp_tensor window = *node->sources[1];
+    window.sources[0] = node->sources[1];
+    for (int i = 1; i < SP_DIMS; i++) {
+        window.nb[i] = (uint64_t) node->op_params[i - 1];
+    }
+    return sp_cpu_window(check, node) && check_tiles(check, &window);
+}
+
+bool sp_cuda_get_rows_back(const struct sp_check * check, const struct sp_tensor * node) {
+    return sp_target_has(check->target, SP_CHANGE_ROW_GRADIENTS_LOOP) || sp_cuda_axis(check, node->ne[1], 1, node);
 }
 
 bool sp_cuda_pad(const struct sp_check * check, const struct sp_tensor * node) {

@@ -8,7 +8,7 @@ struct paths {
 static SP_PURE bool passes_stride_test(const struct sp_target * target, const struct sp_tensor * a) {
     uint64_t pair = 2 * a->type.size;
     return !sp_target_has(target, SP_CHANGE_DISPATCH_TESTS_STRIDES) ||
-           (a->nb[1] % pair == 0) & (a->nb[2] % pair == 0) & (a->nb[3] % pair == 0);
+           (a->nb[0] == a->type.size) & (a->nb[1] % pair == 0) & (a->nb[2] % pair == 0) & (a->nb[3] % pair == 0);
 }
 
 SP_PURE bool sp_cuda_fits_mmvf(const struct sp_target * target, const struct sp_tensor * a, int64_t columns) {
@@ -130,6 +130,10 @@ static bool check_quantized(const struct sp_check * check, struct paths paths, c
            sp_cuda_mmq_reads(check, paths.mmq, a, b) &&
            SP_REQUIRE(check, sp_implies(paths.mmvq | paths.mmq, few_batches), CUDA_GRID_LIMIT,
                       "ne2 * ne3 of b becomes a CUDA grid axis, which ends at 65535", {"a", a}, {"b", b}) &&
+           SP_REQUIRE(
+               check,
+               check->target->cuda_arch >= SP_VOLTA || sp_implies(paths.mmq, b->ne[1] <= 64LL * SP_CUDA_GRID_LIMIT),
+               CUDA_GRID_LIMIT, "before Volta, b's rows become a CUDA grid axis, 64 to a block", {"a", a}, {"b", b}) &&
            SP_REQUIRE(check, sp_implies(paths.mmq, least_work < (uint64_t) LARGEST_TILE << 30), CUDA_SIZE_LIMIT,
                       "CUDA's quantized kernel takes fewer than 2^30 blocks of tiles", {"a", a}, {"b", b});
 }
@@ -141,6 +145,10 @@ bool sp_cuda_mul_mat(const struct sp_check * check, const struct sp_tensor * nod
         return true; // a transform that does not read a
     }
     struct paths paths = dispatch(check->target, a, b);
+    if (!SP_REQUIRE(check, paths.cublas | ((a->nb[0] == a->type.size) & (b->nb[0] == b->type.size)), CUDA_LAYOUT,
+                    "the kernel needs nb0 to be the size of one element", {"a", a}, {"b", b})) {
+        return false;
+    }
     bool holds = a->type.quantized
                      ? check_quantized(check, paths, node)
                      : check_mmvf(check, paths.mmvf, a, b) && check_mmvf(check, paths.mmvf_swapped, b, a) &&

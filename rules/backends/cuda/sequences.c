@@ -93,6 +93,14 @@ static bool check_mask(const struct sp_check * check, struct attention_kernel ke
                       {"mask", mask});
 }
 
+static bool check_group(const struct sp_check * check, struct attention_kernel kernel, const struct sp_tensor * node) {
+    const struct sp_tensor *q = node->sources[0], *k = node->sources[1];
+    return sp_target_has(check->target, SP_CHANGE_WIDE_HEADS_TAKE_PAIRS) ||
+           SP_REQUIRE(check, sp_implies(kernel.tensor_cores & (q->ne[0] == 512), q->ne[2] > 2 * k->ne[2]),
+                      CUDA_SIZE_LIMIT, "before 2026-06-30, CUDA has no kernel for heads of 512 in groups of two",
+                      {"q", q}, {"k", k});
+}
+
 static bool check_launch(const struct sp_check * check, struct attention_kernel kernel, const struct sp_tensor * q) {
     bool fits = true;
     for (int i = 1; i < SP_DIMS; i++) {
@@ -107,9 +115,10 @@ static bool check_launch(const struct sp_check * check, struct attention_kernel 
 bool sp_cuda_flash_attention(const struct sp_check * check, const struct sp_tensor * node) {
     struct attention_kernel kernel = choose_attention(check->target->cuda_arch, node);
     return sp_cpu_flash_attention(check, node) && check_sequence_count(check, true, node->sources[0]) &&
-           check_launch(check, kernel, node->sources[0]) && check_cache(check, kernel, node->sources[1]) &&
-           check_cache(check, kernel, node->sources[2]) && (!node->sources[3] || check_mask(check, kernel, node)) &&
-           check_queries(check, kernel, node) && check_rounded_strides(check, kernel, node);
+           check_group(check, kernel, node) && check_launch(check, kernel, node->sources[0]) &&
+           check_cache(check, kernel, node->sources[1]) && check_cache(check, kernel, node->sources[2]) &&
+           (!node->sources[3] || check_mask(check, kernel, node)) && check_queries(check, kernel, node) &&
+           check_rounded_strides(check, kernel, node);
 }
 
 bool sp_cuda_ssm_scan(const struct sp_check * check, const struct sp_tensor * node) {

@@ -38,10 +38,12 @@ bool sp_cuda_takes_copy(const struct sp_check * check, const struct sp_tensor * 
 }
 
 bool sp_cuda_takes_get_rows(const struct sp_check * check, const struct sp_tensor * node) {
-    (void) check;
     const struct sp_tensor * table = node->sources[0];
     if (!table->type.quantized) {
         return sp_tensor_is_a(table, SP_FLOATS | SP_I32);
+    }
+    if (!sp_target_has(check->target, SP_CHANGE_GET_ROWS_TAKES_K_QUANTS)) {
+        return SP_TYPE_IS(table, LEGACY_QUANTS, "q1_0", "q2_0");
     }
     return SP_TYPE_IS(table, "iq4_nl", "mxfp4") ? table->ne[0] % 256 == 0
                                                 : !is_ternary_or_internal(table) && !SP_TYPE_IS(table, "q8_K", "nvfp4");
@@ -61,6 +63,9 @@ bool sp_cuda_concat_is_fast(const struct sp_target * target, const struct sp_ten
 }
 
 bool sp_cuda_takes_concat(const struct sp_check * check, const struct sp_tensor * node) {
+    if (!sp_target_has(check->target, SP_CHANGE_CONCAT_TAKES_SCALARS)) {
+        return !sp_tensor_is_a(node, SP_I16 | SP_I32);
+    }
     return !node->type.quantized || (sp_target_has(check->target, SP_CHANGE_CONCAT_COUNTS_BLOCKS) &&
                                      sp_cuda_concat_is_fast(check->target, node));
 }
