@@ -25,6 +25,7 @@ enum {
 };
 
 #define MADE_BY(function, n_arguments, first_integer) .constructor = {"ggml_" #function, n_arguments, first_integer}
+#define FLOW(name) .flow = SP_FLOW_##name
 #define NO_NEEDS .cpu_more = NULL
 #define CPU_ONLY .cuda_takes_more = sp_cuda_takes_nothing
 #define ARITHMETIC                                                                                                     \

@@ -32,6 +32,32 @@ struct sp_constructor {
     int first_integer;
 };
 
+// How the axes of a result come from those of its sources; see analyzer/axes/flow.c.
+enum sp_flow {
+    SP_FLOW_NONE,
+    SP_FLOW_VIEW,
+    SP_FLOW_REGROUP, // the same elements in the same order
+    SP_FLOW_COPY,    // the same, into the axes of source 1
+    SP_FLOW_PERMUTE,
+    SP_FLOW_TRANSPOSE,
+    SP_FLOW_ALONG,  // each dimension from the same one of source 0
+    SP_FLOW_BY_ROW, // all but the first
+    SP_FLOW_ARITHMETIC,
+    SP_FLOW_JOIN,
+    SP_FLOW_PRODUCT,
+    SP_FLOW_EXPERTS,
+    SP_FLOW_GET_ROWS,
+    SP_FLOW_ATTENTION,
+    SP_FLOW_SSM_CONV,
+    SP_FLOW_PACKED, // outputs and then states, which its dimensions do not describe
+};
+
+// The values of one source count along a dimension of another.
+struct sp_index_use {
+    int source; // 0 if none does
+    int table, dimension;
+};
+
 struct sp_op {
     const char * name; // as ggml_op_name gives it
     int n_sources;     // that must be there
@@ -41,6 +67,9 @@ struct sp_op {
     struct sp_need cuda_takes[SP_MAX_NEEDS]; // else the scheduler gives the node to the CPU
     struct sp_need cuda[SP_MAX_NEEDS];       // what CUDA takes and then needs
     sp_kernel_check *cpu_more, *cuda_takes_more, *cuda_more;
+    enum sp_flow flow;
+    struct sp_index_use indices;
+    bool sorts; // its values are positions in a row of source 0
 };
 
 // In the order of ops.def, and then an empty row.

@@ -31,6 +31,7 @@ cc_binary(
     ]) + [
         "//runtime/harness:building.c",
         "//runtime/harness:building.h",
+        "//runtime/harness:expectations.c",
         "//runtime/harness:graph_hooks.c",
         "//runtime/harness:host.h",
         "//runtime/harness:placement.c",

@@ -112,6 +112,27 @@ static struct sp_addend leading_addend(const struct sp_terms * terms, sp_term te
     return leading;
 }
 
+sp_term sp_term_divide_roughly(struct sp_terms * terms, sp_term dividend, sp_term divisor) {
+    struct sp_addend below = leading_addend(terms, divisor);
+    sp_term quotient = sp_term_constant(terms, 0), unseen = dividend;
+    for (size_t step = 0; step <= SP_MAX_ADDENDS && unseen && below.coefficient; step++) {
+        struct sp_addend above = leading_addend(terms, unseen);
+        if (!above.coefficient) {
+            break;
+        }
+        sp_term monomial = divide_monomials(terms, above.monomial, below.monomial);
+        sp_int coefficient = monomial ? above.coefficient / below.coefficient : 0;
+        if (coefficient) {
+            quotient = sp_term_combine(terms, quotient, coefficient, monomial);
+            unseen = sp_term_combine(terms, unseen, -coefficient, sp_term_multiply(terms, monomial, divisor));
+        } else {
+            unseen = sp_term_combine(terms, unseen, -above.coefficient,
+                                     above.monomial ? above.monomial : sp_term_constant(terms, 1));
+        }
+    }
+    return quotient;
+}
+
 sp_term sp_term_divide_exactly(struct sp_terms * terms, sp_term dividend, sp_term divisor) {
     struct sp_addend below = leading_addend(terms, divisor);
     sp_term quotient = sp_term_constant(terms, 0);

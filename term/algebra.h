@@ -26,6 +26,8 @@ size_t sp_term_atoms(const struct sp_terms * terms, sp_term term, sp_term atoms[
 sp_term sp_term_substitute(struct sp_terms * terms, sp_term term, sp_term atom, sp_term replacement);
 // The q with q * divisor = dividend as polynomials, or 0 if none is found.
 sp_term sp_term_divide_exactly(struct sp_terms * terms, sp_term dividend, sp_term divisor);
+// Long division that passes over what does not divide. It is exact where that one is, and promises nothing elsewhere.
+sp_term sp_term_divide_roughly(struct sp_terms * terms, sp_term dividend, sp_term divisor);
 // The quotient rounded down, where the divisor is positive.
 sp_term sp_term_floor(struct sp_terms * terms, sp_term dividend, sp_term divisor);
 // A term congruent to this one, with coefficients nearest to 0.

@@ -6,6 +6,12 @@ import unittest
 from program import LIBRARY, ROOT, ProgramTest, holds
 
 
+
+
+# A native run computes no node here, and never guesses at intent.
+PROVER_ONLY = {"view-axes", "reshape-axes", "operand-axes", "unread-channels", "index-range"}
+
+
 class Cases(ProgramTest):
     def expect(self, case, options, expected):
         report = self.check(str(case), *shlex.split(options))
@@ -38,6 +44,9 @@ class Cases(ProgramTest):
                 self.assertIn("ERROR: AddressSanitizer", run_at(finding["witness"], checked).errors)
                 continue
             run = run_at(finding["witness"])
+            if finding["rule"] in PROVER_ONLY:
+                self.assertEqual((run.status, "broken rule" in run.errors), (0, False), run.errors)
+                continue
             self.assertNotEqual(run.status, 0)
             self.assertIn(finding["rule"], re.findall(r"broken rule \[(.*?)\]", run.errors))
         for point in passing:

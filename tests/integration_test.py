@@ -105,7 +105,7 @@ class CommandLine(ProgramTest):
     def test_each_shell_completes_commands_options_and_values(self):
         for shell in ["bash", "zsh", "fish"]:
             self.write(shell, self.succeed(PROGRAM, "completion", shell))
-        for line, expected in [("li", "lint"), ("check x.c --wr", "--write-baseline"), ("merge --format s", "sarif"), ("explain view-", "view-bounds")]:
+        for line, expected in [("li", "lint"), ("check x.c --wr", "--write-baseline"), ("merge --format s", "sarif"), ("explain view-b", "view-bounds")]:
             typed = f"shapeproof {line}"
             in_bash = 'source ./bash; COMP_WORDS=($1); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _shapeproof; echo "${COMPREPLY[@]}"'
             in_zsh = 'zmodload zsh/zpty; zpty z zsh -f; zpty -w z "source ./zsh"; zpty -w z "$1"$\'\\t\\C-aprint -r -- $((6 * 7)) \'; zpty -r z out "*42 shapeproof*"$\'\\n\'; print -r -- ${out##*42 }'

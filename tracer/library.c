@@ -74,6 +74,8 @@ static const struct sp_library_function functions[] = {
     {"ggml_set_no_alloc", "v v"}, {"ggml_get_mem_buffer", "v"}, {"ggml_get_mem_size", "v"}, {"ggml_used_mem", "v"},
     {"ggml_graph_n_nodes", "v"}, {"ggml_graph_node", "v v"}, {"ggml_graph_size", "v"}, {"ggml_graph_clear", "v"},
     {"ggml_build_forward_expand", "v v"}, {"ggml_build_forward_order", "v v"}, {"ggml_graph_add_node", "v v"},
+    {"ggml_backend_cpu_buffer_type", ""}, {"ggml_backend_buffer_get_type", "v"}, {"ggml_backend_buffer_free", "v"},
+    {"ggml_backend_get_default_buffer_type", "v"},
     {"ggml_time_us", ""}, {"ggml_time_ms", ""}, {"ggml_time_init", ""},
 };
 // clang-format on

@@ -19,29 +19,29 @@
 enum { N_NODE_SLOTS = 2 * SP_MAX_NODES, N_USE_SLOTS = 2 * SP_MAX_USES };
 enum { TELLING_FRAMES = 6 }; // a finding's place is among them
 
-static bool is_on, has_scenes, is_declined;
+static bool traces_backends, has_scenes, is_declined;
 static uint64_t current;
 static uint32_t latest_use;               // UINT32_MAX if the node in hand has none
 static uint16_t node_slots[N_NODE_SLOTS]; // by digest: an index + 1
 static uint32_t * use_slots;              // by node and place
 
 __attribute__((constructor(102))) static void start(void) {
-    is_on = getenv(SP_TRACED_VARIABLE);
+    traces_backends = getenv(SP_TRACED_VARIABLE);
     has_scenes = getenv(SP_SCENES_VARIABLE);
     use_slots = sp_reserve(N_USE_SLOTS, sizeof *use_slots);
 }
 
 void sp_nodes_begin(uint64_t digest) {
-    current = is_on ? digest : 0;
+    current = digest;
     is_declined = false;
 }
 
 uint64_t sp_nodes_digest(void) {
-    return current;
+    return traces_backends ? current : 0;
 }
 
 bool sp_nodes_decline(void) {
-    return is_declined = current != 0;
+    return is_declined = sp_nodes_digest() != 0;
 }
 
 bool sp_nodes_have_scenes(void) {
@@ -84,11 +84,11 @@ static void add_use(uint32_t node, const void * origin) {
 SP_TAKES_SHADOWS bool sp_host_note_use(const void * node, uint64_t digest) {
     sp_slots_clear(2);
     latest_use = UINT32_MAX;
-    uint16_t known = is_on && digest ? *slot_of(digest) : 0;
+    uint16_t known = digest ? *slot_of(digest) : 0;
     if (known) {
         add_use(known - 1U, node);
     }
-    return is_on && !known;
+    return !known;
 }
 
 static bool read_word(const int64_t * address, struct sp_recorded_number * word) {
@@ -138,6 +138,8 @@ SP_TAKES_SHADOWS void sp_host_note_words(const struct sp_visit * visit, const in
     struct sp_recorded_node recorded = {.op = sp_record_text(visit->node->op),
                                         .types = visit->computes ? types_of(visit->node) : 0,
                                         .first_word = record->n_words,
+                                        .type_size = (uint32_t) visit->node->type.size,
+                                        .block = (uint32_t) visit->node->type.block,
                                         .computes = visit->computes,
                                         .is_declined = is_declined};
     uint64_t of_words = read_words(words, count, &recorded);
@@ -155,14 +157,15 @@ SP_TAKES_SHADOWS void sp_host_note_words(const struct sp_visit * visit, const in
     add_use(*slot - 1U, visit->node->origin);
 }
 
-SP_TAKES_SHADOWS void sp_host_note_edges(const void * const * pairs, size_t count, bool starts_graph, bool is_output) {
+SP_TAKES_SHADOWS void sp_host_note_edges(const void * const * pairs, size_t count, enum sp_graph_position position,
+                                         bool is_output) {
     static const char too_many[] = "the graphs of one run have over 524,288 nodes";
     sp_slots_clear(4);
     struct sp_record * record = sp_tracer.record;
-    if (is_on && sp_record_has_room(record->n_links, SP_MAX_LINKS, too_many) &&
+    if (sp_record_has_room(record->n_links, SP_MAX_LINKS, too_many) &&
         sp_record_has_room(record->n_edges + (uint32_t) count, SP_MAX_EDGES, too_many)) {
-        record->links[record->n_links++] =
-            (struct sp_recorded_link) {latest_use, record->n_edges, (uint32_t) count, starts_graph, is_output};
+        record->links[record->n_links++] = (struct sp_recorded_link) {
+            latest_use, record->n_edges, (uint32_t) count, position != SP_FOLLOWS, is_output, position == SP_RESUMES};
         memcpy(record->edges + record->n_edges, (const void *) pairs, count * sizeof *record->edges);
         record->n_edges += (uint32_t) count;
     }
@@ -178,8 +181,8 @@ SP_TAKES_SHADOWS const char * sp_host_placements(void) {
 SP_TAKES_SHADOWS void sp_host_note_question(uint64_t digest, const char * topic, bool answer) {
     sp_slots_clear(3);
     struct sp_record * record = sp_tracer.record;
-    uint16_t known = is_on && digest ? *slot_of(digest) : 0;
-    if (is_on && !known) {
+    uint16_t known = digest ? *slot_of(digest) : 0;
+    if (!known) {
         sp_record_note(SP_NOTE_ASSUMED, "the rule book answers sp_backend_takes for a node that is in no graph");
     }
     for (uint32_t i = 0; i < record->n_questions; i++) {
@@ -189,4 +192,9 @@ SP_TAKES_SHADOWS void sp_host_note_question(uint64_t digest, const char * topic,
         record->questions[record->n_questions++] =
             (struct sp_recorded_question) {known - 1U, record->n_steps, sp_record_text(topic), answer};
     }
+}
+
+SP_TAKES_SHADOWS uint32_t sp_trace_latest_use(void) {
+    sp_slots_clear(0);
+    return latest_use;
 }

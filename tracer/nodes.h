@@ -1,4 +1,4 @@
-// Records the nodes that compute something, for the analyzer to trace the backends on.
+// Records the nodes and their graphs, for the analyzer to follow their axes and to trace the backends on.
 #pragma once
 
 #include <stdbool.h>

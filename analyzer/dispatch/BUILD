@@ -1,7 +1,10 @@
 load("//bazel:folder.bzl", "c_folder")
 
 c_folder(
-    users = ["analyzer/plan"],
+    users = [
+        "analyzer/amend",
+        "analyzer/plan",
+    ],
     deps = [
         "//analyzer/build",
         "//analyzer/explain",

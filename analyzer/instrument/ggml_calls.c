@@ -75,3 +75,17 @@ void sp_mark_ggml_calls(struct sp_rewriter * rewriter, LLVMValueRef function) {
     }
     free(instructions.items);
 }
+
+// The call may come from ggml's own copy of an inline deleter, which is not marked.
+void sp_mark_ggml_free(struct sp_rewriter * rewriter) {
+    LLVMValueRef function = LLVMGetNamedFunction(rewriter->module, "ggml_free");
+    if (function && !LLVMIsDeclaration(function) && LLVMCountParams(function) == 1) {
+        LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+        while (LLVMIsAAllocaInst(first)) {
+            first = LLVMGetNextInstruction(first);
+        }
+        sp_insert_before(rewriter, first);
+
+        SP_CALL(rewriter, nothing, "sp_indices_end_context", LLVMGetParam(function, 0));
+    }
+}

@@ -116,6 +116,7 @@ static bool rewrite(struct sp_rewriter * rewriter, const char * unit, LLVMTarget
     if (rewriter->options->calls_ggml) {
         each_function(rewriter, sp_mark_ggml_calls);
     }
+    sp_mark_ggml_free(rewriter);
     each_function(rewriter, sp_shadow_function);
     each_function(rewriter, sp_mark_entry);
     char * message = NULL;

@@ -28,5 +28,6 @@ void sp_remove_trivial_phis(struct sp_rewriter * rewriter, LLVMValueRef function
 void sp_mark_counting_loops(struct sp_rewriter * rewriter, LLVMValueRef function);
 // Surrounds each call of ggml with the calls in tracer/abi/api.h.
 void sp_mark_ggml_calls(struct sp_rewriter * rewriter, LLVMValueRef function);
+void sp_mark_ggml_free(struct sp_rewriter * rewriter);
 void sp_shadow_function(struct sp_rewriter * rewriter, LLVMValueRef function);
 void sp_mark_entry(struct sp_rewriter * rewriter, LLVMValueRef function);

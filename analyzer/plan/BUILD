@@ -7,6 +7,7 @@ c_folder(
         "profiles",
     ],
     deps = [
+        "//analyzer/amend",
         "//analyzer/build",
         "//analyzer/capture",
         "//analyzer/config",

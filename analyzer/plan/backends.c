@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analyzer/dispatch/amender.h"
+#include "analyzer/amend/amender.h"
 #include "analyzer/dispatch/backends.h"
 #include "analyzer/dispatch/files.h"
 
@@ -55,6 +55,9 @@ void sp_plan_trace_backends(struct sp_plan * plan, struct sp_scope * scope) {
         scope->kernels.backends.count = 0;
     } else if (plan->recipe.ggml.folder && !plan->request->target.as_of) {
         plan->task.amender = make_amender(plan, &backends);
+    } else {
+        struct sp_target target = sp_plan_target(plan);
+        plan->task.amender = sp_amender_make(NULL, 0, &target, NULL);
     }
     for (unsigned i = 0; i < SP_N_BACKENDS; i++) {
         if (backends >> i & 1) {

@@ -5,6 +5,7 @@ c_folder(
     users = [
         "analyzer/explain",
         "analyzer/gate",
+        "analyzer/axes",
         "analyzer/prove",
     ],
     deps = [

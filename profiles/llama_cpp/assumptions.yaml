@@ -64,9 +64,10 @@ cuts:
     reason: &no_data no shape depends on a tensor's data, so none is stored or computed
   - {functions: [llama_model_loader::load_all_data], instead: sp_llama_skip_weights, reason: *no_data}
   - {functions: [llama_context::graph_compute], instead: sp_llama_skip_computing, reason: *no_data}
-  - functions: [ggml_backend_buffer_clear, ggml_backend_tensor_memset, ggml_backend_tensor_set, ggml_cpu_init]
+  - functions: [ggml_backend_buffer_clear, ggml_backend_tensor_memset, ggml_cpu_init]
     instead: sp_llama_skip_data
     reason: *no_data
+  - {functions: [ggml_backend_tensor_set], instead: sp_llama_upload, reason: *no_data}
   - {functions: [ggml_backend_sched_get_tensor_backend], after: sp_llama_answer_probe}
 
   # probes.cpp
@@ -88,7 +89,11 @@ cuts:
     reason: a node budget that grows with n_ubatch only limits the number of tensors in a graph
   - {functions: [llama_model::build_graph], after: sp_llama_check_budget}
 
+  # losses.cpp
+  - {functions: [llama_model::build_graph], after: sp_llama_look_for_losses}
+
   # micro_batch.cpp
+  - {functions: [llama_context::graph_compute], before: sp_llama_begin_computing}
   - {functions: [llama_context::process_ubatch], before: sp_llama_begin_micro_batch}
   - {functions: [llama_kv_cache::get_n_kv, llama_kv_cache_unified::get_n_kv], before: sp_llama_begin_counting_cells}
   - {functions: [llama_kv_cache::get_n_kv, llama_kv_cache_unified::get_n_kv], after: sp_llama_end_counting_cells}

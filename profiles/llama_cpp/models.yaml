@@ -81,8 +81,20 @@ models:
   - when: mtp
     keys: {nextn_predict_layers: 1, block_count: 3}
 
+  # Heads of a published size that is not embedding_length / head_count, where the published models have such heads.
+  - arch: ["qwen3", qwen3moe, "qwen3vl*", glm4moe, "hunyuan*", "ernie4_5*", seed_oss, minimax-m2, afmoe, step35, plamo3,
+           mistral3, gemma2, gemma3]
+    keys: &wide_heads {attention.key_length: 128, attention.value_length: 128, rope.dimension_count: 128}
+  - arch: [gemma, gemma3n, gemma-embedding, qwen3next, qwen35, qwen35moe]
+    keys: {attention.key_length: 256, attention.value_length: 256}
+  - {arch: [qwen3next, qwen35, qwen35moe], keys: {rope.dimension_count: 64}}
+  - {arch: [gpt-oss], keys: {embedding_length: 416, attention.key_length: 64, attention.value_length: 64}}
+  # And those whose models differ in it, so that no constant passes.
+  - {arch: [llama], when: experts, keys: *wide_heads}
+  - {arch: [gemma2, gemma3], when: [all, unfused], keys: {attention.key_length: 256, attention.value_length: 256}}
+
   # No grouped-query attention
-  - arch: [olmoe, jais2, t5, t5encoder, dots1, deepseek2-ocr, jina-bert-v2, mpt, qwen]
+  - arch: [olmoe, jais2, t5, t5encoder, dots1, deepseek2-ocr, jina-bert-v2, mpt, qwen, modern-bert, cogvlm]
     keys: {attention.head_count_kv: 6}
 
   # Tensors that the loader calls optional, and every real model has
@@ -105,6 +117,13 @@ models:
   - {arch: [kimi-linear, kimi-k3], tensors: {"*attn_kv_b.*": absent}}
   - {arch: [exaone-moe], when: mtp, tensors: {"*rope_freqs*": absent}}
   - {arch: [rwkv6qwen2], tensors: {"*time_mix_first*": absent}}
+
+  # Weights that a layer's graph leaves aside on purpose
+  - {arch: [rwkv7, arwkv7], tensors: {"blk.0.time_mix_v[012].*": unused}} # the first layer has no value to mix in
+  - {arch: [gemma3n], tensors: {"blk.[2-4]?.attn_[kv]*": unused}} # these share an earlier layer's cache
+  - {arch: [cogvlm], tensors: {"*.vis_*": unused}} # only for images
+  - {arch: [kimi-k3], tensors: {"blk.0.attn_res_score.*": unused}} # no block lies before the first
+  - {arch: [minimax-m3], tensors: {"*.indexer.*": unused}} # only with flash attention
 
   # Latent attention
   - arch: [deepseek2, deepseek32, glm-dsa, mistral4, kimi-linear, kimi-k3, bailingmoe3]

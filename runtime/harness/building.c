@@ -4,6 +4,9 @@
 #include "runtime/harness/host.h"
 
 #include "runtime/ggml/words.h"
+#ifdef SP_TRACED
+#include "tracer/instrumented/indices.h"
+#endif
 #include <shapeproof.h>
 
 static void report(const struct sp_violation * violation, const struct sp_visit * visit, void * context) {
@@ -33,9 +36,14 @@ static void note_use(const struct sp_ggml_graph * graph, const struct sp_visit *
     if (!graph->nodes) {
         static const void * latest; // two graphs may be built by turns
         const void * pairs[2 * SP_MAX_PLACES];
-        bool starts = !visit->index || latest != graph->context;
+        enum sp_graph_position position = !visit->index              ? SP_STARTS
+                                          : latest != graph->context ? SP_RESUMES
+                                                                     : SP_FOLLOWS;
         latest = graph->context;
-        sp_host_note_edges(pairs, sp_node_edges(tensor, pairs), starts, tensor->flags & GGML_TENSOR_FLAG_OUTPUT);
+        sp_host_note_edges(pairs, sp_node_edges(tensor, pairs), position, tensor->flags & GGML_TENSOR_FLAG_OUTPUT);
+#ifdef SP_TRACED
+        sp_indices_watch(tensor);
+#endif
     }
 }
 

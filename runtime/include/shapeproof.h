@@ -30,6 +30,12 @@ struct ggml_tensor;
 // backend before it chooses a graph. Put the node into a graph first. Always true with --backend cpu.
 bool sp_backend_takes(const struct ggml_tensor * node);
 
+struct ggml_cgraph;
+
+// Each is a finding unless it holds: that a finished graph reads the weight, and that a result has so many rows.
+void sp_expect_in_graph(struct ggml_cgraph * graph, const struct ggml_tensor * weight);
+void sp_expect_rows(const struct ggml_tensor * result, int64_t n_rows);
+
 // False in a native run, such as the one that confirms a witness. A harness that stands in for slow code while it is
 // traced should then run the real thing.
 bool sp_is_proving(void);

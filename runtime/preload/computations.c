@@ -1,6 +1,6 @@
 // Stands in front of each function of ggml that computes a graph. Only the outermost call is checked.
 #include "runtime/preload/forward.h"
-#include "runtime/watch/watch.h"
+#include "runtime/watch/indices.h"
 
 #include <ggml-cpu.h>
 
@@ -10,16 +10,22 @@ static void leave(const int * outer) {
     depth = *outer;
 }
 
+static void watch_with_inputs(const struct sp_computation * computation) {
+    if (sp_watch(computation)) { // else the ids may not even lie inside their tensor
+        sp_watch_indices(computation);
+    }
+}
+
 // The cleanup also runs if a backend throws.
 #define ENTER() __attribute__((cleanup(leave))) const int outer = depth++
 #define REAL(name) ((__typeof__(&(name))) SP_REAL(name))
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `arguments` has its own
-#define HOOK(result, name, computed_by, parameters, arguments)                                                         \
+#define HOOK(result, name, watch, computed_by, parameters, arguments)                                                  \
     SP_EXPORT result name parameters {                                                                                 \
         ENTER();                                                                                                       \
         if (!outer) {                                                                                                  \
-            sp_watch(&(struct sp_computation) {                                                                        \
+            watch(&(struct sp_computation) {                                                                           \
                 .graph = cgraph, .backend = (computed_by), .caller = __builtin_return_address(0)});                    \
         }                                                                                                              \
         return REAL(name) arguments;                                                                                   \
@@ -27,11 +33,11 @@ static void leave(const int * outer) {
 // NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
-HOOK(enum ggml_status, ggml_backend_graph_compute, backend, (ggml_backend_t backend, struct ggml_cgraph * cgraph), (backend, cgraph))
-HOOK(enum ggml_status, ggml_backend_graph_compute_async, backend, (ggml_backend_t backend, struct ggml_cgraph * cgraph), (backend, cgraph))
-HOOK(ggml_backend_graph_plan_t, ggml_backend_graph_plan_create, backend, (ggml_backend_t backend, struct ggml_cgraph * cgraph), (backend, cgraph))
-HOOK(enum ggml_status, ggml_graph_compute, NULL, (struct ggml_cgraph * cgraph, struct ggml_cplan * cplan), (cgraph, cplan))
-HOOK(enum ggml_status, ggml_graph_compute_with_ctx, NULL, (struct ggml_context * ctx, struct ggml_cgraph * cgraph, int n_threads), (ctx, cgraph, n_threads))
+HOOK(enum ggml_status, ggml_backend_graph_compute, watch_with_inputs, backend, (ggml_backend_t backend, struct ggml_cgraph * cgraph), (backend, cgraph))
+HOOK(enum ggml_status, ggml_backend_graph_compute_async, watch_with_inputs, backend, (ggml_backend_t backend, struct ggml_cgraph * cgraph), (backend, cgraph))
+HOOK(ggml_backend_graph_plan_t, ggml_backend_graph_plan_create, sp_watch, backend, (ggml_backend_t backend, struct ggml_cgraph * cgraph), (backend, cgraph))
+HOOK(enum ggml_status, ggml_graph_compute, watch_with_inputs, NULL, (struct ggml_cgraph * cgraph, struct ggml_cplan * cplan), (cgraph, cplan))
+HOOK(enum ggml_status, ggml_graph_compute_with_ctx, watch_with_inputs, NULL, (struct ggml_context * ctx, struct ggml_cgraph * cgraph, int n_threads), (ctx, cgraph, n_threads))
 // clang-format on
 
 SP_EXPORT bool ggml_backend_sched_alloc_graph(ggml_backend_sched_t sched, struct ggml_cgraph * graph) {
@@ -62,7 +68,7 @@ static bool watch_scheduled(ggml_backend_sched_t sched, struct ggml_cgraph * gra
             return false;
         }
     }
-    sp_watch(&computation);
+    watch_with_inputs(&computation);
     return true;
 }
 

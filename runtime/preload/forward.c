@@ -33,6 +33,7 @@ void * sp_find_in_ggml(const char * name) {
     }
 
 FORWARD(ggml_backend_buffer_get_usage)
+FORWARD(ggml_backend_buffer_is_host)
 FORWARD(ggml_backend_dev_description)
 FORWARD(ggml_backend_get_device)
 FORWARD(ggml_backend_name)

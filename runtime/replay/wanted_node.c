@@ -26,10 +26,10 @@ void sp_host_note_words(const struct sp_visit * visit, const int64_t * words, si
     }
 }
 
-void sp_host_note_edges(const void * const * pairs, size_t count, bool starts_graph, bool is_output) {
+void sp_host_note_edges(const void * const * pairs, size_t count, enum sp_graph_position position, bool is_output) {
     (void) pairs;
     (void) count;
-    (void) starts_graph;
+    (void) position;
     (void) is_output;
 }
 

@@ -2,11 +2,6 @@
 
 #include "llama-graph.h"
 
-struct llama_cparams {
-    uint32_t n_ctx;
-    bool auto_fa;
-};
-
 struct llama_context {
     uint32_t graph_max_nodes(uint32_t n_tokens) const;
     const llama_cparams & get_cparams() const;

@@ -13,9 +13,17 @@ struct llama_cross {
 
 struct llm_graph_result {
     ggml_context * get_ctx() const;
+    ggml_tensor * get_logits() const;
+};
+
+struct llama_cparams {
+    llama_context * ctx_other;
+    uint32_t n_ctx;
+    bool auto_fa;
 };
 
 struct llm_graph_params {
+    llama_cparams cparams;
     llama_ubatch ubatch;
     const llama_cross * cross;
     uint32_t n_outputs;

@@ -31,6 +31,13 @@ bool sp_trace_is_tensor(const void * object);
 // Of the call in sp_ggml_arguments. The signature is like a contract's, and there is a tensor or NULL for each letter.
 void sp_trace_note_crash(const char * function, const char * signature, const struct sp_tensor * const * tensors);
 
+// For instrumented/indices.c.
+uint32_t sp_trace_latest_use(void); // of the node that has just entered a graph
+void sp_trace_clear(void * data, size_t size);
+// With `needs_formulas`, a plain number may be what the allocator left, and passes.
+bool sp_trace_indices_lie_below(int64_t end, const struct sp_tensor * ids, const void * data, bool needs_formulas);
+void sp_trace_blame_use(uint32_t use); // for the last violation
+
 // For the loops of tracer/loop_summary.h. The instrumenter passes the test through the first, and the index through the
 // second.
 uint32_t sp_trace_iteration(uint64_t goes_on, uint64_t index, uint64_t end_value, uint32_t width, uint32_t assumption,

@@ -104,12 +104,13 @@ struct sp_recorded_scene {
     struct sp_recorded_tensor tensors[2 * (1 + SP_MAX_SOURCES)]; // a view comes after its parent
 };
 
-// A node that stands for all with its digest. They are recorded where backends are traced.
+// A node that stands for all with its digest.
 struct sp_recorded_node {
     uint64_t digest;
     sp_text op, types;            // of its operands
     uint32_t first_word, n_words; // see runtime/ggml/words.h; none if an extent or a stride has no formula
     uint32_t free_params;         // bit i: parameter i has no formula, so it counts as any number
+    uint32_t type_size, block;
     bool computes;
     bool is_declined; // by the rule book, on some backend
 };
@@ -125,6 +126,7 @@ struct sp_recorded_link {
     uint32_t use; // UINT32_MAX if it has no words
     uint32_t first_edge, n_edges;
     bool starts_graph, is_output;
+    bool resumes; // its graph has earlier nodes, and another was built in between
 };
 
 // Addresses that only tell tensors apart.
@@ -156,8 +158,9 @@ struct sp_recorded_violation {
     enum sp_backend_id backend;
     bool is_restated; // as sp_violation_is_restated says
     bool is_declined; // so the claim holds only where the backend does decline the node
-    sp_text words;    // of the node, if a trace of the backend found it, and not the rule book
-    uint64_t kind;    // with `words`: what the amender calls the node, or the fused nodes that start with it
+    sp_text words;    // of the node, if it was not the rule book that found it
+    uint64_t kind;    // of such a node, or of the fused nodes that start with it
+    uint32_t use;     // + 1, if a native run can only show that it builds that node
 };
 
 struct sp_recorded_note {

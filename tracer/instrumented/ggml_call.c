@@ -2,15 +2,24 @@
 // and explains an abort. Where ggml is prebuilt, it keeps the terms alive across the call.
 #include "runtime/harness/host.h"
 #include "tracer/abi/api.h"
+#include "tracer/instrumented/indices.h"
 #include "tracer/instrumented/prediction.h"
 #include "tracer/instrumented/unseen.h"
 
+#include <ggml-backend.h>
 #include <shapeproof.h>
 
 #include <stdio.h>
 #include <string.h>
 
-enum role { OTHER, GETTER, INIT, FREE, POOL_QUERY };
+// Only a prebuilt ggml needs these. One that is traced may be ggml.c alone, or less.
+#pragma weak ggml_get_first_tensor
+#pragma weak ggml_get_next_tensor
+#pragma weak ggml_backend_buffer_get_type
+#pragma weak ggml_backend_cpu_buffer_type
+#pragma weak ggml_backend_get_default_buffer_type
+
+enum role { OTHER, GETTER, INIT, FREE, POOL_QUERY, ALLOCATOR, UPLOAD };
 
 enum handling {
     IDLE,
@@ -25,6 +34,7 @@ struct function {
     const struct sp_contract * contract;
     bool in_place, makes_tensor;
     enum role role;
+    enum sp_data_event event;
 };
 
 enum { N_FUNCTIONS = 509 };
@@ -49,25 +59,36 @@ static enum role role_of(const char * name) {
     static const struct {
         const char * prefix;
         enum role role;
-    } roles[] = {{"ggml_used_mem", POOL_QUERY},    {"ggml_get_mem_size", POOL_QUERY},
-                 {"ggml_get_tensor", GETTER},      {"ggml_get_first_tensor", GETTER},
-                 {"ggml_get_next_tensor", GETTER}, {"ggml_get_mem_buffer", GETTER},
-                 {"ggml_get_data", GETTER},        {"ggml_graph_node", GETTER},
-                 {"ggml_graph_get_", GETTER},      {"ggml_build_forward_select", GETTER}};
+    } roles[] = {{"ggml_used_mem", POOL_QUERY},
+                 {"ggml_get_mem_size", POOL_QUERY},
+                 {"ggml_get_tensor", GETTER},
+                 {"ggml_get_first_tensor", GETTER},
+                 {"ggml_get_next_tensor", GETTER},
+                 {"ggml_get_mem_buffer", GETTER},
+                 {"ggml_get_data", GETTER},
+                 {"ggml_graph_node", GETTER},
+                 {"ggml_graph_get_", GETTER},
+                 {"ggml_build_forward_select", GETTER},
+                 {"ggml_backend_alloc_ctx_tensors", ALLOCATOR}};
     for (size_t i = 0; i < sizeof roles / sizeof *roles; i++) {
         if (strncmp(name, roles[i].prefix, strlen(roles[i].prefix)) == 0) {
             return roles[i].role;
         }
     }
-    return strcmp(name, "ggml_init") == 0 ? INIT : strcmp(name, "ggml_free") == 0 ? FREE : OTHER;
+    return strcmp(name, "ggml_backend_tensor_set") == 0 ? UPLOAD
+           : strcmp(name, "ggml_init") == 0             ? INIT
+           : strcmp(name, "ggml_free") == 0             ? FREE
+                                                        : OTHER;
 }
 
 static const struct function * look_up(const char * name, uint32_t count) {
     static struct function known[N_FUNCTIONS];
     struct function * function = &known[(uintptr_t) name % N_FUNCTIONS];
     if (function->name != name) {
-        *function = (struct function) {
-            .name = name, .role = role_of(name), .makes_tensor = !strstr(name, "graph") && !strstr(name, "buffer")};
+        *function = (struct function) {.name = name,
+                                       .role = role_of(name),
+                                       .event = sp_data_event_of(name),
+                                       .makes_tensor = !strstr(name, "graph") && !strstr(name, "buffer")};
         function->contract = sp_contract_find(name, count, &function->in_place);
     }
     return function;
@@ -125,6 +146,22 @@ static uint64_t pool_size_for(const struct ggml_init_params * parameters) {
                                   : (parameters->mem_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
+// Another backend's buffers may call back into the program.
+static bool writes_to_host(void) {
+    if (!ggml_backend_buffer_get_type || !ggml_backend_cpu_buffer_type || !ggml_backend_get_default_buffer_type) {
+        return false;
+    }
+    const struct ggml_tensor * tensor = (const struct ggml_tensor *) sp_ggml_arguments[0];
+    if (current.function.role == UPLOAD) {
+        return tensor && tensor->buffer &&
+               ggml_backend_buffer_get_type(tensor->buffer) == ggml_backend_cpu_buffer_type();
+    }
+    void * argument = (void *) sp_ggml_arguments[1];
+    return argument &&
+           (strstr(current.function.name, "buft") ? argument : ggml_backend_get_default_buffer_type(argument)) ==
+               ggml_backend_cpu_buffer_type();
+}
+
 // A call that stays WATCHED is not vouched for, so the tracer concretizes every parameter.
 static enum handling begin_prebuilt(void) {
     const struct sp_contract * contract = current.function.contract;
@@ -135,6 +172,19 @@ static enum handling begin_prebuilt(void) {
     if (current.function.role == FREE) {
         sp_pool_remove((const void *) sp_ggml_arguments[0]);
         current.pool = NULL;
+        return CONCRETIZED;
+    }
+    if (current.function.role == ALLOCATOR && current.pool && writes_to_host()) {
+        struct ggml_context * context = (struct ggml_context *) sp_ggml_arguments[0];
+        for (struct ggml_tensor * next = ggml_get_first_tensor(context); next;
+             next = ggml_get_next_tensor(context, next)) {
+            concretize_layout(next);
+        }
+        return CONCRETIZED;
+    }
+    if (current.function.role == UPLOAD && writes_to_host()) {
+        concretize_operands();
+        concretize_layout((const struct ggml_tensor *) sp_ggml_arguments[0]);
         return CONCRETIZED;
     }
     if (contract && (current.pool || contract->signature[0] != 'c')) {
@@ -187,6 +237,8 @@ void sp_ggml_call_begin(const char * function, const void * callee, uint32_t cou
         const struct sp_contract * contract = current.function.contract;
         sp_unseen_begin_call((void *) sp_ggml_arguments[0], contract && contract->signature[0] == 'c');
     }
+    sp_indices_before(current.function.event, function,
+                      count && is_pointer(0) ? (const void *) sp_ggml_arguments[0] : NULL);
     concretize_sizes_without_formulas(current.function.contract);
     current.handling = IDLE; // a crash in the contract is not one in ggml
     current.handling = kind == SP_CALLEE_PREBUILT ? begin_prebuilt() : WATCHED;
@@ -261,6 +313,11 @@ int64_t sp_ggml_call_end(int64_t result) {
     if (handling == CONCRETIZED && current.pool && used + current.pool->slack > current.pool->size) {
         give_up("overfilled its memory pool");
     }
+    if (handling == CONCRETIZED && current.function.role == UPLOAD) { // once more, with the shadows
+        memmove((char *) ((struct ggml_tensor *) sp_ggml_arguments[0])->data + sp_ggml_arguments[2],
+                (const void *) sp_ggml_arguments[1], (size_t) sp_ggml_arguments[3]);
+    }
+    sp_indices_after(current.function.event);
     result = handling == PREDICTED ? end_predicted(result, used) : result;
     sp_unseen_end_call();
     sp_trace_set_in_ggml(false);

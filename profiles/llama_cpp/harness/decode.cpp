@@ -1,6 +1,7 @@
 #include "decode.h"
 
 #include "ask.h"
+#include "losses.h"
 #include "micro_batch.h"
 #include "needs.h"
 
@@ -105,7 +106,15 @@ void decode_micro_batch(const opened_context & opened, const workload & work) {
     }
     batch.n_tokens = stretches ? static_cast<uint32_t>(batch.sequences.size()) : asked.n_tokens;
     const stretched_sizes stretched = {asked.n_tokens, asked.n_outputs, n_cells, n_positions};
+    look_at_inputs();
     build_graph_of(context, batch, stretches ? &stretched : nullptr, n_encoded);
+    // An input that is in no graph gets no buffer, which does harm only if something writes to it.
+    if (has_idle_input() && !attends_to_encoder && !opened.samples) {
+        llama_memory_clear(llama_get_memory(context), false);
+        batch.n_outputs = batch.n_tokens = static_cast<uint32_t>(batch.sequences.size());
+        std::fill(batch.starts.begin(), batch.starts.end(), 0);
+        set_inputs_of(context, batch);
+    }
 }
 
 void shift_cache(const opened_context & opened) {

@@ -5,6 +5,7 @@
 #include <llama.h>
 #include <shapeproof.h>
 
+#include <cstring>
 #include <sys/mman.h>
 
 namespace {
@@ -22,6 +23,13 @@ extern "C" ggml_backend_buffer_t sp_llama_make_buffer(ggml_backend_buffer_type_t
 }
 
 extern "C" void sp_llama_skip_data() {}
+
+extern "C" void sp_llama_upload(ggml_tensor * tensor, const void * data, size_t offset, size_t size) {
+    if (tensor->flags & GGML_TENSOR_FLAG_INPUT && size) {
+        GGML_ASSERT(tensor->buffer && "an input that is in no graph has no buffer to write to");
+        std::memmove(static_cast<char *>(tensor->data) + offset, data, size);
+    }
+}
 
 extern "C" bool sp_llama_skip_weights() {
     return true;

@@ -4,6 +4,7 @@
 #include "budget.h"
 #include "decode.h"
 #include "device.h"
+#include "losses.h"
 
 #include <cstdio>
 
@@ -36,6 +37,9 @@ int main(int argc, char ** argv) {
     set_fixed_room(static_cast<uint32_t>(llama_model_n_layer(loaded.model)) * 12288);
     const bool takes_batch = stage == "decode" || stage == "encode";
     const workload work = takes_batch ? ask_workload(loaded, stage == "encode") : workload{};
+    if (stage == "create") {
+        expect_weights_of(loaded);
+    }
     const opened_context opened = open_context(loaded);
     if (!opened.context) {
         return 1;

@@ -19,8 +19,8 @@ namespace {
 struct stop {}; // thrown through llama_decode
 
 struct {
-    bool is_active, builds; // while llama_decode runs
-    bool in_micro_batch;    // and not in the reserving that it may do first
+    bool is_active, builds, sets_inputs; // while llama_decode runs
+    bool in_micro_batch;                 // and not in the reserving that it may do first
     const stretched_sizes * sizes;
     size_t n_sequences;
     uint32_t n_encoded;
@@ -150,10 +150,16 @@ extern "C" void sp_llama_begin_graph(const void * /*model*/, llm_graph_params & 
 }
 
 extern "C" ggml_cgraph * sp_llama_end_graph(ggml_cgraph * graph) {
-    if (run.in_micro_batch) {
+    if (run.in_micro_batch && !run.sets_inputs) {
         throw stop();
     }
     return graph;
+}
+
+extern "C" void sp_llama_begin_computing() {
+    if (run.in_micro_batch) {
+        throw stop();
+    }
 }
 
 treatment store_without_graph(llama_context * context, const token_batch & batch) {
@@ -169,5 +175,11 @@ void build_graph_of(llama_context * context, const token_batch & batch, const st
     run.sizes = sizes;
     run.n_encoded = n_encoded;
     run.n_embd = llama_model_n_embd(llama_get_model(context));
+    submit(context, batch);
+}
+
+void set_inputs_of(llama_context * context, const token_batch & batch) {
+    run = {};
+    run.builds = run.sets_inputs = true;
     submit(context, batch);
 }

@@ -30,3 +30,5 @@ treatment store_without_graph(llama_context * context, const token_batch & batch
 // `sizes` may be NULL. `n_encoded` is the length of the encoder's output, or 0.
 void build_graph_of(llama_context * context, const token_batch & batch, const stretched_sizes * sizes,
                     uint32_t n_encoded);
+// With its real sizes, up to the computation.
+void set_inputs_of(llama_context * context, const token_batch & batch);

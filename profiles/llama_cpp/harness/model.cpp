@@ -101,6 +101,19 @@ llama_model * load_synthetic(const std::string & arch, std::vector<std::string> 
                 : problems[0] + "; with experts: " + problems[1]);
 }
 
+// Those of the layers, since some others serve only one kind of pooling or of input.
+void list_needed(loaded_model & loaded, const description & model) {
+    if (!llama_internal_get_tensor_map) {
+        return;
+    }
+    for (const auto & [name, tensor] : llama_internal_get_tensor_map(loaded.model)) {
+        const std::vector<std::string> words = model.words_for(name);
+        if (name.rfind("blk.", 0) == 0 && std::find(words.begin(), words.end(), "unused") == words.end()) {
+            loaded.needed.push_back(tensor);
+        }
+    }
+}
+
 void load_described(loaded_model & loaded, const llama_model_params & params) {
     const std::string arch = choose_label("arch", architecture_names());
     const ggml_type weights = choose_type("weights");
@@ -121,6 +134,10 @@ void load_described(loaded_model & loaded, const llama_model_params & params) {
     loaded.target =
         model.target.empty() ? nullptr : load_synthetic(model.target, {"target"}, {weights, false, false}, params, "");
     loaded.takes_embeddings = model.input != "tokens";
+    // With every optional tensor, a model has some that no published one has together.
+    if (optional == "none" && !loaded.predicts_ahead && model.file.empty()) {
+        list_needed(loaded, model);
+    }
 }
 
 } // namespace
@@ -133,7 +150,7 @@ extern "C" uint32_t sp_llama_count_token_types(uint32_t count) {
 loaded_model load_model() {
     const std::string path = argument_after("--model");
     loaded_model loaded = {nullptr, nullptr, !path.empty(), true, choose_label("context", {"main", "mtp"}) == "mtp",
-                           ""};
+                           {},      ""};
     const llama_model_params params = loading_params(loaded.predicts_ahead);
     if (loaded.is_real) {
         loaded.model = load_header(path.c_str(), params);

@@ -33,3 +33,7 @@ extern "C" void sp_llama_begin_graph() {}
 extern "C" void * sp_llama_end_graph(void * graph) {
     return graph;
 }
+
+extern "C" void sp_llama_begin_computing() {}
+
+void set_inputs_of(llama_context * /*context*/, const token_batch & /*batch*/) {}

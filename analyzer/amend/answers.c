@@ -1,5 +1,5 @@
 // What a backend's summaries say of the nodes of one record.
-#include "analyzer/dispatch/pass.h"
+#include "analyzer/amend/pass.h"
 #include "base/process.h"
 #include "base/random.h"
 #include "rules/backend.h"
@@ -27,9 +27,9 @@ struct sp_known * sp_pass_add_known(struct sp_pass * pass, uint64_t key, const s
     return known;
 }
 
-struct sp_known * sp_pass_know(struct sp_pass * pass, uint32_t node) {
-    if (pass->nodes[node]) {
-        return pass->nodes[node];
+uint64_t sp_pass_key(struct sp_pass * pass, uint32_t node) {
+    if (pass->keys[node]) {
+        return pass->keys[node];
     }
     const struct sp_recorded_node * recorded = &pass->amendment.record->nodes[node];
     const struct sp_recorded_number * numbers = pass->amendment.record->words + recorded->first_word;
@@ -39,7 +39,12 @@ struct sp_known * sp_pass_know(struct sp_pass * pass, uint32_t node) {
         key = numbers[i].term ? sp_mix_word(sp_mix_word(key, UINT64_MAX), pass->import.terms[numbers[i].term])
                               : sp_mix_word(key, is_free ? 0 : (uint64_t) numbers[i].value);
     }
-    pass->nodes[node] = sp_map_get(&pass->tracing->known, key);
+    return pass->keys[node] = key;
+}
+
+struct sp_known * sp_pass_know(struct sp_pass * pass, uint32_t node) {
+    uint64_t key = sp_pass_key(pass, node);
+    pass->nodes[node] = pass->nodes[node] ? pass->nodes[node] : sp_map_get(&pass->tracing->known, key);
     if (!pass->nodes[node]) {
         struct sp_words words = {0};
         sp_pass_words(pass, node, false, &words);
@@ -47,6 +52,18 @@ struct sp_known * sp_pass_know(struct sp_pass * pass, uint32_t node) {
         free(words.items);
     }
     return pass->nodes[node];
+}
+
+void sp_pass_add_step(struct sp_pass * pass, struct sp_literal literal, const struct sp_stack * stack) {
+    uint64_t key = sp_mix_word(literal.outside, (uint64_t) literal.term << 1);
+    for (unsigned shift = 0; shift < 128; shift += 64) {
+        key = sp_mix_word(sp_mix_word(key, (uint64_t) (literal.range.lo >> shift)),
+                          (uint64_t) (literal.range.hi >> shift));
+    }
+    if (!sp_map_get(&pass->denied, key)) {
+        sp_map_put(&pass->denied, key, pass);
+        sp_amend_step(&pass->amendment, literal, stack);
+    }
 }
 
 static const struct sp_stack * first_use(const struct sp_record * record, uint32_t node) {
@@ -69,14 +86,10 @@ static struct sp_answer_of_backend apply(struct sp_pass * pass, const struct sp_
             }
             return (struct sp_answer_of_backend) {test->outcome, answer.cause, true};
         }
-        uint64_t key = sp_mix_word(
-            sp_mix_word(sp_mix_word(test->denial.outside, test->denial.term), (uint64_t) test->denial.range.lo),
-            (uint64_t) test->denial.range.hi);
         if (!sp_evaluate_literal(evaluator, test->denial)) { // its value is too large
             answer.is_known = false;
-        } else if (!sp_map_get(&pass->denied, key)) {
-            sp_map_put(&pass->denied, key, pass);
-            sp_amend_step(&pass->amendment, test->denial, stack);
+        } else {
+            sp_pass_add_step(pass, test->denial, stack);
         }
     }
     return answer;

@@ -12,6 +12,8 @@ struct sp_amendment {
 };
 
 sp_text sp_amend_text(struct sp_amendment * amendment, const char * text);
+// As the record has it.
+struct sp_literal sp_amend_literal(struct sp_amendment * amendment, struct sp_literal literal);
 // The literal holds at the record's point, and now bounds its region. Returns it as the record has it.
 struct sp_literal sp_amend_step(struct sp_amendment * amendment, struct sp_literal literal,
                                 const struct sp_stack * stack);

@@ -1,27 +1,35 @@
 // Holds the rule book's claims about each node to the backends' answers.
 #include <inttypes.h>
+#include <stdio.h>
 
-#include "analyzer/dispatch/pass.h"
+#include "analyzer/amend/pass.h"
 #include "base/file.h"
 #include "rules/backend.h"
 
-static char * words_text(const struct sp_record * record, const struct sp_recorded_node * node) {
-    char * text = NULL;
-    for (uint32_t i = 0; i < node->n_words; i++) {
-        sp_append(&text, "%s%" PRId64, i ? " " : "", record->words[node->first_word + i].value);
+sp_text sp_pass_words_text(struct sp_pass * pass, uint32_t node) {
+    const struct sp_record * record = pass->amendment.record;
+    char * text = sp_format("%s", "");
+    for (uint32_t i = 0; i < record->nodes[node].n_words; i++) {
+        sp_append(&text, "%s%" PRId64, i ? " " : "", record->words[record->nodes[node].first_word + i].value);
     }
-    return text;
+    sp_text kept = sp_amend_text(&pass->amendment, text);
+    free(text);
+    return kept;
 }
 
-static void show_operands(struct sp_pass * pass, const struct sp_recorded_scene * scene,
-                          struct sp_recorded_violation * violation) {
-    const struct sp_strings * roles = SP_STRINGS("node", "src0", "src1");
-    violation->scene = *scene;
-    for (size_t i = 0; i < roles->count * scene->n_tensors; i++) {
-        struct sp_recorded_tensor tensor = scene->tensors[i % scene->n_tensors];
-        if (sp_equal(pass->amendment.record->text + tensor.role, roles->items[i / scene->n_tensors])) {
-            tensor.role = i < scene->n_tensors ? sp_amend_text(&pass->amendment, "result") : tensor.role;
-            violation->tensors[violation->n_tensors++] = tensor;
+void sp_pass_show(struct sp_pass * pass, uint32_t node, unsigned shown, struct sp_recorded_violation * violation) {
+    const struct sp_recorded_scene * scene = &pass->amendment.record->scenes[node];
+    for (int place = 0; pass->has_scenes && place <= SP_MAX_SOURCES; place++) {
+        char role[16] = "node";
+        if (place) {
+            snprintf(role, sizeof role, "src%d", place - 1);
+        }
+        for (size_t i = 0; (!place || shown >> (place - 1) & 1) && i < scene->n_tensors; i++) {
+            struct sp_recorded_tensor tensor = scene->tensors[i];
+            if (sp_equal(pass->amendment.record->text + tensor.role, role) && violation->n_tensors < SP_MAX_ROLES) {
+                tensor.role = place ? tensor.role : sp_amend_text(&pass->amendment, "result");
+                violation->tensors[violation->n_tensors++] = tensor;
+            }
         }
     }
 }
@@ -38,7 +46,7 @@ void sp_pass_add_violation(struct sp_pass * pass, const struct sp_recorded_use *
     if (!violation) {
         return;
     }
-    char *place = place_text(pass, answer.outcome->place), *words = words_text(record, &record->nodes[use->node]),
+    char *place = place_text(pass, answer.outcome->place),
          *message = sp_format("%s%s%s%s", answer.outcome->message, fused ? ", in the " : "", fused ? fused : "", place);
     *violation = (struct sp_recorded_violation) {sp_amend_text(&pass->amendment, answer.outcome->rule),
                                                  sp_amend_text(&pass->amendment, message),
@@ -47,15 +55,14 @@ void sp_pass_add_violation(struct sp_pass * pass, const struct sp_recorded_use *
                                                  use->made_at,
                                                  .digest = record->nodes[use->node].digest,
                                                  .backend = backend,
-                                                 .words = sp_amend_text(&pass->amendment, words),
+                                                 .words = sp_pass_words_text(pass, use->node),
                                                  .kind = known->key};
-    if (pass->has_scenes) {
-        show_operands(pass, &record->scenes[use->node], violation);
-        violation->scene.n_tensors = fused ? 0 : violation->scene.n_tensors; // the first node alone would not fail
+    sp_pass_show(pass, use->node, 3, violation);
+    if (pass->has_scenes && !fused) { // the first node alone would not fail
+        violation->scene = record->scenes[use->node];
     }
     free(place);
     free(message);
-    free(words);
 }
 
 // The book's claims are dropped by taking their rule away. One that the trace bears out keeps its rule, which a

@@ -1,14 +1,15 @@
-#include "analyzer/dispatch/amender.h"
+#include "analyzer/amend/amender.h"
 
 #include <string.h>
 
-#include "analyzer/dispatch/pass.h"
+#include "analyzer/amend/pass.h"
 #include "base/process.h"
 #include "base/random.h"
 
 static bool begin(struct sp_pass * pass, const struct sp_record * record) {
     struct sp_tracing * tracing = pass->tracing;
     pass->nodes = (struct sp_known **) sp_allocate(record->n_nodes, sizeof *pass->nodes);
+    pass->keys = sp_allocate(record->n_nodes, sizeof *pass->keys);
     pthread_mutex_lock(&tracing->lock);
     if (!sp_space_import(&tracing->space, record, &pass->import, &pass->point)) {
         return false;
@@ -31,6 +32,7 @@ static void end(struct sp_pass * pass) {
     pthread_mutex_unlock(&pass->tracing->lock);
     free(pass->import.terms);
     free((void *) pass->nodes);
+    free(pass->keys);
     sp_map_clear(&pass->denied);
 }
 
@@ -65,6 +67,33 @@ static char * correct_answers(struct sp_pass * pass) {
     return NULL;
 }
 
+// The last graph of a run that did not finish may lack nodes, and so may one that was built in turns with another.
+static void settle(struct sp_pass * pass) {
+    struct sp_record * record = pass->amendment.record;
+    bool is_interleaved = false;
+    for (uint32_t i = 0; i < record->n_links; i++) {
+        is_interleaved |= record->links[i].resumes;
+    }
+    for (struct sp_recorded_violation * next = record->violations; next < record->violations + record->n_violations;
+         next++) {
+        next->words = next->use ? sp_pass_words_text(pass, record->uses[next->use - 1].node) : 0;
+    }
+    if (pass->tracing->reason) {
+        sp_pass_settle_nodes(pass);
+    }
+    struct sp_map seen = {0};
+    for (uint32_t first = 0; first < record->n_links && !pass->amendment.is_full;) {
+        struct sp_skeleton skeleton = sp_skeleton_make(record, first);
+        first += (uint32_t) skeleton.count;
+        sp_pass_follow_axes(pass, &skeleton,
+                            !is_interleaved && (first < record->n_links || record->outcome == SP_OUTCOME_FINISHED),
+                            &seen);
+        sp_pass_settle_fusions(pass, &skeleton, &seen);
+        sp_skeleton_free(&skeleton);
+    }
+    sp_map_clear(&seen);
+}
+
 static char * amend(struct sp_amender * base, struct sp_record * record, bool has_scenes, double seconds) {
     struct sp_pass pass = {(struct sp_tracing *) base, .deadline = sp_seconds() + seconds, .has_scenes = has_scenes};
     if (record->outcome == SP_OUTCOME_LOST || record->outcome == SP_OUTCOME_ERROR) {
@@ -72,7 +101,7 @@ static char * amend(struct sp_amender * base, struct sp_record * record, bool ha
     }
     pass.amendment = (struct sp_amendment) {.record = record, .space = &pass.tracing->space, .import = &pass.import};
     pass.amendment.is_full = !begin(&pass, record);
-    char * correction = pass.amendment.is_full ? NULL : correct_answers(&pass);
+    char * correction = pass.amendment.is_full || !pass.tracing->traced ? NULL : correct_answers(&pass);
     if (correction && strstr(record->text + record->placements, correction + 1)) {
         record->outcome = SP_OUTCOME_UNDECIDED;
         record->message =
@@ -81,8 +110,7 @@ static char * amend(struct sp_amender * base, struct sp_record * record, bool ha
         free(correction);
         correction = NULL;
     } else if (!correction && record->outcome != SP_OUTCOME_EXCLUDED) {
-        sp_pass_settle_nodes(&pass);
-        sp_pass_settle_fusions(&pass);
+        settle(&pass);
     }
     sp_amendment_close(&pass.amendment);
     end(&pass);
@@ -91,6 +119,9 @@ static char * amend(struct sp_amender * base, struct sp_record * record, bool ha
 
 static bool confirm(struct sp_amender * base, const struct sp_record * record,
                     const struct sp_recorded_violation * violation) {
+    if (!violation->kind) {
+        return true;
+    }
     struct sp_pass pass = {.tracing = (struct sp_tracing *) base};
     bool fails = begin(&pass, record);
     if (fails) {

@@ -1,4 +1,4 @@
-#include "analyzer/dispatch/amendment.h"
+#include "analyzer/amend/amendment.h"
 
 #include <string.h>
 
@@ -46,10 +46,15 @@ static sp_term export_term(struct sp_amendment * amendment, sp_term term) {
     return record->n_terms++;
 }
 
+struct sp_literal sp_amend_literal(struct sp_amendment * amendment, struct sp_literal literal) {
+    literal.term = export_term(amendment, literal.term);
+    return literal;
+}
+
 struct sp_literal sp_amend_step(struct sp_amendment * amendment, struct sp_literal literal,
                                 const struct sp_stack * stack) {
     struct sp_record * record = amendment->record;
-    literal.term = export_term(amendment, literal.term);
+    literal = sp_amend_literal(amendment, literal);
     if (literal.term && has_room(amendment, record->n_steps, 1, SP_MAX_STEPS)) {
         record->steps[record->n_steps++] = (struct sp_recorded_step) {.literal = literal, .stack = *stack};
     }

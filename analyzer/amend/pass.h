@@ -3,7 +3,8 @@
 
 #include <pthread.h>
 
-#include "analyzer/dispatch/amendment.h"
+#include "analyzer/amend/amendment.h"
+#include "analyzer/amend/skeleton.h"
 #include "analyzer/dispatch/instance.h"
 #include "analyzer/prove/task.h"
 
@@ -26,7 +27,8 @@ struct sp_tracing {
     struct sp_facts facts; // the ranges of the record in hand
     struct sp_evaluator evaluator;
     struct sp_map known;
-    struct sp_map fusions; // by backend and skeleton
+    struct sp_map fusions;  // by backend and skeleton
+    struct sp_map analyses; // of axes, by a graph and its terms
 };
 
 // While the lock is held.
@@ -39,7 +41,8 @@ struct sp_pass {
     double deadline;
     bool has_scenes;
     struct sp_known ** nodes; // of the record, each found on first need
-    struct sp_map denied;     // the tests that are steps already
+    uint64_t * keys;          // of their terms
+    struct sp_map denied;     // the literals that are steps already
 };
 
 // What one backend does with it, throughout the region.
@@ -56,7 +59,10 @@ struct sp_words SP_LIST(struct sp_word);
 // Appends those of a node of the record.
 void sp_pass_words(struct sp_pass * pass, uint32_t node, bool is_output, struct sp_words * words);
 struct sp_known * sp_pass_add_known(struct sp_pass * pass, uint64_t key, const struct sp_words * words);
+uint64_t sp_pass_key(struct sp_pass * pass, uint32_t node);
 struct sp_known * sp_pass_know(struct sp_pass * pass, uint32_t node);
+// Unless it is one already.
+void sp_pass_add_step(struct sp_pass * pass, struct sp_literal literal, const struct sp_stack * stack);
 // Each adds the steps that make the answer hold in the whole region, or notes that `title` was not decided.
 struct sp_answer_of_backend sp_pass_ask(struct sp_pass * pass, struct sp_known * known, const char * title,
                                         const struct sp_stack * stack, enum sp_backend_id backend);
@@ -72,6 +78,16 @@ void sp_pass_settle_nodes(struct sp_pass * pass);
 void sp_pass_add_violation(struct sp_pass * pass, const struct sp_recorded_use * use, const struct sp_known * known,
                            enum sp_backend_id backend, struct sp_answer_of_backend answer, const char * fused);
 
-// In windows.c.
+// Of the node, as a native run is told them.
+sp_text sp_pass_words_text(struct sp_pass * pass, uint32_t node);
+// Those of the node's recorded scene that are in `shown`: bit i for source i.
+void sp_pass_show(struct sp_pass * pass, uint32_t node, unsigned shown, struct sp_recorded_violation * violation);
 
-void sp_pass_settle_fusions(struct sp_pass * pass);
+// In windows.c. `seen` lasts for the record.
+
+void sp_pass_settle_fusions(struct sp_pass * pass, const struct sp_skeleton * skeleton, struct sp_map * seen);
+
+// In meaning.c.
+
+void sp_pass_follow_axes(struct sp_pass * pass, const struct sp_skeleton * skeleton, bool is_complete,
+                         struct sp_map * seen);

@@ -1,4 +1,4 @@
-#include "analyzer/dispatch/skeleton.h"
+#include "analyzer/amend/skeleton.h"
 
 #include <stdio.h>
 #include <string.h>

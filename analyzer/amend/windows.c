@@ -1,6 +1,6 @@
 // Holds each run of nodes that a backend may fuse to that backend's code.
-#include "analyzer/dispatch/pass.h"
-#include "analyzer/dispatch/skeleton.h"
+#include "analyzer/amend/pass.h"
+
 #include "base/random.h"
 #include "rules/ops.h"
 #include "runtime/ggml/words.h"
@@ -44,7 +44,7 @@ static uint64_t key_of(struct sp_pass * pass, struct view * view) {
         if (!sp_link_node(view->skeleton->record, link)) {
             return 0;
         }
-        key = sp_mix_word(sp_mix_word(key, sp_pass_know(pass, node_at(view, i))->key), is_output(view, i));
+        key = sp_mix_word(sp_mix_word(key, sp_pass_key(pass, node_at(view, i))), is_output(view, i));
         for (size_t j = 0; j < link->n_edges; j++) {
             key = sp_mix_word(key, number_in(view, sp_skeleton_numbers(view->skeleton, link)[2 * j]));
         }
@@ -142,26 +142,17 @@ static const struct sp_fusions * fusions_of(struct sp_tracing * tracing, const s
     return sp_map_get(&tracing->fusions, key);
 }
 
-void sp_pass_settle_fusions(struct sp_pass * pass) {
-    const struct sp_record * record = pass->amendment.record;
-    struct sp_map seen = {0};
-    for (uint32_t first = 0; pass->tracing->traced && first < record->n_links && !pass->amendment.is_full;) {
-        struct sp_skeleton skeleton = sp_skeleton_make(record, first);
-        for (enum sp_backend_id backend = 0; skeleton.count > 1 && backend < SP_N_BACKENDS; backend++) {
-            if (!pass->tracing->target.devices[backend] || !(pass->tracing->traced >> backend & 1)) {
-                continue;
-            }
-            const struct sp_fusions * fusions = fusions_of(pass->tracing, &skeleton, backend);
-            if (fusions->problem) {
-                sp_pass_note_untraced(pass, "fused nodes", backend, (struct sp_place) {0}, fusions->problem);
-            }
-            for (size_t i = 0; i < fusions->windows.count; i++) {
-                settle(pass, &(struct view) {.skeleton = &skeleton, .window = fusions->windows.items[i]}, backend,
-                       &seen);
-            }
+void sp_pass_settle_fusions(struct sp_pass * pass, const struct sp_skeleton * skeleton, struct sp_map * seen) {
+    for (enum sp_backend_id backend = 0; skeleton->count > 1 && backend < SP_N_BACKENDS; backend++) {
+        if (!pass->tracing->target.devices[backend] || !(pass->tracing->traced >> backend & 1)) {
+            continue;
         }
-        first += (uint32_t) skeleton.count;
-        sp_skeleton_free(&skeleton);
+        const struct sp_fusions * fusions = fusions_of(pass->tracing, skeleton, backend);
+        if (fusions->problem) {
+            sp_pass_note_untraced(pass, "fused nodes", backend, (struct sp_place) {0}, fusions->problem);
+        }
+        for (size_t i = 0; i < fusions->windows.count; i++) {
+            settle(pass, &(struct view) {.skeleton = skeleton, .window = fusions->windows.items[i]}, backend, seen);
+        }
     }
-    sp_map_clear(&seen);
 }

@@ -1,0 +1,6 @@
+load("//bazel:folder.bzl", "c_folder")
+
+c_folder(
+    users = ["analyzer/amend"],
+    deps = ["//analyzer/solve"],
+)

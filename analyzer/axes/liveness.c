@@ -1,0 +1,152 @@
+#include "analyzer/axes/liveness.h"
+
+#include <string.h>
+
+#include "analyzer/axes/digits.h"
+
+enum { MAX_MARKED = 1 << 20 };
+
+struct readers SP_LIST(struct sp_placement);
+
+// A tensor that nothing takes is what the graph is for.
+static bool is_reader(const struct sp_graph_tensor * tensor) {
+    return tensor->is_read || tensor->is_output || !tensor->is_viewed;
+}
+
+// False if some reader cannot be told apart from one of every channel.
+static bool find_readers(struct sp_reasoning * r, const struct sp_whole_graph * graph, const struct sp_levels * levels,
+                         struct readers * readers) {
+    const struct sp_graph_tensor * owner = graph->nodes[r->node];
+    for (size_t i = r->node + 1; i < graph->count; i++) {
+        const struct sp_graph_tensor * view = graph->nodes[i];
+        if (view->owner != owner || !is_reader(view)) {
+            continue;
+        }
+        if (!view->has_layout || !view->op || view->op->flow == SP_FLOW_REGROUP) {
+            return false;
+        }
+        for (size_t j = 0; j < SP_DIMS; j++) {
+            if (!sp_is_at_most(r, sp_number(r, 1), view->ne[j])) {
+                return false;
+            }
+        }
+        SP_PUSH(readers, sp_place_view(r, levels, view, view->offset, false));
+        if (readers->items[readers->count - 1].fit != SP_FITS) {
+            return false;
+        }
+    }
+    return readers->count;
+}
+
+static bool is_constant(const struct sp_reasoning * r, const struct sp_placement * reader) {
+    bool is = sp_is_fixed(r, reader->start[0]);
+    for (const struct sp_stretch * next = reader->stretches; next < reader->stretches + reader->count; next++) {
+        is &= sp_is_number(r, next->digits[0], 0) ||
+              (sp_is_fixed(r, next->digits[0]) && sp_is_fixed(r, next->count) && sp_value_at(r, next->digits[0]) > 0);
+    }
+    return is;
+}
+
+// Each stretch repeats the set so far.
+static void mark(const struct sp_reasoning * r, const struct sp_placement * reader, bool * read, size_t width) {
+    bool * own = sp_allocate(width, sizeof *own);
+    own[sp_value_at(r, reader->start[0])] = true;
+    for (const struct sp_stretch * next = reader->stretches; next < reader->stretches + reader->count; next++) {
+        size_t step = (size_t) sp_value_at(r, next->digits[0]), count = (size_t) sp_value_at(r, next->count);
+        for (size_t at = width; step && at-- > 0;) {
+            for (size_t i = 1; own[at] && i < count && !own[at + i * step]; i++) {
+                own[at + i * step] = true;
+            }
+        }
+    }
+    for (size_t i = 0; i < width; i++) {
+        read[i] |= own[i];
+    }
+    free(own);
+}
+
+// These two give the first channels that are not read, or an empty interval.
+static struct sp_interval find_exactly(const struct sp_reasoning * r, const struct readers * readers, size_t width) {
+    bool * read = sp_allocate(width + 1, sizeof *read);
+    for (size_t i = 0; i < readers->count; i++) {
+        mark(r, &readers->items[i], read, width);
+    }
+    size_t first = (size_t) ((bool *) memchr(read, false, width + 1) - read), end = first;
+    while (end < width && !read[end]) {
+        end++;
+    }
+    free(read);
+    return (struct sp_interval) {first, (sp_int) end - 1};
+}
+
+// Each reader counts as taking all from its first channel to its last.
+static struct sp_interval find_by_ends(struct sp_reasoning * r, const struct readers * readers, sp_term width) {
+    sp_term covered = sp_number(r, 0), (*ends)[2] = sp_allocate(readers->count, sizeof *ends);
+    for (size_t i = 0; i < readers->count; i++) {
+        sp_placement_reach(r, &readers->items[i], 0, ends[i]);
+    }
+    for (bool grows = true; grows;) {
+        grows = false;
+        for (size_t i = 0; i < readers->count; i++) {
+            if (sp_value_at(r, ends[i][0]) <= sp_value_at(r, covered) &&
+                sp_value_at(r, covered) <= sp_value_at(r, ends[i][1])) {
+                grows = sp_is_at_most(r, ends[i][0], covered);
+                covered = sp_sum(r, ends[i][1], sp_number(r, 1));
+            }
+        }
+    }
+    struct sp_interval unread = {sp_value_at(r, covered), sp_value_at(r, width) - 1};
+    for (size_t i = 0; unread.lo <= unread.hi && i < readers->count; i++) {
+        if (sp_is_at_most(r, covered, ends[i][1]) && !sp_is_at_most(r, ends[i][0], covered)) {
+            unread.hi = sp_int_min(unread.hi, sp_value_at(r, ends[i][0]) - 1);
+        }
+    }
+    free(ends);
+    return sp_is_at_most(r, width, covered) ? (struct sp_interval) {1, 0} : unread;
+}
+
+// The view that starts last in a row, which is where a wrong offset mostly is.
+static size_t find_suspect(const struct sp_reasoning * r, const struct sp_whole_graph * graph, sp_term row) {
+    size_t suspect = r->node;
+    sp_int latest = 0;
+    for (size_t i = r->node + 1; i < graph->count; i++) {
+        const struct sp_graph_tensor * view = graph->nodes[i];
+        if (view->owner == graph->nodes[r->node] && view->has_layout && view->op && view->op->flow == SP_FLOW_VIEW &&
+            sp_value_at(r, view->offset) % sp_value_at(r, row) >= latest) {
+            latest = sp_value_at(r, view->offset) % sp_value_at(r, row);
+            suspect = i;
+        }
+    }
+    return suspect;
+}
+
+void sp_find_unread_channels(struct sp_reasoning * r, const struct sp_whole_graph * graph) {
+    const struct sp_graph_tensor * owner = graph->nodes[r->node];
+    if (owner->owner != owner || !owner->op || !sp_is_computed(owner) || is_reader(owner) || owner->block != 1) {
+        return;
+    }
+    struct sp_run run = sp_run_of(owner->axes, SP_DIMS);
+    sp_term width = sp_number(r, 1);
+    for (size_t i = 0; i < run.count && run.items[i].kind == SP_AXIS_CHANNELS; i++) {
+        width = sp_product(r, width, run.items[i].extent);
+    }
+    struct sp_levels levels = {
+        {{{width, SP_AXIS_CHANNELS}, owner->nb[0]}, {{0}, sp_product(r, width, owner->nb[0])}}, 2, true};
+    struct readers readers = {0};
+    if (!sp_is_number(r, width, 1) && sp_value_at(r, width) > 0 && find_readers(r, graph, &levels, &readers)) {
+        bool is_exact = sp_is_fixed(r, width) && sp_value_at(r, width) <= MAX_MARKED;
+        for (size_t i = 0; i < readers.count; i++) {
+            is_exact &= is_constant(r, &readers.items[i]);
+        }
+        struct sp_interval unread =
+            is_exact ? find_exactly(r, &readers, (size_t) sp_value_at(r, width)) : find_by_ends(r, &readers, width);
+        if (!sp_interval_is_empty(unread)) {
+            sp_note_confusion(
+                r, SP_RULE_UNREAD_CHANNELS, 1,
+                sp_format("channels %lld to %lld of the %lld that are computed are in no view that is read",
+                          (long long) unread.lo, (long long) unread.hi, (long long) sp_value_at(r, width)));
+            r->confusions.items[r->confusions.count - 1].node = find_suspect(r, graph, levels.items[1].stride);
+        }
+    }
+    free(readers.items);
+}

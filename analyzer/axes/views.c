@@ -1,0 +1,180 @@
+#include "analyzer/axes/views.h"
+
+#include "analyzer/axes/digits.h"
+#include "term/algebra.h"
+
+static bool is_cache(const struct sp_graph_tensor * tensor) {
+    return !tensor->owner->is_node && tensor->owner->is_written;
+}
+
+// These two are findings of their own.
+static bool splits_blocks(const struct sp_reasoning * r, const struct sp_graph_tensor * view) {
+    bool splits = view->block > 1 && sp_value_at(r, view->offset) % view->size;
+    for (size_t i = 1; view->block > 1 && i < SP_DIMS; i++) {
+        splits |= sp_value_at(r, view->ne[i]) > 1 && sp_value_at(r, view->nb[i]) % view->size;
+    }
+    return splits;
+}
+
+static bool leaves_owner(const struct sp_reasoning * r, const struct sp_graph_tensor * view) {
+    sp_int last = sp_value_at(r, view->offset), size = 0;
+    for (size_t i = 0; i < SP_DIMS; i++) {
+        last += (sp_value_at(r, view->ne[i]) / (i ? 1 : view->block) - 1) * sp_value_at(r, view->nb[i]);
+        size += (sp_value_at(r, view->owner->ne[i]) / (i ? 1 : view->block) - 1) * sp_value_at(r, view->owner->nb[i]);
+    }
+    return last > size;
+}
+
+// Whether the outer counts pieces of a length that was rounded up to whole inner ones.
+static bool counts_chunks(const struct sp_reasoning * r, sp_term outer, sp_term inner) {
+    const struct sp_node * nodes = r->space->terms.nodes;
+    sp_term atoms[SP_MAX_ATOMS];
+    bool counts = false;
+    for (size_t i = sp_term_atoms(&r->space->terms, outer, atoms); i-- > 0;) {
+        sp_term divisor = nodes[atoms[i]].operands[1];
+        counts |= nodes[atoms[i]].kind == SP_TERM_QUOTIENT && sp_exact_quotient(r, divisor, inner);
+    }
+    return counts;
+}
+
+static bool may_join(const struct sp_reasoning * r, struct sp_axis inner, struct sp_axis outer, bool as_chunks) {
+    if (inner.kind && outer.kind && inner.kind != outer.kind) {
+        return false;
+    }
+    if (sp_is_fixed(r, inner.extent) && sp_is_fixed(r, outer.extent)) { // a loop may have counted the chunks
+        return !as_chunks || outer.kind == SP_AXIS_TOKENS;
+    }
+    return counts_chunks(r, outer.extent, inner.extent);
+}
+
+static void join_neighbours(const struct sp_reasoning * r, struct sp_levels * levels, bool as_chunks) {
+    size_t kept = 0;
+    for (size_t i = 0; i < levels->count; i++) {
+        struct sp_level level = levels->items[i], *last = kept ? &levels->items[kept - 1] : NULL;
+        if (last && may_join(r, last->axis, level.axis, as_chunks) &&
+            sp_product(r, last->stride, last->axis.extent) == level.stride) {
+            last->axis.extent = sp_product(r, last->axis.extent, level.axis.extent);
+        } else {
+            levels->items[kept++] = level;
+        }
+    }
+    levels->count = kept;
+}
+
+// Chunks are one axis, and nothing tells a wrong grouping of constant neighbours. False if there are neither.
+static bool join_levels(const struct sp_reasoning * r, struct sp_levels * levels) {
+    size_t before = levels->count;
+    join_neighbours(r, levels, true);
+    join_neighbours(r, levels, false);
+    return levels->count < before;
+}
+
+// A cache of values may be declared by cells and laid out by channels.
+static bool transpose(struct sp_reasoning * r, const struct sp_graph_tensor * leaf, int64_t block,
+                      struct sp_levels * levels) {
+    struct sp_graph_tensor turned = *leaf;
+    turned.axes[0] = leaf->axes[1];
+    turned.axes[1] = leaf->axes[0];
+    turned.nb[1] = sp_product(r, leaf->nb[0], leaf->ne[1]);
+    return block == 1 && leaf->axes[0].count && leaf->axes[1].count && sp_levels_of(r, &turned, block, levels);
+}
+
+// A window moves on by one element, or along an axis that is no weight's.
+static bool overlaps_in_channels(const struct sp_reasoning * r, const struct sp_levels * levels,
+                                 const struct sp_placement * placement, bool is_in_cache) {
+    const struct sp_stretch * end = placement->stretches + placement->count;
+    for (const struct sp_stretch * a = placement->stretches; a < end; a++) {
+        for (const struct sp_stretch * b = placement->stretches; a->level >= 0 && b < end; b++) {
+            struct sp_axis axis = levels->items[a->level].axis;
+            sp_term inner = a->digits[a->level], outer = b->digits[a->level];
+            if (a == b || a->level != b->level || !(is_in_cache || axis.kind == SP_AXIS_CHANNELS) ||
+                !sp_is_fixed(r, sp_product(r, sp_product(r, a->count, b->count), sp_product(r, inner, outer)))) {
+                continue;
+            }
+            sp_int small = sp_value_at(r, inner), large = sp_value_at(r, outer);
+            if (small > 0 && large > 1 && large % small == 0 && large < small * sp_value_at(r, a->count)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void adopt(const struct sp_reasoning * r, const struct sp_levels * levels, const struct sp_placement * placement,
+                  struct sp_graph_tensor * view) {
+    for (const struct sp_stretch * next = placement->stretches; next < placement->stretches + placement->count;
+         next++) {
+        struct sp_axis from = next->level < 0 ? (struct sp_axis) {0} : levels->items[next->level].axis;
+        // A varying number of a weight's rows may well be one for each token.
+        bool is_same = from.kind != SP_AXIS_CHANNELS || sp_is_fixed(r, next->count) || !sp_is_fixed(r, from.extent);
+        sp_axes_append(r, &view->axes[next->dimension],
+                       (struct sp_axis) {next->count, is_same ? from.kind : SP_AXIS_UNKNOWN});
+    }
+    view->has_axes = true;
+}
+
+static const char * describe(const struct sp_reasoning * r, const struct sp_levels * levels,
+                             const struct sp_placement * placement) {
+    size_t at = placement->level;
+    if (placement->fit == SP_FALLS_IN_GAP) {
+        return "a view's offset or stride falls between the elements of its source";
+    }
+    const char * inner = sp_axis_name(r, levels->items[at].axis, !at);
+    return at + 1 == levels->count ? sp_format("a view runs past its source's %s", inner)
+                                   : sp_format("a view runs out of the %s of one of its source's %s", inner,
+                                               sp_axis_name(r, levels->items[at + 1].axis, false));
+}
+
+// A view may step aside from its source to other channels of their owner, if it keeps the source's strides.
+static bool steps_aside(struct sp_reasoning * r, const struct sp_graph_tensor * view, struct sp_levels * levels) {
+    bool keeps_strides = view->sources[0] != view->owner && view->owner->has_axes &&
+                         sp_place_view(r, levels, view, sp_number(r, 0), false).fit == SP_FITS;
+    levels->has_open_top = true;
+    return keeps_strides && sp_levels_of(r, view->owner, view->block, levels);
+}
+
+enum reading { AS_DECLARED, GOING_BACK, JOINED, TRANSPOSED, IN_OWNER, N_READINGS };
+
+void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
+    const struct sp_graph_tensor *source = view->sources[0],
+                                 *shape = source->first_shape ? source->first_shape : source;
+    struct sp_levels declared = {.has_open_top = source == source->owner};
+    if (splits_blocks(r, view) || leaves_owner(r, view) || !shape->has_axes ||
+        !sp_levels_of(r, shape, view->block, &declared)) {
+        return;
+    }
+    size_t n_before = r->literals.count;
+    struct sp_literal cause = {0};
+    const char * problem = NULL;
+    for (enum reading reading = AS_DECLARED; reading < N_READINGS; reading++) {
+        struct sp_levels levels = declared;
+        if ((reading == JOINED && (is_cache(source) || !join_levels(r, &levels))) ||
+            (reading == TRANSPOSED && (source->is_node || !transpose(r, source, view->block, &levels))) ||
+            (reading == IN_OWNER && !steps_aside(r, view, &levels))) {
+            continue;
+        }
+        size_t first = r->literals.count;
+        struct sp_placement placement = sp_place_view(
+            r, &levels, view, reading == IN_OWNER ? view->offset : sp_difference(r, view->offset, source->offset),
+            reading == GOING_BACK);
+        if (placement.fit == SP_FITS) { // why the other readings failed no longer matters
+            for (size_t i = first; i < r->literals.count; i++) {
+                r->literals.items[n_before++] = r->literals.items[i];
+            }
+            r->literals.count = n_before;
+            if (overlaps_in_channels(r, &levels, &placement, is_cache(source) && levels.count > 1)) {
+                sp_note_confusion(r, SP_RULE_VIEW_AXES, 1, "a view's rows overlap each other in its source's channels");
+            }
+            adopt(r, &levels, &placement, view);
+            return;
+        }
+        if (reading == AS_DECLARED && placement.fit != SP_FIT_UNKNOWN) {
+            problem = describe(r, &levels, &placement);
+            cause = r->literals.count > first ? r->literals.items[r->literals.count - 1] : cause;
+        }
+    }
+    if (problem && !(source->op && source->op->flow == SP_FLOW_PACKED)) {
+        sp_note_confusion(r, SP_RULE_VIEW_AXES, 1, problem);
+        r->confusions.items[r->confusions.count - 1].cause = cause;
+    }
+}

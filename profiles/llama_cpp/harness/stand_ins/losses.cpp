@@ -1,0 +1,14 @@
+// Nothing that a builder loses is looked for.
+#include "../losses.h"
+
+void expect_weights_of(const loaded_model & /*loaded*/) {}
+
+void look_at_inputs() {}
+
+bool has_idle_input() {
+    return false;
+}
+
+extern "C" void * sp_llama_look_for_losses(void * graph) {
+    return graph;
+}

@@ -1,0 +1,85 @@
+"""Graphs that are valid and wrong: axes, losses and indices."""
+import unittest
+
+from program import NOTATION, START, ProgramTest, holds
+
+SIZES = 'int64_t n_tokens = sp_range("n_tokens", 1, 300), n_seqs = sp_range("n_seqs", 1, 8);'
+PROJECTED = "struct ggml_tensor * x = ggml_mul_mat(ctx, F32(16, 96), F32(16, n_tokens, n_seqs));"
+LOOKUP = """#include <ggml-cpu.h>
+#include <stdlib.h>
+int main(int count, char ** words) {
+    struct ggml_context * ctx = ggml_init((struct ggml_init_params){1 << 20, NULL, false});
+    struct ggml_cgraph * graph = ggml_new_graph(ctx);
+    struct ggml_tensor * ids = ggml_new_tensor_1d(ctx, GGML_TYPE_I32, 3), * table = ggml_new_tensor_2d(ctx, GGML_TYPE_F32, 8, 5);
+    ggml_build_forward_expand(graph, ggml_get_rows(ctx, table, ids));
+    ggml_build_forward_expand(graph, ggml_cont(ctx, ggml_view_2d(ctx, table, 8, 3, 24, 0)));
+    for (int i = 1; i < count; i++) {
+        ggml_set_i32(ids, 0);
+        ggml_set_i32_1d(ids, 2, atoi(words[i]));
+        ggml_graph_compute_with_ctx(ctx, graph, 1);
+    }
+}
+"""
+
+
+class Meaning(ProgramTest):
+    def findings(self, result, before=PROJECTED):
+        report = self.check(self.harness(f"{SIZES} {START} {before} ggml_build_forward_expand(graph, {result});", NOTATION))
+        self.assertIn(report["verdict"], ["proved", "failed"], report)
+        return report["findings"]
+
+    def assert_finds(self, rule, condition, *build):
+        (finding,) = self.findings(*build)
+        self.assertEqual(finding["rule"], rule)
+        self.assertTrue(holds(condition, finding["witness"]), finding)
+        return finding
+
+    def test_a_permutation_that_is_not_undone_mixes_sequences(self):
+        swapped = "ggml_cont_4d(ctx, ggml_permute(ctx, x, 0, 2, 1, 3), 32, 3, %s)"
+        finding = self.assert_finds("reshape-axes", "n_tokens > 1 && n_seqs > 1", swapped % "n_tokens, n_seqs")
+        self.assertIn("sequences and tokens", finding["message"])
+        self.assertEqual(self.findings(swapped % "n_seqs, n_tokens"), [])
+
+    def test_padded_chunks_may_be_cut_back(self):
+        chunks = PROJECTED + """int64_t pad = (64 - n_tokens % 64) % 64, n_chunks = (n_tokens + pad) / 64;
+            x = ggml_relu(ctx, ggml_reshape_4d(ctx, ggml_pad(ctx, x, 0, pad, 0, 0), 96, 64, n_chunks, n_seqs));"""
+        cut = "ggml_cont(ctx, ggml_view_3d(ctx, x, 96, n_tokens, n_seqs, x->nb[1], %s, 0))"
+        self.assertEqual(self.findings(cut % "x->nb[3]", chunks), [])
+        self.assert_finds("view-axes", "n_seqs > 1 && n_tokens % 64 != 0", cut % "n_tokens * x->nb[1]", chunks)
+
+    def test_a_part_that_is_taken_twice_leaves_another_unread(self):
+        part = "ggml_view_3d(ctx, x, 48, n_tokens, n_seqs, x->nb[1], x->nb[2], %d)"
+        finding = self.assert_finds("unread-channels", "n_tokens > 0", f"ggml_mul(ctx, {part % 0}, {part % 0})")
+        self.assertIn("48 to 95", finding["message"])
+        self.assertEqual(self.findings(f"ggml_mul(ctx, {part % 0}, {part % 192})"), [])
+
+    def test_a_harness_says_what_it_expects(self):
+        dropped = """struct ggml_tensor * norm = F32(16), * x = F32(16, n_tokens), * y = ggml_mul(ctx, x, norm);
+            x = ggml_relu(ctx, n_seqs > 5 ? x : y); ggml_build_forward_expand(graph, x);"""
+        self.assert_finds("unused-weight", "n_seqs > 5", "x", dropped + "sp_expect_in_graph(graph, norm);")
+        self.assert_finds("output-rows", "n_tokens > 32", "x", dropped + "sp_expect_rows(x, n_tokens < 32 ? n_tokens : 32);")
+
+    def test_ids_of_an_earlier_graph_in_the_same_memory_are_forgotten(self):
+        name = self.harness("""static char pool[1 << 20]; static int32_t data[4];
+            int64_t n_rows = sp_range("n_rows", 4, 9);
+            for (int round = 0; round < 2; round++) {
+                struct ggml_context * old = ctx;
+                ctx = ggml_init((struct ggml_init_params){sizeof pool, pool, true});
+                ggml_free(old);
+                struct ggml_tensor * table = F32(8, n_rows), * ids = round ? ggml_cast(ctx, F32(4), GGML_TYPE_I32) : (F32(4), I32(4));
+                ids->data = data;
+                ggml_build_forward_expand(ggml_new_graph(ctx), ggml_get_rows(ctx, table, ids));
+            }
+            data[0] = 99;""", NOTATION)
+        self.check(name, verdict="proved")
+
+    def test_a_running_program_is_stopped_by_a_real_index_and_never_by_a_guess(self):
+        self.write("lookup.c", LOOKUP)
+        program = self.build("lookup.c")
+        self.assertEqual(self.shapeproof("run", "--", program, "0", "4").status, 0)
+        for wrong in ["5", "-1"]:
+            run = self.shapeproof("run", "--", program, "4", wrong)
+            self.assertEqual((run.status, "[index-range]" in run.errors), (1, True), run.errors)
+
+
+unittest.main()
