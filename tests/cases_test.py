@@ -45,7 +45,7 @@ class Cases(ProgramTest):
                 continue
             run = run_at(finding["witness"])
             if finding["rule"] in PROVER_ONLY:
-                self.assertEqual((run.status, "broken rule" in run.errors), (0, False), run.errors)
+                self.assertNotIn(f"[{finding['rule']}]", run.errors)
                 continue
             self.assertNotEqual(run.status, 0)
             self.assertIn(finding["rule"], re.findall(r"broken rule \[(.*?)\]", run.errors))

@@ -9,6 +9,7 @@ struct analysis {
     struct sp_literals literals;
     struct sp_confusions confusions;
     const struct analysis * older;
+    bool is_local; // and only in the region that it was made for
 };
 
 static sp_term term_of(struct sp_pass * pass, struct sp_recorded_number number) {
@@ -74,6 +75,7 @@ static struct analysis * analyse(struct sp_pass * pass, const struct sp_skeleton
     free((void *) graph.nodes);
     struct analysis * analysis = sp_allocate(1, sizeof *analysis);
     analysis->confusions = reasoning.confusions;
+    analysis->is_local = reasoning.is_local;
     for (size_t i = 0; i < reasoning.literals.count; i++) {
         size_t at = 0;
         while (at < analysis->literals.count &&
@@ -117,7 +119,8 @@ void sp_pass_follow_axes(struct sp_pass * pass, const struct sp_skeleton * skele
         return;
     }
     const struct analysis *newest = sp_map_get(&pass->tracing->analyses, key), *analysis = newest;
-    while (analysis && !sp_literals_hold(&pass->tracing->evaluator, &analysis->literals, &pass->point)) {
+    while (analysis &&
+           (analysis->is_local || !sp_literals_hold(&pass->tracing->evaluator, &analysis->literals, &pass->point))) {
         analysis = analysis->older;
     }
     if (!analysis) {

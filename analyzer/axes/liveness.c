@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analyzer/axes/digits.h"
+#include "analyzer/axes/views.h"
 
 enum { MAX_MARKED = 1 << 20 };
 
@@ -22,7 +23,7 @@ static bool find_readers(struct sp_reasoning * r, const struct sp_whole_graph * 
         if (view->owner != owner || !is_reader(view)) {
             continue;
         }
-        if (!view->has_layout || !view->op || view->op->flow == SP_FLOW_REGROUP) {
+        if (!view->has_layout || !view->op || view->op->flow == SP_FLOW_REGROUP || sp_breaks_layout(r, view)) {
             return false;
         }
         for (size_t j = 0; j < SP_DIMS; j++) {

@@ -22,7 +22,8 @@ struct sp_reasoning {
     struct sp_evaluator * evaluator;
     struct sp_literals literals;
     struct sp_confusions confusions;
-    size_t node; // in hand
+    size_t node;   // in hand
+    bool is_local; // something was left to another rule, so the literals are not all that the result depends on
 };
 
 sp_int sp_value_at(const struct sp_reasoning * r, sp_term term);

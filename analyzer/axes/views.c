@@ -7,7 +7,6 @@ static bool is_cache(const struct sp_graph_tensor * tensor) {
     return !tensor->owner->is_node && tensor->owner->is_written;
 }
 
-// These two are findings of their own.
 static bool splits_blocks(const struct sp_reasoning * r, const struct sp_graph_tensor * view) {
     bool splits = view->block > 1 && sp_value_at(r, view->offset) % view->size;
     for (size_t i = 1; view->block > 1 && i < SP_DIMS; i++) {
@@ -23,6 +22,12 @@ static bool leaves_owner(const struct sp_reasoning * r, const struct sp_graph_te
         size += (sp_value_at(r, view->owner->ne[i]) / (i ? 1 : view->block) - 1) * sp_value_at(r, view->owner->nb[i]);
     }
     return last > size;
+}
+
+bool sp_breaks_layout(struct sp_reasoning * r, const struct sp_graph_tensor * view) {
+    bool breaks = splits_blocks(r, view) || leaves_owner(r, view);
+    r->is_local |= breaks;
+    return breaks;
 }
 
 // Whether the outer counts pieces of a length that was rounded up to whole inner ones.
@@ -139,8 +144,7 @@ void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
     const struct sp_graph_tensor *source = view->sources[0],
                                  *shape = source->first_shape ? source->first_shape : source;
     struct sp_levels declared = {.has_open_top = source == source->owner};
-    if (splits_blocks(r, view) || leaves_owner(r, view) || !shape->has_axes ||
-        !sp_levels_of(r, shape, view->block, &declared)) {
+    if (sp_breaks_layout(r, view) || !shape->has_axes || !sp_levels_of(r, shape, view->block, &declared)) {
         return;
     }
     size_t n_before = r->literals.count;

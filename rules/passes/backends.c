@@ -61,8 +61,8 @@ static void add_rule(const struct sp_violation * violation, void * sum) {
         sp_violation_effect(violation) == SP_EFFECT_FALLS_BACK ? 0 : (uintptr_t) sp_violation_id(violation);
 }
 
-static bool depends_on_uncertain_change(const struct sp_visit * visit) {
-    struct sp_target targets[] = {*visit->check.target, *visit->check.target};
+static bool depends_on_uncertain_change(const struct sp_visit * visit, const struct sp_target * target) {
+    struct sp_target targets[] = {*target, *target};
     uintptr_t broken[2] = {0};
     targets[1].missing ^= targets[1].uncertain;
     for (size_t i = 0; i < 2; i++) {
@@ -75,7 +75,17 @@ bool sp_pass_backends(struct sp_visit * visit) {
     if (!visit->computes || !visit->op) {
         return true;
     }
-    if (visit->check.target->uncertain && depends_on_uncertain_change(visit)) {
+    if (visit->check.target->uncertain && depends_on_uncertain_change(visit, visit->check.target)) {
+        struct sp_target cpu = *visit->check.target; // may still be certain
+        for (int i = SP_BACKEND_cpu + 1; i < SP_N_BACKENDS; i++) {
+            cpu.devices[i] = 0;
+        }
+        if (!depends_on_uncertain_change(visit, &cpu) &&
+            !check_backends(&(struct sp_check) {&cpu, visit->check.report, visit->check.context}, visit->op,
+                            visit->node)) {
+            return false;
+        }
+
         visit->undecided =
             "a rule for this node has changed in ggml, and this tree's kernel is like neither the old one "
             "nor the new; give its date with --as-of";
