@@ -141,7 +141,8 @@ void sp_find_unread_channels(struct sp_reasoning * r, const struct sp_whole_grap
         }
         struct sp_interval unread =
             is_exact ? find_exactly(r, &readers, (size_t) sp_value_at(r, width)) : find_by_ends(r, &readers, width);
-        if (!sp_interval_is_empty(unread)) {
+        bool is_lane = unread.lo == 1 && unread.hi + 1 == sp_value_at(r, width); // one number, padded for a kernel
+        if (!sp_interval_is_empty(unread) && !(is_lane && is_exact && unread.hi > 1)) {
             sp_note_confusion(
                 r, SP_RULE_UNREAD_CHANNELS, 1,
                 sp_format("channels %lld to %lld of the %lld that are computed are in no view that is read",

@@ -75,13 +75,23 @@ static bool join_levels(const struct sp_reasoning * r, struct sp_levels * levels
 }
 
 // A cache of values may be declared by cells and laid out by channels.
-static bool transpose(struct sp_reasoning * r, const struct sp_graph_tensor * leaf, int64_t block,
+static bool transpose(struct sp_reasoning * r, const struct sp_graph_tensor * leaf, const struct sp_graph_tensor * view,
                       struct sp_levels * levels) {
     struct sp_graph_tensor turned = *leaf;
     turned.axes[0] = leaf->axes[1];
     turned.axes[1] = leaf->axes[0];
     turned.nb[1] = sp_product(r, leaf->nb[0], leaf->ne[1]);
-    return block == 1 && leaf->axes[0].count && leaf->axes[1].count && sp_levels_of(r, &turned, block, levels);
+    if (view->block != 1 || !leaf->axes[0].count || !leaf->axes[1].count) {
+        return false;
+    }
+    // A loop may have counted the cells since the cache was made.
+    if (sp_is_fixed(r, view->nb[2]) && sp_value_at(r, view->nb[2]) == sp_value_at(r, turned.nb[1]) &&
+        !sp_is_fixed(r, turned.nb[1]) && sp_is_equal(r, view->nb[2], turned.nb[1])) {
+        turned.axes[0] = (struct sp_axes) {{{sp_number(r, sp_value_at(r, leaf->ne[1])), SP_AXIS_UNKNOWN}}, 1};
+        turned.nb[1] = view->nb[2];
+        turned.nb[2] = sp_product(r, turned.nb[1], leaf->ne[0]);
+    }
+    return sp_levels_of(r, &turned, 1, levels);
 }
 
 // A window moves on by one element, or along an axis that is no weight's.
@@ -153,7 +163,7 @@ void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
     for (enum reading reading = AS_DECLARED; reading < N_READINGS; reading++) {
         struct sp_levels levels = declared;
         if ((reading == JOINED && (is_cache(source) || !join_levels(r, &levels))) ||
-            (reading == TRANSPOSED && (source->is_node || !transpose(r, source, view->block, &levels))) ||
+            (reading == TRANSPOSED && (source->is_node || !transpose(r, source, view, &levels))) ||
             (reading == IN_OWNER && !steps_aside(r, view, &levels))) {
             continue;
         }

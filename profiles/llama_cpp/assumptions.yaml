@@ -94,6 +94,7 @@ cuts:
 
   # micro_batch.cpp
   - {functions: [llama_context::graph_compute], before: sp_llama_begin_computing}
+  - {functions: [llm_graph_result::can_reuse], after: sp_llama_refuse_reuse}
   - {functions: [llama_context::process_ubatch], before: sp_llama_begin_micro_batch}
   - {functions: [llama_kv_cache::get_n_kv, llama_kv_cache_unified::get_n_kv], before: sp_llama_begin_counting_cells}
   - {functions: [llama_kv_cache::get_n_kv, llama_kv_cache_unified::get_n_kv], after: sp_llama_end_counting_cells}

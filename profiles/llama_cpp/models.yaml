@@ -122,6 +122,9 @@ models:
   - {arch: [rwkv7, arwkv7], tensors: {"blk.0.time_mix_v[012].*": unused}} # the first layer has no value to mix in
   - {arch: [gemma3n], tensors: {"blk.[2-4]?.attn_[kv]*": unused}} # these share an earlier layer's cache
   - {arch: [cogvlm], tensors: {"*.vis_*": unused}} # only for images
+  - {arch: [glm-dsa], when: deep, tensors: {"*.indexer.*": unused}} # most layers take an earlier one's choice
+  - {arch: [refact], when: experts, keys: {expert_count: 0, expert_used_count: 0}} # no model has the experts that it loads
+  - {arch: [ernie4_5-moe], keys: {interleave_moe_layer_step: 1}} # as in every model; its loader knows no other
   - {arch: [kimi-k3], tensors: {"blk.0.attn_res_score.*": unused}} # no block lies before the first
   - {arch: [minimax-m3], tensors: {"*.indexer.*": unused}} # only with flash attention
 

@@ -156,6 +156,11 @@ extern "C" ggml_cgraph * sp_llama_end_graph(ggml_cgraph * graph) {
     return graph;
 }
 
+// The last graph was left before it was allocated.
+extern "C" bool sp_llama_refuse_reuse(bool can_reuse) {
+    return can_reuse && !run.sets_inputs;
+}
+
 extern "C" void sp_llama_begin_computing() {
     if (run.in_micro_batch) {
         throw stop();

@@ -136,7 +136,7 @@ void load_described(loaded_model & loaded, const llama_model_params & params) {
     loaded.takes_embeddings = model.input != "tokens";
     // With every optional tensor, a model has some that no published one has together.
     if (optional == "none" && !loaded.predicts_ahead && model.file.empty()) {
-        list_needed(loaded, model);
+        list_needed(loaded, description(arch, {optional, depth, traits[2], experts ? "experts" : "dense"}));
     }
 }
 

@@ -34,6 +34,10 @@ extern "C" void * sp_llama_end_graph(void * graph) {
     return graph;
 }
 
+extern "C" bool sp_llama_refuse_reuse(bool can_reuse) {
+    return can_reuse;
+}
+
 extern "C" void sp_llama_begin_computing() {}
 
 void set_inputs_of(llama_context * /*context*/, const token_batch & /*batch*/) {}
