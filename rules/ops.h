@@ -62,6 +62,7 @@ struct sp_op {
     const char * name; // as ggml_op_name gives it
     int n_sources;     // that must be there
     bool is_view;      // or a leaf: nothing is computed
+    bool sorts;        // its values are positions in a row of source 0
     struct sp_constructor constructor;
     struct sp_need cpu[SP_MAX_NEEDS];
     struct sp_need cuda_takes[SP_MAX_NEEDS]; // else the scheduler gives the node to the CPU
@@ -69,7 +70,6 @@ struct sp_op {
     sp_kernel_check *cpu_more, *cuda_takes_more, *cuda_more;
     enum sp_flow flow;
     struct sp_index_use indices;
-    bool sorts; // its values are positions in a row of source 0
 };
 
 // In the order of ops.def, and then an empty row.

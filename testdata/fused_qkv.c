@@ -21,7 +21,7 @@ int main(void) {
     int64_t n_spare = sp_range("n_spare", 0, 8); // rows that pad the batch
     int64_t n_group = sp_range("n_group", 1, 8);
     int64_t n_head_kv = 4, n_head = n_group * n_head_kv;
-#if defined FIXED
+#ifdef FIXED
     int64_t first_v = n_head + n_head_kv;
 #elif defined NARROW
     int64_t first_v = 2 * n_head_kv;

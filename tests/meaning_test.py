@@ -53,12 +53,12 @@ class Meaning(ProgramTest):
         self.assertIn("48 to 95", finding["message"])
         self.assertEqual(self.findings(f"ggml_mul(ctx, {part % 0}, {part % 192})"), [])
 
-        def test_one_number_may_be_carried_in_a_padded_row(self):
+    def test_one_number_may_be_carried_in_a_padded_row(self):
         first = "ggml_cont(ctx, ggml_view_3d(ctx, x, %d, n_tokens, n_seqs, x->nb[1], x->nb[2], 0))"
         self.assertEqual(self.findings(first % 1), [])
         self.assert_finds("unread-channels", "n_tokens > 0", first % 2)
 
-def test_a_harness_says_what_it_expects(self):
+    def test_a_harness_says_what_it_expects(self):
         dropped = """struct ggml_tensor * norm = F32(16), * x = F32(16, n_tokens), * y = ggml_mul(ctx, x, norm);
             x = ggml_relu(ctx, n_seqs > 5 ? x : y); ggml_build_forward_expand(graph, x);"""
         self.assert_finds("unused-weight", "n_seqs > 5", "x", dropped + "sp_expect_in_graph(graph, norm);")

@@ -129,8 +129,11 @@ struct sp_fusions sp_skeleton_survey(const struct sp_skeleton * skeleton, const 
     const char * path = sp_cache_path(summaries->program->recipe->cache, sp_key_of(name, strlen(name)), ".fusions");
     char * answer = sp_cache_holds(path) ? sp_file_read(path, NULL) : NULL;
     struct sp_error error = {0};
-    if (!answer && (answer = run_survey(text, path, summaries, backend, &error))) {
-        sp_cache_keep(path, answer);
+    if (!answer) {
+        answer = run_survey(text, path, summaries, backend, &error);
+        if (answer) {
+            sp_cache_keep(path, answer);
+        }
     }
     struct sp_fusions fusions = {.problem = error.message};
     for (char * at = answer; at && *at != '.'; at++) {

@@ -131,7 +131,10 @@ static bool step(struct regrouping * g) {
         emit(g, g->j, axis->extent, axis->kind);
         extent->extent = rest;
         g->i++;
-    } else if ((rest = sp_exact_quotient(g->r, axis->extent, extent->extent))) {
+        return true;
+    }
+    rest = sp_exact_quotient(g->r, axis->extent, extent->extent);
+    if (rest) {
         emit(g, g->j++, extent->extent, axis->kind);
         axis->extent = rest;
     }

@@ -150,6 +150,22 @@ static bool steps_aside(struct sp_reasoning * r, const struct sp_graph_tensor * 
 
 enum reading { AS_DECLARED, GOING_BACK, JOINED, TRANSPOSED, IN_OWNER, N_READINGS };
 
+// False where the reading does not apply.
+static bool read_as(struct sp_reasoning * r, enum reading reading, const struct sp_graph_tensor * view,
+                    struct sp_levels * levels) {
+    const struct sp_graph_tensor * source = view->sources[0];
+    switch (reading) {
+    case JOINED:
+        return !is_cache(source) && join_levels(r, levels);
+    case TRANSPOSED:
+        return !source->is_node && transpose(r, source, view, levels);
+    case IN_OWNER:
+        return steps_aside(r, view, levels);
+    default:
+        return true;
+    }
+}
+
 void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
     const struct sp_graph_tensor *source = view->sources[0],
                                  *shape = source->first_shape ? source->first_shape : source;
@@ -162,9 +178,7 @@ void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
     const char * problem = NULL;
     for (enum reading reading = AS_DECLARED; reading < N_READINGS; reading++) {
         struct sp_levels levels = declared;
-        if ((reading == JOINED && (is_cache(source) || !join_levels(r, &levels))) ||
-            (reading == TRANSPOSED && (source->is_node || !transpose(r, source, view, &levels))) ||
-            (reading == IN_OWNER && !steps_aside(r, view, &levels))) {
+        if (!read_as(r, reading, view, &levels)) {
             continue;
         }
         size_t first = r->literals.count;

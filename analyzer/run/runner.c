@@ -118,10 +118,10 @@ const char * sp_runner_describe_crash(const struct sp_runner * runner) {
     }
 }
 
-bool sp_record_has_note(const struct sp_record * record, enum sp_note_kind kind, const char * text) {
+bool sp_record_has_note(const struct sp_record * record, enum sp_note_kind kind, const char * start) {
     for (const struct sp_recorded_note * note = record->notes; note < record->notes + record->n_notes; note++) {
         const char * own = record->text + note->text;
-        if (note->kind == kind && sp_starts_with(own, text) && strchr("\t", own[strlen(text)])) {
+        if (note->kind == kind && sp_starts_with(own, start) && strchr("\t", own[strlen(start)])) {
             return true;
         }
     }

@@ -31,4 +31,4 @@ bool sp_runner_trace(struct sp_runner * runner, const struct sp_parameter_reques
 const char * sp_runner_describe_crash(const struct sp_runner * runner);
 void sp_runner_close(struct sp_runner * runner);
 // Whether it has a note that is this text, or that starts with it and a tab.
-bool sp_record_has_note(const struct sp_record * record, enum sp_note_kind kind, const char * text);
+bool sp_record_has_note(const struct sp_record * record, enum sp_note_kind kind, const char * start);

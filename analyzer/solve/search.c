@@ -230,23 +230,30 @@ static enum sp_answer split(struct query * query, uint64_t fixed, unsigned index
     return answer;
 }
 
+// Bisection and Z3, each with more effort than before.
+static enum sp_answer ask_by_turns(struct query * query, uint64_t fixed, bool can_split) {
+    bool is_hasty = query->searcher->is_hasty, is_small = has_few_points(query, fixed);
+    unsigned effort = can_split || is_small || is_hasty ? QUICK_EFFORT : FULL_EFFORT;
+    struct sp_question question = {&query->shown, fixed, effort, query->searcher->deadline};
+    enum sp_answer answer = bisect(query, fixed, FEW_BOXES);
+    if (answer == SP_ANSWER_STALLED) {
+        answer = sp_solver_ask(&query->searcher->solver, &question, query->point);
+    }
+    if (answer == SP_ANSWER_STALLED && (is_small || is_hasty)) {
+        answer = bisect(query, fixed, is_small ? 2 * MAX_ENUMERATED : MANY_BOXES);
+    }
+    if (answer == SP_ANSWER_STALLED && is_hasty && !can_split) {
+        question.effort = HASTY_EFFORT;
+        answer = sp_solver_ask(&query->searcher->solver, &question, query->point);
+    }
+    return answer;
+}
+
 static enum sp_answer solve(struct query * query, uint64_t fixed) {
     while (sp_seconds() < query->searcher->deadline) {
         int index = parameter_to_split(query, fixed);
-        bool is_hasty = query->searcher->is_hasty, is_small = has_few_points(query, fixed);
-        unsigned effort = index >= 0 || is_small || is_hasty ? QUICK_EFFORT : FULL_EFFORT;
-        struct sp_question question = {&query->shown, fixed, effort, query->searcher->deadline};
-        enum sp_answer answer = bisect(query, fixed, FEW_BOXES);
-        if (answer == SP_ANSWER_STALLED) {
-            answer = sp_solver_ask(&query->searcher->solver, &question, query->point);
-        }
-        if (answer == SP_ANSWER_STALLED && (is_small || is_hasty)) {
-            answer = bisect(query, fixed, is_small ? 2 * MAX_ENUMERATED : MANY_BOXES);
-        }
-        if (answer == SP_ANSWER_STALLED && is_hasty && index < 0) {
-            question.effort = HASTY_EFFORT;
-            answer = sp_solver_ask(&query->searcher->solver, &question, query->point);
-        }
+        enum sp_answer answer = ask_by_turns(query, fixed, index >= 0);
+
         if (answer == SP_ANSWER_STALLED && is_refuted_abstractly(query, fixed)) {
             return SP_ANSWER_NONE;
         }

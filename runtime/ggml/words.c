@@ -54,7 +54,7 @@ size_t sp_node_edges(const struct ggml_tensor * node, const void * pairs[2 * SP_
     size_t count = 0;
     for (int place = 0; place < SP_MAX_PLACES && place <= GGML_MAX_SRC; place++) {
         const struct ggml_tensor * tensor = place ? node->src[place - 1] : node;
-        if (tensor) {
+        if (!place || tensor) {
             pairs[2 * count] = tensor;
             pairs[2 * count++ + 1] = tensor->view_src ? tensor->view_src : tensor;
         }

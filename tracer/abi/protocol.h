@@ -152,15 +152,16 @@ struct sp_recorded_violation {
     uint32_t n_tensors;
     struct sp_recorded_tensor tensors[SP_MAX_ROLES];
     struct sp_recorded_scene scene;
-    bool explains_crash;
     // Of a rule about a backend's kernels:
     uint64_t digest; // of the node; else 0
+    uint64_t kind;   // of a node that a trace found, or of the fused nodes that start with it
+    sp_text words;   // of the node, if it was not the rule book that found it
     enum sp_backend_id backend;
     bool is_restated; // as sp_violation_is_restated says
     bool is_declined; // so the claim holds only where the backend does decline the node
-    sp_text words;    // of the node, if it was not the rule book that found it
-    uint64_t kind;    // of such a node, or of the fused nodes that start with it
-    uint32_t use;     // + 1, if a native run can only show that it builds that node
+    // Of any rule:
+    bool explains_crash;
+    uint32_t use; // + 1, if a native run can only show that it builds that node
 };
 
 struct sp_recorded_note {
