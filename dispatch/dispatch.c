@@ -119,7 +119,7 @@ static bool is_stride(int64_t number, bool addresses) {
     bool found = false;
     for (size_t at = 0; at < current.count * (1 + GGML_MAX_SRC); at++) {
         const struct ggml_tensor * node = current.nodes[at % current.count];
-        const struct ggml_tensor * tensor = at < current.count ? node : node->src[at / current.count - 1];
+        const struct ggml_tensor * tensor = at < current.count || !node ? node : node->src[at / current.count - 1];
         for (int i = 0; tensor && i < SP_DIMS; i++) {
             int64_t stride = (int64_t) tensor->nb[i], size = (int64_t) ggml_type_size(tensor->type);
             if (sp_trace_is_same(number, stride) || sp_trace_is_same(number * size, stride) ||

@@ -38,6 +38,14 @@ static int next_number(char ** text) {
     return (int) strtol(*text, text, 10);
 }
 
+static size_t next_below(char ** text, size_t end) {
+    size_t number = strtoul(*text, text, 10);
+    if (number >= end) {
+        sp_undecided("the graph is too large to look for fusions in");
+    }
+    return number;
+}
+
 static void lay_out(struct ggml_tensor * tensor, enum ggml_type type) {
     tensor->type = type;
     tensor->buffer = sp_memory_buffer();
@@ -48,12 +56,14 @@ static void lay_out(struct ggml_tensor * tensor, enum ggml_type type) {
     }
 }
 
-static struct ggml_tensor * read_node(char ** text, struct ggml_tensor * tensors) {
+// NOLINTBEGIN(clang-analyzer-security.ArrayBound,clang-analyzer-optin.taint.TaintedAlloc): next_below bounds them
+static struct ggml_tensor * read_node(char ** text, struct ggml_tensor * tensors, size_t n_tensors) {
     int op = next_number(text), parameter = next_number(text), is_output = next_number(text);
     struct ggml_tensor * node = tensors;
     for (int left = next_number(text); left > 0; left--) {
         int place = next_number(text);
-        struct ggml_tensor *tensor = &tensors[next_number(text)], *owner = &tensors[next_number(text)];
+        struct ggml_tensor *tensor = &tensors[next_below(text, n_tensors)],
+                           *owner = &tensors[next_below(text, n_tensors)];
         lay_out(tensor, (enum ggml_type) next_number(text));
         lay_out(owner, tensor->type);
         tensor->view_src = owner == tensor ? NULL : owner;
@@ -72,8 +82,10 @@ void sp_survey(const char * path) {
     if (!file || getdelim(&text, &size, '\0', file) < 0) {
         sp_undecided("the graph cannot be read");
     }
-    n_nodes = (size_t) next_number(&text);
-    size_t n_tensors = (size_t) next_number(&text) + 1; // one is added
+    enum { MAX_TENSORS = 1 << 22 };
+    char * rest = text;
+    n_nodes = next_below(&rest, MAX_TENSORS);
+    size_t n_tensors = next_below(&rest, MAX_TENSORS) + 1; // one is added
     struct ggml_tensor * tensors = calloc(n_tensors, sizeof *tensors);
     lengths = calloc(n_tensors, sizeof *lengths);
     if (!tensors || !lengths) {
@@ -82,8 +94,9 @@ void sp_survey(const char * path) {
     struct ggml_init_params params = {ggml_graph_overhead_custom(n_tensors, false), NULL, true};
     struct ggml_cgraph * graph = ggml_new_graph_custom(ggml_init(params), n_tensors, false);
     for (size_t i = 0; i < n_nodes; i++) {
-        sp_dispatch_expand(graph, read_node(&text, tensors));
+        sp_dispatch_expand(graph, read_node(&rest, tensors, n_tensors));
     }
+    free(text);
     if ((size_t) ggml_graph_n_nodes(graph) != n_nodes) {
         sp_undecided("the graph cannot be built again in its order");
     }
@@ -91,6 +104,8 @@ void sp_survey(const char * path) {
     sp_dispatch_compute(graph);
     sp_survey_end();
 }
+
+// NOLINTEND(clang-analyzer-security.ArrayBound,clang-analyzer-optin.taint.TaintedAlloc)
 
 void sp_survey_end(void) {
     char * answer = NULL;
