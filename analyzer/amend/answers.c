@@ -5,16 +5,22 @@
 #include "rules/backend.h"
 #include "runtime/ggml/words.h"
 
+sp_term sp_pass_term(struct sp_pass * pass, struct sp_recorded_number number) {
+    return number.term ? pass->import.terms[number.term] : sp_term_constant(&pass->tracing->space.terms, number.value);
+}
+
+static bool is_free(const struct sp_recorded_node * node, uint32_t word) {
+    return word >= SP_WORD_PARAMS && word < SP_WORD_TENSORS && node->free_params >> (word - SP_WORD_PARAMS) & 1;
+}
+
 void sp_pass_words(struct sp_pass * pass, uint32_t node, bool is_output, struct sp_words * words) {
     const struct sp_recorded_node * recorded = &pass->amendment.record->nodes[node];
     for (uint32_t i = 0; i < recorded->n_words; i++) {
         struct sp_recorded_number number = pass->amendment.record->words[recorded->first_word + i];
         size_t field = (i - SP_WORD_TENSORS) % SP_TENSOR_WORDS;
-        bool is_free = i >= SP_WORD_PARAMS && i < SP_WORD_TENSORS && recorded->free_params >> (i - SP_WORD_PARAMS) & 1;
-        SP_PUSH(words, (struct sp_word) {number.term ? pass->import.terms[number.term]
-                                                     : sp_term_constant(&pass->tracing->space.terms, number.value),
+        SP_PUSH(words, (struct sp_word) {sp_pass_term(pass, number),
                                          i >= SP_WORD_TENSORS && field >= SP_WORD_NE && field < SP_WORD_NB,
-                                         is_free ? SP_FREE_WORD : NULL});
+                                         is_free(recorded, i) ? SP_FREE_WORD : NULL});
     }
     SP_PUSH(words, (struct sp_word) {.text = is_output ? SP_END_OF_OUTPUT : SP_END_OF_NODE});
 }
@@ -35,9 +41,8 @@ uint64_t sp_pass_key(struct sp_pass * pass, uint32_t node) {
     const struct sp_recorded_number * numbers = pass->amendment.record->words + recorded->first_word;
     uint64_t key = sp_mix_word(sp_mix_word(pass->ranges, recorded->n_words), recorded->free_params);
     for (uint32_t i = 0; i < recorded->n_words; i++) {
-        bool is_free = i >= SP_WORD_PARAMS && i < SP_WORD_TENSORS && recorded->free_params >> (i - SP_WORD_PARAMS) & 1;
         key = numbers[i].term ? sp_mix_word(sp_mix_word(key, UINT64_MAX), pass->import.terms[numbers[i].term])
-                              : sp_mix_word(key, is_free ? 0 : (uint64_t) numbers[i].value);
+                              : sp_mix_word(key, is_free(recorded, i) ? 0 : (uint64_t) numbers[i].value);
     }
     return pass->keys[node] = key;
 }

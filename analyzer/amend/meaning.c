@@ -12,17 +12,13 @@ struct analysis {
     bool is_local; // and only in the region that it was made for
 };
 
-static sp_term term_of(struct sp_pass * pass, struct sp_recorded_number number) {
-    return number.term ? pass->import.terms[number.term] : sp_term_constant(&pass->tracing->space.terms, number.value);
-}
-
 static void read_layout(struct sp_pass * pass, const struct sp_recorded_number * words,
                         struct sp_graph_tensor * tensor) {
-    tensor->offset = term_of(pass, words[SP_WORD_OFFSET]);
+    tensor->offset = sp_pass_term(pass, words[SP_WORD_OFFSET]);
     tensor->has_layout = tensor->offset;
     for (size_t i = 0; i < SP_DIMS; i++) {
-        tensor->ne[i] = term_of(pass, words[SP_WORD_NE + i]);
-        tensor->nb[i] = term_of(pass, words[SP_WORD_NB + i]);
+        tensor->ne[i] = sp_pass_term(pass, words[SP_WORD_NE + i]);
+        tensor->nb[i] = sp_pass_term(pass, words[SP_WORD_NB + i]);
         tensor->has_layout &= tensor->ne[i] && tensor->nb[i];
     }
 }

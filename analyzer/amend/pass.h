@@ -56,6 +56,7 @@ struct sp_answer_of_backend {
 
 struct sp_words SP_LIST(struct sp_word);
 
+sp_term sp_pass_term(struct sp_pass * pass, struct sp_recorded_number number);
 // Appends those of a node of the record.
 void sp_pass_words(struct sp_pass * pass, uint32_t node, bool is_output, struct sp_words * words);
 struct sp_known * sp_pass_add_known(struct sp_pass * pass, uint64_t key, const struct sp_words * words);

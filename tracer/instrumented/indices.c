@@ -29,7 +29,6 @@ static void check(struct watch * watch, bool is_computed) {
         watch->data && watch->ids->data == watch->data ? sp_read_node(watch->node, &storage) : NULL;
     struct sp_indexing indexing = node ? sp_indexing_of(node) : (struct sp_indexing) {0};
     if (indexing.ids &&
-
         !sp_trace_indices_lie_below(indexing.end, indexing.ids, watch->data, !is_computed && !watch->was_cleared)) {
         struct sp_violation violation = sp_index_violation(indexing);
         sp_host_report(&violation, node);
@@ -58,13 +57,13 @@ __attribute__((constructor(103))) static void start(void) {
 void sp_indices_watch(const struct ggml_tensor * node) {
     for (int i = 1; i <= 2; i++) {
         const struct ggml_tensor * ids = node->src[i];
-        if (!ids || (ids->type != GGML_TYPE_I32 && ids->type != GGML_TYPE_I64) || owner_of(ids)->op != GGML_OP_NONE ||
-            !sp_op_find(ggml_op_name(node->op)) || sp_op_find(ggml_op_name(node->op))->indices.source != i) {
-            continue;
+        bool is_leaf_of_integers =
+            ids && (ids->type == GGML_TYPE_I32 || ids->type == GGML_TYPE_I64) && owner_of(ids)->op == GGML_OP_NONE;
+        const struct sp_op * op = is_leaf_of_integers ? sp_op_find(ggml_op_name(node->op)) : NULL;
+        if (op && op->indices.source == i) {
+            watched[n_watched++ % MAX_WATCHED] =
+                (struct watch) {node, ids, ids->data, sp_trace_latest_use(), owner_of(ids)->data != NULL, false};
         }
-
-        watched[n_watched++ % MAX_WATCHED] =
-            (struct watch) {node, ids, ids->data, sp_trace_latest_use(), owner_of(ids)->data != NULL, false};
     }
 }
 
