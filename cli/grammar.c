@@ -6,11 +6,12 @@ enum {
     CHECK = 1 << SP_COMMAND_CHECK,
     LINT = 1 << SP_COMMAND_LINT,
     MERGE = 1 << SP_COMMAND_MERGE,
+    SHAPES = 1 << SP_COMMAND_SHAPES,
     REPRO = 1 << SP_COMMAND_REPRO,
     RUN = 1 << SP_COMMAND_RUN,
     EXEC = 1 << SP_COMMAND_EXEC,
     INIT = 1 << SP_COMMAND_INIT,
-    PROVING = CHECK | REPRO | EXEC,
+    PROVING = CHECK | SHAPES | REPRO | EXEC,
     GATING = CHECK | LINT | MERGE,
 };
 
@@ -27,6 +28,11 @@ const struct sp_command_entry sp_commands[SP_N_COMMANDS] = {
     {"merge", "REPORT... [OPTIONS]", "Put the JSON reports of shards together",
      "shapeproof check -p build --arch all --shard 1/8 --format json > shard-1.json\nshapeproof merge shard-*.json "
      "--format sarif > shapeproof.sarif\n"},
+    {"shapes", "[HARNESS...] [OPTIONS] [-- COMPILER_FLAGS]",
+     "Print one layer's graph, with each node's line, shape and strides",
+     "shapeproof shapes -p build --arch qwen3\n"
+     "shapeproof shapes -p build --model model.gguf --tensor Kcur\n"
+     "shapeproof shapes shapes.c --format html > graph.html\n"},
     {"repro", "[HARNESS... | CAPTURE | REPORT] [OPTIONS] [-- COMPILER_FLAGS]",
      "Write a C program, a backend test and a bug report for each finding",
      "shapeproof repro -p build --arch llama --finding mul-mat-inner\nshapeproof repro report.json --output bugs\n"},
@@ -37,6 +43,8 @@ const struct sp_command_entry sp_commands[SP_N_COMMANDS] = {
      "shapeproof exec graphs.json --dry-run\n"},
     {"init", "[-p BUILD_DIR]", "Write a starting harness and its .shapeproof.yaml", "shapeproof init -p build\n"},
     {"explain", "[RULE]", "Describe a rule, or list them all", "shapeproof explain view-bounds\n"},
+    {"cache", "[clear]", "Show the cache of compiled code and proofs, or clear it",
+     "shapeproof cache\nshapeproof cache clear\n"},
     {"completion", "bash|zsh|fish", "Print the completions for a shell",
      "source <(shapeproof completion bash)\nshapeproof completion fish | source\n"},
     {"demo", "", "Find a bug in a small example, and prove its fix", "shapeproof demo\n"},
@@ -74,7 +82,11 @@ const struct sp_option_entry sp_option_entries[] = {
     {"--no-baseline", "", GATING, "report the old findings too"},
     {"--format", "text|json|sarif|html", GATING, "of the report on standard output"},
 
-    {"--verbose", "", PROVING | LINT, "show each stage, its time and the commands that it runs"},
+    {"--format", "text|json|html", SHAPES, "of the graph on standard output; html marks the findings of a check"},
+    {"--file", "FILE", SHAPES, "only the nodes that this file makes, itself or through a helper"},
+    {"--tensor", "NAME", SHAPES, "only the nodes with this in their name or in an operand's; * matches anything"},
+    {"--all-layers", "", SHAPES, "every node, and not only the first from each place"},
+    {"--verbose", "", PROVING | LINT | MERGE, "report in full, and show each stage, its time and its commands"},
     {"--coverage", "", CHECK, "list the graph-building calls that were proved, fail, or were not reached"},
     {"--audit", "N", CHECK, "test the proof at N points by native runs (default: 8, or 0 with --changed)"},
     {"--certificate", "FILE", CHECK, "write the regions as SMT-LIB, for another solver"},

@@ -2,6 +2,7 @@
 #include "analyzer/repro/repro.h"
 #include "base/redact.h"
 #include "base/version.h"
+#include "cli/cache.h"
 #include "cli/completion.h"
 #include "cli/demo.h"
 #include "cli/exec.h"
@@ -89,6 +90,7 @@ static int dispatch(const char * name, const struct sp_strings * words, struct s
     } else {
         (command == SP_COMMAND_EXPLAIN ? sp_explain
          : command == SP_COMMAND_INIT  ? sp_init
+         : command == SP_COMMAND_CACHE ? sp_cache
                                        : sp_completion)(words, error);
     }
     return EXIT_SUCCESS;

@@ -3,6 +3,7 @@
 #include "analyzer/source/bitcode.h"
 #include "analyzer/source/unity.h"
 #include "base/file.h"
+#include "base/log.h"
 #include "base/process.h"
 
 #include <ctype.h>
@@ -63,6 +64,7 @@ static char * instrumented_object(const struct sp_build_setup * setup, const str
     if (is_made(setup, path)) {
         return path;
     }
+    double start = sp_seconds();
     const char * bitcode = sp_compilation_bitcode(setup->cache, compilation,
                                                   leader ? sp_header_precompile(setup->cache, leader) : NULL, error);
     char * draft = sp_file_draft(path);
@@ -72,6 +74,7 @@ static char * instrumented_object(const struct sp_build_setup * setup, const str
                  sp_fail(error, "%s: %s", compilation->unit->file, problem.message)) &&
                 sp_cache_publish(draft, path, error);
     unlink(draft);
+    sp_log_stage(&start, "compile%s: %s", traced ? " and instrument" : "", compilation->unit->file);
     return made ? path : NULL;
 }
 

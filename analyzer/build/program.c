@@ -1,6 +1,7 @@
 #include "analyzer/build/program.h"
 
 #include "analyzer/build/missing.h"
+#include "analyzer/build/omitted.h"
 #include "analyzer/build/support.h"
 #include "analyzer/source/bitcode.h"
 #include "base/file.h"
@@ -43,12 +44,18 @@ static void add_units(struct sp_jobs * jobs, const struct sp_recipe * recipe, co
                       const char * folder, bool traced) {
     for (size_t i = 0; i < units->count; i++) {
         struct sp_unit unit = units->items[i];
+        if (sp_strings_contain(&recipe->omitted, unit.file)) {
+            continue;
+        }
+        // The few that are left are compiled one by one, so that an edit costs one file.
+        bool is_alone = recipe->omitted.count && !unit.unity && sp_strings_match(&recipe->group, unit.file);
+        unit.shares_header |= is_alone;
         unit.flags = (struct sp_strings) {0};
         sp_strings_extend(&unit.flags, &units->items[i].flags);
         if (unit.origin != SP_ORIGIN_GGML) {
             SP_PUSH(&unit.flags, sp_format("-I%s", folder));
         }
-        struct sp_job * job = job_for(jobs, recipe, &unit);
+        struct sp_job * job = is_alone ? NULL : job_for(jobs, recipe, &unit);
         if (job) {
             SP_PUSH(&job->units, unit);
         } else {
@@ -79,7 +86,10 @@ static struct sp_strings link_command(const struct sp_recipe * recipe, const str
         SP_PUSH(&command, SP_REQUIRE_RULES);
     }
     if (recipe->runs_backends) {
-        sp_strings_extend(&command, SP_STRINGS("-Wl,--wrap=ggml_abort", "-Wl,--no-demangle", "-Wl,--error-limit=0"));
+        SP_PUSH(&command, "-Wl,--wrap=ggml_abort");
+    }
+    if (recipe->runs_backends || recipe->omitted.count) {
+        sp_strings_extend(&command, SP_STRINGS("-Wl,--no-demangle", "-Wl,--error-limit=0"));
     }
     if (recipe->captures) {
         SP_PUSH(&command, "-ljansson");
@@ -104,8 +114,10 @@ static bool link_without_missing(const struct sp_recipe * recipe, const struct s
     for (size_t i = 0; i < jobs->count && !compile_error; i++) {
         compile_error = jobs->items[i].compile_error;
     }
-    const char * definitions = sp_cache_store_text(recipe->cache, sp_missing_definitions(*output, compile_error), ".s",
-                                                   &(struct sp_error) {0});
+    const char * text = recipe->runs_backends   ? sp_missing_definitions(*output, compile_error)
+                        : recipe->omitted.count ? sp_omitted_definitions(recipe, *output)
+                                                : NULL;
+    const char * definitions = text ? sp_cache_store_text(recipe->cache, text, ".s", &(struct sp_error) {0}) : NULL;
     struct sp_strings command = link_command(recipe, jobs);
     SP_PUSH(&command, definitions);
     return definitions && sp_link(&command, draft, output);
@@ -116,8 +128,7 @@ static char * link_program(const struct sp_recipe * recipe, const struct sp_jobs
     char * path = program_path(recipe, jobs);
     sp_progress("linking");
     char *draft = sp_file_draft(path), *output = NULL;
-    if (!sp_link(&command, draft, &output) &&
-        !(recipe->runs_backends && link_without_missing(recipe, jobs, draft, &output))) {
+    if (!sp_link(&command, draft, &output) && !link_without_missing(recipe, jobs, draft, &output)) {
         bool may_be_stale = recipe->project.count && strstr(output, "undefined symbol");
         sp_fail(error, "the harness does not link%s:\n%.4000s",
                 may_be_stale ? "; if files were added, the compile database is stale" : "", output);
@@ -143,6 +154,11 @@ static bool make_objects(const struct sp_recipe * recipe, bool traced, enum purp
     for (size_t i = 0; i < recipe->rules.count; i++) {
         sp_jobs_add(jobs, sp_support_unit(support, recipe->rules.items[i]),
                     traced ? SP_TREATMENT_TRACED : SP_TREATMENT_NATIVE);
+    }
+    for (const struct sp_job * job = jobs->items; job < jobs->items + jobs->count; job++) {
+        for (size_t i = 0; i < job->units.count; i++) {
+            job->units.items[i].root = recipe->root;
+        }
     }
     struct sp_build_setup setup = {recipe->cache,
                                    &recipe->assumptions,
@@ -198,8 +214,18 @@ static bool build_apart(const struct sp_recipe * recipe, bool traced, struct sp_
     return has_unity && sp_program_build(apart, traced, program, error);
 }
 
+static bool build_whole(const struct sp_recipe * recipe, bool traced, struct sp_program * program,
+                        struct sp_error * error) {
+    struct sp_recipe * whole = sp_duplicate(recipe, 1, sizeof *recipe);
+    whole->omitted = (struct sp_strings) {0};
+    return sp_program_build(whole, traced, program, error);
+}
+
 bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_program * program,
                       struct sp_error * error) {
+    if (sp_omitted_was_needed(recipe)) {
+        return build_whole(recipe, traced, program, error);
+    }
     struct sp_jobs jobs = {0}, verified = {0};
     *program = (struct sp_program) {.recipe = recipe};
     if (!make_objects(recipe, traced, FINDING, &jobs, error)) {
@@ -212,7 +238,8 @@ bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_pr
     } else if (make_objects(recipe, traced, LINKING, &verified, error)) {
         struct sp_error problem = {0};
         program->path = link_program(recipe, &verified, &problem);
-        return program->path || build_apart(recipe, traced, program, error) || sp_fail(error, "%s", problem.message);
+        return program->path || (recipe->omitted.count ? build_whole : build_apart)(recipe, traced, program, error) ||
+               sp_fail(error, "%s", problem.message);
     }
     return program->path != NULL;
 }

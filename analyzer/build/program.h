@@ -6,11 +6,12 @@
 #include "analyzer/source/ggml_tree.h"
 
 struct sp_recipe {
-    const char * cache;
+    const char *cache, *root;
     struct sp_units harness, project;
-    bool links_whole_project; // else only the units that something refers to, as from a static library
-    struct sp_strings group;  // patterns of files that may be compiled several at a time
-    struct sp_strings rules;  // C files with the project's own
+    bool links_whole_project;  // else only the units that something refers to, as from a static library
+    struct sp_strings group;   // patterns of files that may be compiled several at a time
+    struct sp_strings omitted; // files of the project that no run is expected to enter; see omitted.h
+    struct sp_strings rules;   // C files with the project's own
     struct sp_strings link_flags;
     struct sp_ggml_tree ggml;
     struct sp_strings ggml_flags; // that say which ggml.h is meant

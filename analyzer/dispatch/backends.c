@@ -84,6 +84,7 @@ static void add_own(struct sp_recipe * recipe, const char * folder, const struct
 bool sp_dispatch_recipe(const struct sp_recipe * builder, unsigned backends, enum sp_dispatch_harness harness,
                         struct sp_recipe * recipe, struct sp_error * error) {
     *recipe = (struct sp_recipe) {.cache = builder->cache,
+                                  .root = builder->root,
                                   .links_whole_project = true,
                                   .ggml = builder->ggml,
                                   .ggml_flags = builder->ggml_flags,

@@ -8,6 +8,7 @@
 #include "analyzer/explain/condition.h"
 #include "analyzer/run/symbolizer.h"
 #include "analyzer/solve/term_json.h"
+#include "base/file.h"
 #include "base/json.h"
 #include "base/log.h"
 #include "base/process.h"
@@ -30,7 +31,8 @@ struct reading {
 
 static json_t * with_place(struct reading * reading, const struct sp_stack * stack, json_t * object) {
     struct sp_place place = sp_symbolize(reading->symbolizer, stack);
-    json_object_update_new(object, json_pack("{s:o, s:i}", "file", sp_json_text(place.file), "line", place.line));
+    const char * file = place.file ? sp_path_shorten(place.file, reading->symbolizer->program->recipe->root) : NULL;
+    json_object_update_new(object, json_pack("{s:o, s:i}", "file", sp_json_text(file), "line", place.line));
     return object;
 }
 

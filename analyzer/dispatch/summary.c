@@ -44,23 +44,25 @@ void sp_summaries_open(struct sp_summaries * summaries, const struct sp_program 
     }
 }
 
-static struct sp_place read_place(const json_t * object) {
-    return (struct sp_place) {.file = sp_json_read_text(object, "file", NULL),
+// It was stored from the root, for all clones.
+static struct sp_place read_place(const char * root, const json_t * object) {
+    const char * file = sp_json_read_text(object, "file", NULL);
+    return (struct sp_place) {.file = file && *file != '/' ? sp_format("%s/%s", root, file) : file,
                               .line = (int) json_integer_value(json_object_get(object, "line"))};
 }
 
-static struct sp_summary * read_summary(struct sp_space * space, const json_t * stored) {
+static struct sp_summary * read_summary(struct sp_space * space, const char * root, const json_t * stored) {
     struct sp_summary * summary = sp_allocate(1, sizeof *summary);
     *summary = (struct sp_summary) {.is_whole = json_is_true(json_object_get(stored, "whole")),
                                     .reason = sp_json_read_text(stored, "reason", NULL),
-                                    .place = read_place(stored)};
+                                    .place = read_place(root, stored)};
     const json_t * cases = json_object_get(stored, "cases");
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *one = json_array_get(cases, i), *alternatives = json_object_get(one, "where");
         struct sp_outcome_case outcome = {sp_json_read_text(one, "rule", NULL),
                                           sp_json_read_text(one, "message", ""),
                                           (enum sp_effect) json_integer_value(json_object_get(one, "effect")),
-                                          read_place(one),
+                                          read_place(root, one),
                                           {0}};
         for (size_t j = 0; j < json_array_size(alternatives); j++) {
             struct sp_literals literals = {0};
@@ -94,7 +96,7 @@ const struct sp_summary * sp_summary_of(struct sp_summaries * summaries, enum sp
                 free(text);
             }
         }
-        summary = read_summary(&summaries->space, stored);
+        summary = read_summary(&summaries->space, summaries->program->recipe->root, stored);
         sp_map_put(&summaries->known, sp_number_of(name), summary);
     }
     free(words);

@@ -34,6 +34,13 @@ char * sp_symbol_name(const char * symbol) {
     return name;
 }
 
+bool sp_symbol_has_parameters(const char * symbol) {
+    char * demangled = sp_starts_with(symbol, "_Z") ? demangle(symbol, NULL, NULL, NULL) : NULL;
+    bool has_them = demangled && sp_strings_match(SP_STRINGS("*)", "*) const"), demangled);
+    free(demangled);
+    return has_them;
+}
+
 int sp_assumption_find(const struct sp_assumptions * assumptions, const char * symbol) {
     if (!assumptions || !assumptions->count) {
         return -1;

@@ -25,5 +25,7 @@ struct sp_assumption sp_assumption_of_filling(void);
 int sp_assumption_find(const struct sp_assumptions * assumptions, const char * symbol);
 // The plain name of the function with this symbol. The caller frees it.
 char * sp_symbol_name(const char * symbol);
+// Whether it is surely a function.
+bool sp_symbol_has_parameters(const char * symbol);
 // "ns::f" for "int ns::f<int>(char) const". The caller frees it.
 char * sp_plain_function_name(const char * demangled);

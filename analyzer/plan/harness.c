@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analyzer/build/omitted.h"
 #include "analyzer/plan/backends.h"
 #include "analyzer/plan/coverage.h"
 #include "analyzer/plan/drafts.h"
@@ -98,6 +99,7 @@ static size_t build(struct passes * passes, struct sp_strings * sources, struct 
     for (struct pass * pass = passes->items; pass < passes->items + passes->count; pass++) {
         double began = sp_seconds();
         pass->evidence.scope = sp_plan_choose_rules(&pass->plan);
+        sp_plan_omit_others(&pass->plan, &pass->selection.subjects, &pass->evidence.scope);
         if (!sp_program_build(&pass->plan.recipe, true, &pass->program, error)) {
             return 0;
         }
@@ -204,6 +206,10 @@ static struct sp_result check(const struct sp_plan * plan, const struct sp_edits
     for (struct pass * pass = passes.items; done && pass < passes.items + passes.count; pass++) {
         pass->plan.task.deadline = &deadline;
         done = pass->twin || prove(pass, n_programs, drafts, &gate, error);
+        if (sp_omitted_was_needed(pass->program.recipe)) {
+            error->message = NULL;
+            return check(plan, edits, drafts, error);
+        }
     }
     if (!done) {
         return (struct sp_result) {0};

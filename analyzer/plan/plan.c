@@ -184,6 +184,7 @@ static bool make_recipe(struct sp_plan * plan, struct sp_error * error) {
     assert(plan->variant < plan->variants.count);
     struct sp_database database = plan->database;
     database.units = plan->variants.items[plan->variant].units;
+    plan->recipe.root = plan->title.root;
     return sp_recipe_make(&plan->config, &database, &plan->recipe, error) &&
            (!plan->request->operations || sp_operations_recipe(plan, error));
 }
@@ -212,4 +213,25 @@ bool sp_plan_vary(const struct sp_plan * plan, size_t variant, struct sp_plan * 
     varied->variant = variant;
     varied->recipe = (struct sp_recipe) {.cache = plan->recipe.cache, .arguments = plan->recipe.arguments};
     return make_recipe(varied, error);
+}
+
+// Shards must agree on their sources, and a model file names its architecture only once it is loaded.
+void sp_plan_omit_others(struct sp_plan * plan, const struct sp_strings * more, struct sp_scope * scope) {
+    const struct sp_profile * profile = plan->model.profile;
+    if (!profile || !profile->files_of_others || plan->request->shard.count || plan->model.source.file) {
+        return;
+    }
+    struct sp_strings names = {0};
+    sp_strings_extend(&names, more);
+    for (size_t i = 0; i < plan->task.settings.count; i++) {
+        const char * range = sp_bindings_get(&plan->task.settings.items[i], SP_SUBJECT);
+        char *state = NULL, *list = sp_format("%s", range ? range : "all");
+        for (const char * name = strtok_r(list, ", ", &state); name; name = strtok_r(NULL, ", ", &state)) {
+            sp_strings_add_once(&names, name);
+        }
+    }
+    plan->recipe.omitted = profile->files_of_others(plan->title.root, &names);
+    if (plan->recipe.omitted.count) {
+        SP_PUSH(&scope->assumptions, SP_REMARK(OMITTED_FILES, NULL));
+    }
 }

@@ -33,6 +33,9 @@ bool sp_plan_make(const struct sp_request * request, const char * cache, struct 
                   struct sp_error * error);
 // `plan` is that of the first variant, before its rules are chosen.
 bool sp_plan_vary(const struct sp_plan * plan, size_t variant, struct sp_plan * varied, struct sp_error * error);
+// Leaves out of the recipe the files of architectures that are neither among `more` nor in a setting.
+void sp_plan_omit_others(struct sp_plan * plan, const struct sp_strings * more, struct sp_scope * scope);
+
 // The backends and devices that are meant.
 struct sp_target sp_plan_target(const struct sp_plan * plan);
 // A step of its own, since it reads ggml's kernels and a hook with nothing to check can do without.

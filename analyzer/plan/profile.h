@@ -30,6 +30,8 @@ struct sp_profile {
     // The architectures whose code a file is. False if it is no model file, and so may matter to all.
     bool (*architectures_of)(const char * root, const char * file, struct sp_strings * names);
     struct sp_strings (*architectures_named)(const char * root, const char * patch);
+    // The files that those architectures seem to do without. None unless that is most of the model files.
+    struct sp_strings (*files_of_others)(const char * root, const struct sp_strings * names);
 };
 
 // The one in `folder`, or with no folder, the first of `built_in` whose marker the database lists, or NULL. `*root`

@@ -51,7 +51,9 @@ static void add_places(struct sp_symbolizer * symbolizer, json_t * answer) {
         json_unpack(json_array_get(symbols, i), "{s:s, s:s, s:i, s:i, s:i}", "FileName", &place.file, "FunctionName",
                     &place.function, "Line", &place.line, "Column", &place.column, "StartLine", &place.function_line);
         if (place.line) {
-            place.file = sp_path_resolve("/", place.file);
+            const char * in_tree = sp_path_under(place.file, SP_ANY_ROOT);
+            place.file =
+                sp_path_resolve(in_tree ? symbolizer->program->recipe->root : "/", in_tree ? in_tree : place.file);
             place.function = sp_plain_function_name(place.function);
         }
         if (place.line && is_users(symbolizer->program->recipe, place.file)) {

@@ -1,5 +1,6 @@
 #include "analyzer/source/cache.h"
 
+#include "analyzer/source/eviction.h"
 #include "base/file.h"
 
 #include <errno.h>
@@ -15,7 +16,7 @@ static const char * variable(const char * name) {
     return value && *value ? value : NULL;
 }
 
-const char * sp_cache_open(struct sp_error * error) {
+const char * sp_cache_folder(struct sp_error * error) {
     const char *own = variable("SHAPEPROOF_CACHE"), *shared = variable("XDG_CACHE_HOME"), *home = variable("HOME");
     if (!own && !shared && !home) {
         sp_fail(error, "there is no cache folder: set SHAPEPROOF_CACHE or HOME");
@@ -27,8 +28,15 @@ const char * sp_cache_open(struct sp_error * error) {
     return sp_directory_make(path, error) ? sp_path_resolve(".", path) : NULL;
 }
 
+const char * sp_cache_open(struct sp_error * error) {
+    const char * cache = sp_cache_folder(error);
+    return cache && sp_cache_join(cache, error) ? cache : NULL;
+}
+
 char * sp_cache_path(const char * cache, struct sp_key key, const char * suffix) {
-    return sp_format("%s/%s%s", cache, key.text, suffix);
+    char * path = sp_format("%s/%s%s", cache, key.text, suffix);
+    sp_cache_note_use(path);
+    return path;
 }
 
 bool sp_cache_make_hold(const char * path, const char * data, size_t size, struct sp_error * error) {

@@ -5,6 +5,8 @@
 #include "base/embedded.h"
 
 // $SHAPEPROOF_CACHE, else shapeproof/build in the user's cache folder. NULL on failure.
+const char * sp_cache_folder(struct sp_error * error);
+// The same, for a process that will use it. What sp_cache_path names is safe from eviction until the process ends.
 const char * sp_cache_open(struct sp_error * error);
 char * sp_cache_path(const char * cache, struct sp_key key, const char * suffix);
 // Writes the file, unless it has these bytes already.

@@ -17,6 +17,17 @@ static const char cpp_prelude[] = "#pragma push_macro(\"__OPTIMIZE__\")\n"
                                   "#undef _GLIBCXX_EXTERN_TEMPLATE\n"
                                   "#define _GLIBCXX_EXTERN_TEMPLATE -1\n";
 
+// Else the command stays the same in every tree, and so does its manifest. Clang ends the old prefix at the first '='.
+static const char * root_to_hide(const struct sp_unit * unit) {
+    bool is_named = unit->root && sp_path_under(unit->file, unit->root);
+    for (size_t i = 0; unit->root && i < unit->flags.count; i++) {
+        is_named |= strstr(unit->flags.items[i], unit->root) != NULL;
+    }
+    return (is_named || (unit->root && unit->origin == SP_ORIGIN_PROJECT)) && unit->root[1] && !strchr(unit->root, '=')
+               ? unit->root
+               : NULL;
+}
+
 static bool make_command(const char * cache, struct sp_compilation * compilation, struct sp_error * error) {
     const struct sp_unit * unit = compilation->unit;
     struct sp_strings * command = &compilation->command;
@@ -29,6 +40,11 @@ static bool make_command(const char * cache, struct sp_compilation * compilation
         SP_PUSH(command, sp_format("-include%s", prelude));
     }
     sp_strings_extend(command, &unit->flags);
+    const char * root = root_to_hide(unit);
+    if (root) {
+        sp_strings_extend(command, SP_STRINGS(sp_format("-fdebug-prefix-map=%s/=" SP_ANY_ROOT "/", root),
+                                              sp_format("-fmacro-prefix-map=%s/=", root)));
+    }
     // A project may be written for gcc, which accepts what clang by default does not.
     SP_PUSH(command, unit->origin == SP_ORIGIN_HARNESS ? "-w" : "-Wno-everything");
     sp_strings_extend(command,
@@ -134,18 +150,47 @@ static bool assembles_files(const char * text, size_t size) {
            memmem(text, size, ".include \\\"", strlen(".include \\\""));
 }
 
+// Of the project's units, one that lies in the cache only gathers or rewrites the tree's files, and no report names it.
+static bool is_go_between(const char * cache, const struct sp_unit * unit, const char * path) {
+    return (unit->origin == SP_ORIGIN_PROJECT || unit->origin == SP_ORIGIN_GGML) && sp_starts_with(path, cache) &&
+           path[strlen(cache)] == '/';
+}
+
+// The text, without those paths in its line markers that differ between clones.
+static void digest_preprocessed(struct sp_digest * digest, const char * cache, const struct sp_unit * unit,
+                                const char * text, size_t size) {
+    const char *root = root_to_hide(unit), *done = text;
+    for (const char *line = text, *end; (end = memchr(line, '\n', size - (size_t) (line - text))); line = end + 1) {
+        const char * path = *line == '#' ? line + strspn(line, "# 0123456789") + 1 : NULL;
+        size_t hidden = !path || path[-1] != '"'                                          ? 0
+                        : is_go_between(cache, unit, path)                                ? strcspn(path, "\"\n")
+                        : root && sp_starts_with(path, root) && path[strlen(root)] == '/' ? strlen(root)
+                                                                                          : 0;
+        if (hidden) {
+            sp_digest_bytes(digest, done, (size_t) (path - done));
+            done = path + hidden;
+        }
+    }
+    sp_digest_bytes(digest, done, size - (size_t) (done - text));
+}
+
 // Macros and search paths act only through the text. The files count too, because the text loses their columns.
-static struct sp_key key_for(const struct sp_compilation * compilation, const char * text, size_t size) {
+static struct sp_key key_for(const char * cache, const struct sp_compilation * compilation, const char * text,
+                             size_t size) {
     struct sp_digest digest;
     sp_digest_start(&digest);
-    sp_digest_bytes(&digest, text, size);
+    digest_preprocessed(&digest, cache, compilation->unit, text, size);
     for (size_t i = 0; i < compilation->command.count; i++) {
-        if (!sp_flag_is_for_preprocessor(compilation->command.items[i])) {
-            sp_digest_text(&digest, compilation->command.items[i]);
+        const char * word = compilation->command.items[i];
+        if (!sp_flag_is_for_preprocessor(word) && word != compilation->unit->file &&
+            !sp_strings_match(SP_STRINGS("-f*-prefix-map=*"), word)) {
+            sp_digest_text(&digest, word);
         }
     }
     for (size_t i = 0; i < compilation->inputs.count; i++) {
-        sp_digest_text(&digest, sp_key_of_path(compilation->inputs.items[i]).text);
+        if (!is_go_between(cache, compilation->unit, compilation->inputs.items[i])) {
+            sp_digest_text(&digest, sp_key_of_path(compilation->inputs.items[i]).text);
+        }
     }
     if (assembles_files(text, size)) {
         sp_digest_text(&digest, sp_file_draft(""));
@@ -180,7 +225,7 @@ static bool preprocess(const char * cache, const char * manifest, struct sp_comp
     bool done = run.is_done && text && headers;
     if (done) {
         add_inputs(cache, compilation, headers, &lookups);
-        compilation->key = key_for(compilation, text, size);
+        compilation->key = key_for(cache, compilation, text, size);
         compilation->has_unseen_inputs |= assembles_files(text, size);
         done = compilation->has_unseen_inputs || write_manifest(manifest, compilation, error);
     } else {

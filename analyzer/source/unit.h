@@ -16,14 +16,18 @@ struct sp_unit {
     struct sp_strings flags;
     enum sp_origin origin;
     bool is_cpp;
-    const char * unity;         // the generated file in which the build compiles it; may be NULL
-    const char * stand_in;      // a file that takes its place if it does not compile; may be NULL
+    const char * root;     // of its tree, whose own path is kept out of the object so that clones share it; may be NULL
+    const char * unity;    // the generated file in which the build compiles it; may be NULL
+    const char * stand_in; // a file that takes its place if it does not compile; may be NULL
     struct sp_strings left_out; // flags of the build that shapeproof cannot use
     bool shares_header;         // its first, with many others
     bool is_kernel;             // as in a struct sp_instrumentation
 };
 
 struct sp_units SP_LIST(struct sp_unit);
+
+// Stands for the root in debug information. In __FILE__, nothing does.
+#define SP_ANY_ROOT "/shapeproof-tree"
 
 bool sp_is_c_source(const char * path);
 bool sp_is_cpp_source(const char * path);

@@ -14,6 +14,7 @@ static const char constant_prefix[] = "LLM_ARCH_";
 // A model's class, a base that several share, or a file that defines some.
 struct holder {
     struct sp_strings defines, mentions;
+    const char * file; // NULL for a class
 };
 
 struct holders SP_LIST(struct holder);
@@ -42,7 +43,7 @@ static bool overlap(const struct sp_strings * a, const struct sp_strings * b) {
 }
 
 static struct holder read_model_file(const char * file) {
-    struct holder holder = {0};
+    struct holder holder = {.file = file};
     const struct sp_strings * lines = sp_lines_of(file);
     for (size_t i = 0; i < lines->count; i++) {
         const char * code = sp_format(
@@ -80,9 +81,14 @@ static struct holders read_holders(const char * root) {
     return holders;
 }
 
-static void add_users(const char * root, struct sp_strings * classes) {
+static struct holders holders_of(const char * root) {
     static struct holders holders; // a check is about one tree
     holders = holders.count ? holders : read_holders(root);
+    return holders;
+}
+
+static void add_users(const char * root, struct sp_strings * classes) {
+    struct holders holders = holders_of(root);
     for (size_t before = 0; before < classes->count;) {
         before = classes->count;
         for (const struct holder * holder = holders.items; holder < holders.items + holders.count; holder++) {
@@ -93,36 +99,89 @@ static void add_users(const char * root, struct sp_strings * classes) {
     }
 }
 
-// The cases of a switch in llama-model.cpp under which one of the classes is made.
-static void add_constants(const char * root, const struct sp_strings * classes, struct sp_strings * constants) {
-    const struct sp_strings * lines = sp_lines_of(sp_format("%s/src/llama-model.cpp", root));
-    struct sp_strings cases = {0};
-    bool follows_case = false;
-    for (size_t i = 0; i < lines->count; i++) {
-        const char * line = lines->items[i];
-        struct sp_strings made = {0};
-        bool is_case = strstr(line, "case LLM_ARCH_");
-        cases.count = is_case && !follows_case ? 0 : cases.count;
-        follows_case = is_case;
-        add_words(is_case ? line : "", constant_prefix, "", &cases);
-        add_classes(strstr(line, "new ") || strstr(line, "make_unique") ? line : "", "", &made);
-        for (size_t j = 0; j < cases.count && overlap(&made, classes); j++) {
-            sp_strings_add_once(constants, cases.items[j]);
+static void add_used(const char * root, struct sp_strings * classes) {
+    struct holders holders = holders_of(root);
+    for (size_t before = 0; before < classes->count;) {
+        before = classes->count;
+        for (const struct holder * holder = holders.items; holder < holders.items + holders.count; holder++) {
+            for (size_t i = 0; i < holder->mentions.count && overlap(&holder->defines, classes); i++) {
+                sp_strings_add_once(classes, holder->mentions.items[i]);
+            }
         }
     }
 }
 
-// From the rows `{ LLM_ARCH_X, "x" }` of llama-arch.cpp.
-static void add_names(const char * root, const struct sp_strings * constants, struct sp_strings * names) {
-    const struct sp_strings * lines = sp_lines_of(sp_format("%s/src/llama-arch.cpp", root));
+// Each holder defines the cases of a switch in llama-model.cpp, and mentions the classes that are made under them.
+static struct holders read_cases(const char * root) {
+    const struct sp_strings * lines = sp_lines_of(sp_format("%s/src/llama-model.cpp", root));
+    struct holders cases = {0};
+    bool follows_case = false;
     for (size_t i = 0; i < lines->count; i++) {
-        struct sp_strings own = {0};
+        const char * line = lines->items[i];
+        bool is_case = strstr(line, "case LLM_ARCH_");
+        if (!cases.count || (is_case && !follows_case)) {
+            SP_PUSH(&cases, (struct holder) {0});
+        }
+        follows_case = is_case;
+        add_words(is_case ? line : "", constant_prefix, "", &cases.items[cases.count - 1].defines);
+        add_classes(strstr(line, "new ") || strstr(line, "make_unique") ? line : "", "",
+                    &cases.items[cases.count - 1].mentions);
+    }
+    return cases;
+}
+
+// Each defines a constant, and mentions its name: the rows `{ LLM_ARCH_X, "x" }` of llama-arch.cpp.
+static struct holders read_names(const char * root) {
+    const struct sp_strings * lines = sp_lines_of(sp_format("%s/src/llama-arch.cpp", root));
+    struct holders rows = {0};
+    for (size_t i = 0; i < lines->count; i++) {
+        struct holder row = {0};
         const char * quote = strchr(lines->items[i], '"');
-        add_words(quote ? lines->items[i] : "", constant_prefix, ",", &own);
-        if (quote && overlap(&own, constants)) {
-            sp_strings_add_once(names, sp_format("%.*s", (int) strcspn(quote + 1, "\""), quote + 1));
+        add_words(quote ? lines->items[i] : "", constant_prefix, ",", &row.defines);
+        if (quote && row.defines.count) {
+            SP_PUSH(&row.mentions, sp_format("%.*s", (int) strcspn(quote + 1, "\""), quote + 1));
+            SP_PUSH(&rows, row);
         }
     }
+    return rows;
+}
+
+enum direction { TO_MENTIONS, TO_DEFINITIONS };
+
+static void follow(struct holders holders, enum direction direction, const struct sp_strings * from,
+                   struct sp_strings * to) {
+    for (const struct holder * holder = holders.items; holder < holders.items + holders.count; holder++) {
+        const struct sp_strings *near = direction == TO_MENTIONS ? &holder->defines : &holder->mentions,
+                                *far = direction == TO_MENTIONS ? &holder->mentions : &holder->defines;
+        for (size_t i = 0; i < far->count && overlap(near, from); i++) {
+            sp_strings_add_once(to, far->items[i]);
+        }
+    }
+}
+
+struct sp_strings sp_llama_files_of_others(const char * root, const struct sp_strings * names) {
+    struct sp_strings constants = {0}, classes = {0}, files = {0};
+    follow(read_names(root), TO_DEFINITIONS, names, &constants);
+    follow(read_cases(root), TO_MENTIONS, &constants, &classes);
+    add_used(root, &classes);
+    struct holders holders = holders_of(root);
+    size_t n_files = 0;
+    for (const struct holder * holder = holders.items; holder < holders.items + holders.count; holder++) {
+        n_files += holder->file != NULL;
+        if (holder->file && holder->defines.count && !overlap(&holder->defines, &classes)) {
+            SP_PUSH(&files, holder->file);
+        }
+    }
+    if (constants.count < names->count || 4 * files.count < 3 * n_files) {
+        return (struct sp_strings) {0};
+    }
+    // These are slow to compile, and are about text or about writing models.
+    const struct sp_strings * others =
+        SP_STRINGS("llama-chat", "llama-grammar", "llama-model-saver", "llama-quant", "unicode", "unicode-data");
+    for (size_t i = 0; i < others->count; i++) {
+        SP_PUSH(&files, sp_format("%s/src/%s.cpp", root, others->items[i]));
+    }
+    return files;
 }
 
 bool sp_llama_architectures_of(const char * root, const char * file, struct sp_strings * names) {
@@ -131,8 +190,8 @@ bool sp_llama_architectures_of(const char * root, const char * file, struct sp_s
     }
     struct sp_strings classes = read_model_file(file).defines, constants = {0};
     add_users(root, &classes);
-    add_constants(root, &classes, &constants);
-    add_names(root, &constants, names);
+    follow(read_cases(root), TO_DEFINITIONS, &classes, &constants);
+    follow(read_names(root), TO_MENTIONS, &constants, names);
     return constants.count > 0;
 }
 
@@ -140,7 +199,7 @@ struct sp_strings sp_llama_architectures_named(const char * root, const char * p
     struct sp_strings classes = {0}, constants = {0}, names = {0};
     add_words(patch, constant_prefix, "", &constants);
     add_classes(patch, "", &classes);
-    add_constants(root, &classes, &constants);
-    add_names(root, &constants, &names);
+    follow(read_cases(root), TO_DEFINITIONS, &classes, &constants);
+    follow(read_names(root), TO_MENTIONS, &constants, &names);
     return names;
 }

@@ -6,3 +6,4 @@
 
 bool sp_llama_architectures_of(const char * root, const char * file, struct sp_strings * names);
 struct sp_strings sp_llama_architectures_named(const char * root, const char * patch);
+struct sp_strings sp_llama_files_of_others(const char * root, const struct sp_strings * names);

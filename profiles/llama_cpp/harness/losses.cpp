@@ -5,29 +5,21 @@
 #include <llama-graph.h>
 #include <shapeproof.h>
 
-#include <algorithm>
-
 namespace {
 
 const llama_model * owner;
 std::vector<const ggml_tensor *> weights;
 bool looks_at_inputs, is_idle;
 
+// A graph names each tensor that it has. Where two share a name, the second counts as idle, which costs only time.
 bool find_idle_input(ggml_cgraph * graph, ggml_context * pool) {
-    std::vector<const ggml_tensor *> inputs;
     for (ggml_tensor * next = ggml_get_first_tensor(pool); next; next = ggml_get_next_tensor(pool, next)) {
-        if (next->op == GGML_OP_NONE && next->flags & GGML_TENSOR_FLAG_INPUT) {
-            inputs.push_back(next);
+        if (next->op == GGML_OP_NONE && next->flags & GGML_TENSOR_FLAG_INPUT &&
+            ggml_graph_get_tensor(graph, next->name) != next) {
+            return true;
         }
     }
-    for (int i = 0; i < ggml_graph_n_nodes(graph) && !inputs.empty(); i++) {
-        for (const ggml_tensor * source : ggml_graph_node(graph, i)->src) {
-            if (source && source->op == GGML_OP_NONE) {
-                inputs.erase(std::remove(inputs.begin(), inputs.end(), source), inputs.end());
-            }
-        }
-    }
-    return !inputs.empty();
+    return false;
 }
 
 } // namespace
