@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <spawn.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -141,14 +142,22 @@ double sp_seconds(void) {
     return (double) now.tv_sec + (double) now.tv_nsec * 1e-9;
 }
 
+static bool is_log_due(void) {
+    const double seconds_apart = 15;
+    static _Atomic double due;
+    double was_due = due, now = sp_seconds();
+    return now >= was_due && atomic_compare_exchange_strong(&due, &was_due, now + seconds_apart) && was_due > 0;
+}
+
 void sp_progress(const char * format, ...) {
-    if (sp_is_verbose || !isatty(STDERR_FILENO)) {
-        return;
-    }
     char line[80];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "\r%s\033[K", line);
+    if (!sp_is_verbose && isatty(STDERR_FILENO)) {
+        fprintf(stderr, "\r%s\033[K", line);
+    } else if (*line && is_log_due()) {
+        fprintf(stderr, "shapeproof: %s\n", line);
+    }
 }

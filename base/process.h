@@ -30,5 +30,5 @@ size_t sp_core_count(void);
 void sp_run_on_all_cores(void * (*work)(void * context), void * context);
 double sp_seconds(void);
 
-// Rewrites one line on standard error if that is a terminal; an empty text clears it.
+// Rewrites one line on standard error if that is a terminal; an empty text clears it. A log gets a line now and then.
 SP_PRINTF(1) void sp_progress(const char * format, ...);

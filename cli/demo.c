@@ -7,6 +7,11 @@
 
 extern const struct sp_embedded sp_demo_files[];
 
+// A file in the cache is named from its folder there, and a report quotes only those with a full path.
+static void locate(struct sp_place * place, const char * folder) {
+    place->file = place->file ? sp_format("%s/%s", folder, place->file) : NULL;
+}
+
 static bool show(const char * folder, const char * title, const struct sp_strings * flags, enum sp_verdict expected,
                  struct sp_error * error) {
     printf("%s\n\n", title);
@@ -17,6 +22,14 @@ static bool show(const char * folder, const char * title, const struct sp_string
                                                              .gate.accepts_nothing = true});
     if (result.verdict == SP_ERROR) {
         return sp_fail(error, "%s", result.error);
+    }
+    result.title.root = folder;
+    for (struct sp_finding * finding = result.findings.items; finding < result.findings.items + result.findings.count;
+         finding++) {
+        locate(&finding->place, folder);
+        for (size_t i = 0; i < finding->tensors.count; i++) {
+            locate(&finding->tensors.items[i].made_at, folder);
+        }
     }
     sp_report_text(&result, stdout);
     return result.verdict == expected ||

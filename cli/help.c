@@ -29,7 +29,7 @@ void sp_help_print_command(enum sp_command_name command, FILE * stream) {
     for (const char * example = entry->examples; *example; example = strchr(example, '\n') + 1) {
         fprintf(stream, "  %.*s\n", (int) strcspn(example, "\n"), example);
     }
-    if (command <= SP_COMMAND_EXEC && command != SP_COMMAND_REPRO) {
+    if (command <= SP_COMMAND_EXEC && command != SP_COMMAND_REPRO && command != SP_COMMAND_SHAPES) {
         fprintf(stream, "\n%s%s", statuses,
                 command == SP_COMMAND_RUN ? "If it saw graphs and no violation, it exits as the program does.\n" : "");
     }

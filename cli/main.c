@@ -33,10 +33,27 @@ static int report(const struct sp_result * result, const struct sp_options * opt
     return result->verdict == SP_PASSED ? EXIT_SUCCESS : (int) result->verdict;
 }
 
+static int show_shapes(const struct sp_options * options, struct sp_error * error) {
+    struct sp_drawing drawing = {0};
+    if (!sp_shapes(&options->request, options->shapes, &drawing, error)) {
+        return SP_ERROR;
+    }
+    if (sp_equal(options->format, "json")) {
+        json_dumpf(sp_drawing_to_json(&drawing), stdout, JSON_INDENT(2));
+        putchar('\n');
+    } else {
+        (sp_equal(options->format, "html") ? sp_drawing_html : sp_drawing_text)(&drawing, stdout);
+    }
+    return EXIT_SUCCESS;
+}
+
 static int perform(enum sp_command_name command, const struct sp_options * options, struct sp_error * error) {
     const struct sp_request * request = &options->request;
     if (command == SP_COMMAND_RUN || command == SP_COMMAND_EXEC) {
         return (command == SP_COMMAND_RUN ? sp_run : sp_exec)(options, error);
+    }
+    if (command == SP_COMMAND_SHAPES) {
+        return show_shapes(options, error);
     }
     if (command == SP_COMMAND_REPRO) {
         struct sp_repro_options repro = {

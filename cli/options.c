@@ -61,6 +61,8 @@ static const char ** place_of(struct sp_options * options, const char * name) {
                   {"--finding", &options->finding},
                   {"--output", &options->output},
                   {"--certificate", &options->request.certificate},
+                  {"--file", &options->shapes.file},
+                  {"--tensor", &options->shapes.tensor},
                   {"--ggml", &options->ggml}};
     for (size_t i = 0; i < SP_COUNT(places); i++) {
         if (sp_equal(places[i].name, name)) {
@@ -102,6 +104,7 @@ static void read_switch(struct sp_options * options, const char * name) {
     options->request.reuse |= sp_equal(name, "--reuse");
     options->request.gate.writes_baseline |= sp_equal(name, "--write-baseline");
     options->request.gate.no_baseline |= sp_equal(name, "--no-baseline");
+    options->shapes.has_all_layers |= sp_equal(name, "--all-layers");
     options->keep_going |= sp_equal(name, "--keep-going");
     options->help |= sp_equal(name, "--help");
     sp_is_verbose |= sp_equal(name, "--verbose");
@@ -168,5 +171,6 @@ bool sp_options_parse(enum sp_command_name command, const struct sp_strings * wo
     if (sp_equal(options->format, "html") && command == SP_COMMAND_CHECK && !sp_names_captures(&options->request)) {
         options->request.maps = options->request.coverage = true;
     }
+    options->shapes.has_findings = sp_equal(options->format, "html");
     return !error->message;
 }

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "analyzer/plan/check.h"
+#include "analyzer/plan/shapes.h"
 #include "cli/grammar.h"
 
 struct sp_options {
     struct sp_request request;
+    struct sp_shapes_options shapes;
     bool help, keep_going;
     const char * format;
     const char *ggml, *finding, *output; // each may be NULL

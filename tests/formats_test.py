@@ -8,7 +8,7 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 
-from program import ENVIRONMENT, ROOT, TOOLS, ProgramTest
+from program import ENVIRONMENT, LAYERS, ROOT, TOOLS, ProgramTest
 
 HOSTILE = "</script><img src=x onerror=alert(1)>[a](1){0}"
 BODY = """int arch = sp_choice("arch", (const char *[]){"good", "bad", "odd", NULL});
@@ -103,6 +103,24 @@ class Page(ProgramTest):
         self.assertIn("ggml_mul_mat", self.find("#coverage pre .failed").text)
         self.assertIn(HOSTILE, self.find("#notes").text)
         self.assertEqual(self.browser.execute_script("return document.images.length + performance.getEntriesByType('resource').length"), 0)
+
+    def test_the_graph_is_drawn_with_its_finding_marked(self):
+        self.write("attention.h", LAYERS[0].replace("heads-%d", HOSTILE))
+        self.write("model.c", LAYERS[1].replace("N_HEAD, layer", "N_HEAD + (n_seqs == 7), layer"))
+        self.browser.get(self.write("graph.html", self.succeed_with("shapes", "model.c", "--format=html")).as_uri())
+        boxes = {box.get_attribute("id"): box for box in self.browser.find_elements(By.CSS_SELECTOR, "#graph .tensor")}
+        edges = [(boxes[f"node-{edge.get_attribute('data-from')}"], boxes[f"node-{edge.get_attribute('data-to')}"], edge) for edge in self.browser.find_elements(By.CSS_SELECTOR, "#graph path")]
+        self.assertEqual((len(boxes), len(edges)), (9, 8))
+        for operand, node, edge in edges:
+            self.assertAlmostEqual(edge.rect["y"], operand.rect["y"] + operand.rect["height"], delta=8)
+            self.assertAlmostEqual(edge.rect["y"] + edge.rect["height"], node.rect["y"], delta=8)
+        self.assertIn("n_seq_max == 7", self.find("#findings").text)
+        self.find("#findings a").click()
+        (marked,) = self.browser.find_elements(By.CSS_SELECTOR, "#graph .culprit")
+        self.assertEqual(marked, self.find("#graph :target"))
+        for text in [HOSTILE, "[n_embd_head = 16, n_head = 4, n_tokens]", "attention.h:3", "element-count"]:
+            self.assertIn(text, marked.text)
+        self.assertEqual(self.browser.execute_script("return document.images.length"), 0)
 
     def test_errors_and_captures_have_pages_too(self):
         self.show("<b>absent.c")

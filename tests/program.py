@@ -42,6 +42,32 @@ static struct ggml_tensor * make(enum ggml_type type, int rank, const int64_t * 
 """ + "".join(f"#define {name}(...) MAKE(GGML_TYPE_{name}, __VA_ARGS__)\n" for name in ["F32", "F16", "I32", "Q8_0", "IQ1_M"])
 START = "ctx = ggml_init((struct ggml_init_params){1 << 20, NULL, true}); struct ggml_cgraph * graph = ggml_new_graph(ctx);"
 
+# A helper in attention.h, and three layers that call it on line 14 of model.c.
+LAYERS = ("""static struct ggml_tensor * by_heads(struct ggml_context * ctx, struct ggml_tensor * x, int64_t n_head, int layer) {
+    const int64_t n_embd_head = 16, n_tokens = x->ne[1];
+    struct ggml_tensor * heads = ggml_reshape_3d(ctx, x, n_embd_head, n_head, n_tokens);
+    return ggml_cont(ctx, ggml_permute(ctx, ggml_format_name(heads, "heads-%d", layer), 0, 2, 1, 3));
+}
+""", """#include <ggml.h>
+#include <shapeproof.h>
+#include "attention.h"
+#ifndef N_HEAD
+#define N_HEAD 4
+#endif
+int main(void) {
+    const int64_t n_ubatch = sp_range("n_ubatch", 1, 4096), n_seqs = sp_range("n_seq_max", 1, 8), n_embd = 64;
+    const int64_t n_tokens = (n_ubatch + n_seqs - 1) / n_seqs * n_seqs;
+    struct ggml_context * ctx = ggml_init((struct ggml_init_params){1 << 20, NULL, true});
+    struct ggml_tensor * x = ggml_new_tensor_2d(ctx, GGML_TYPE_F32, n_embd, n_tokens);
+    for (int layer = 0; layer < 3; layer++) {
+        x = ggml_mul_mat(ctx, ggml_new_tensor_2d(ctx, GGML_TYPE_F32, n_embd, n_embd), x);
+        x = by_heads(ctx, x, N_HEAD, layer);
+        x = ggml_reshape_2d(ctx, ggml_cont(ctx, ggml_permute(ctx, x, 0, 2, 1, 3)), n_embd, n_tokens);
+    }
+    ggml_build_forward_expand(ggml_new_graph(ctx), x);
+}
+""")
+
 
 @dataclass
 class Run:
@@ -76,6 +102,9 @@ class ProgramTest(unittest.TestCase):
         run = self.execute(*command, **variables)
         self.assertEqual(run.status, 0, run.output + run.errors)
         return run.output
+
+    def succeed_with(self, *words: str | Path) -> str:
+        return self.succeed(PROGRAM, *words)
 
     def git(self, *words: str) -> str:
         return self.succeed("git", "-c", "user.name=test", "-c", "user.email=", *words).strip()

@@ -4,8 +4,10 @@
 #include "tracer/call.h"
 #include "tracer/library.h"
 #include "tracer/memory.h"
+#include "tracer/nodes.h"
 #include "tracer/path.h"
 #include "tracer/record.h"
+#include "tracer/scene.h"
 #include "tracer/shadow.h"
 #include "tracer/stack.h"
 
@@ -96,9 +98,13 @@ SP_TAKES_SHADOWS void sp_trace_note_contract(void) {
     noted = true;
 }
 
-SP_TAKES_SHADOWS void sp_trace_note_call(void) {
-    sp_slots_clear(0);
-    sp_record_call(sp_stack_caller_of(*(void * const *) __builtin_frame_address(0)));
+SP_TAKES_SHADOWS void sp_trace_note_call(const char * function) {
+    sp_slots_clear(1);
+    uint32_t call = sp_stack_caller_of(*(void * const *) __builtin_frame_address(0));
+    sp_record_call(call);
+    if (sp_nodes_have_scenes()) {
+        sp_scene_note_extents(function, call);
+    }
 }
 
 SP_TAKES_SHADOWS void sp_trace_doom(void) {

@@ -9,6 +9,7 @@
 #include "runtime/harness/host.h"
 #include "runtime/settings/native.h"
 #include "runtime/settings/target.h"
+#include "tracer/abi/api.h"
 #include "tracer/record.h"
 #include "tracer/scene.h"
 #include "tracer/server.h"
@@ -19,7 +20,7 @@
 enum { N_NODE_SLOTS = 2 * SP_MAX_NODES, N_USE_SLOTS = 2 * SP_MAX_USES };
 enum { TELLING_FRAMES = 6 }; // a finding's place is among them
 
-static bool traces_backends, has_scenes, is_declined;
+static bool traces_backends, has_scenes, wants_graph, is_declined;
 static uint64_t current;
 static uint32_t latest_use;               // UINT32_MAX if the node in hand has none
 static uint16_t node_slots[N_NODE_SLOTS]; // by digest: an index + 1
@@ -27,7 +28,9 @@ static uint32_t * use_slots;              // by node and place
 
 __attribute__((constructor(102))) static void start(void) {
     traces_backends = getenv(SP_TRACED_VARIABLE);
-    has_scenes = getenv(SP_SCENES_VARIABLE);
+    const char * scenes = getenv(SP_SCENES_VARIABLE);
+    has_scenes = scenes;
+    wants_graph = scenes && strcmp(scenes, SP_SCENES_OF_GRAPH) == 0;
     use_slots = sp_reserve(N_USE_SLOTS, sizeof *use_slots);
 }
 
@@ -147,8 +150,8 @@ SP_TAKES_SHADOWS void sp_host_note_words(const struct sp_visit * visit, const in
     recorded.digest = current ? current : of_words ? of_words : 2 * (uint64_t) recorded.op;
     uint16_t * slot = slot_of(recorded.digest);
     if (!*slot) {
-        if (has_scenes) {
-            sp_scene_of_node(&record->scenes[record->n_nodes], visit->node);
+        if (has_scenes && !wants_graph) {
+            sp_scene_of_node(&record->scenes[record->n_scenes++], visit->node);
         }
         record->n_words += recorded.n_words;
         record->nodes[record->n_nodes++] = recorded;
@@ -197,4 +200,19 @@ SP_TAKES_SHADOWS void sp_host_note_question(uint64_t digest, const char * topic,
 SP_TAKES_SHADOWS uint32_t sp_trace_latest_use(void) {
     sp_slots_clear(0);
     return latest_use;
+}
+
+SP_TAKES_SHADOWS bool sp_trace_wants_graph(void) {
+    sp_slots_clear(0);
+    return wants_graph;
+}
+
+SP_TAKES_SHADOWS void sp_trace_add_to_graph(const struct sp_tensor * node, size_t index) {
+    sp_slots_clear(2);
+    struct sp_record * record = sp_tracer.record;
+    record->n_scenes = index ? record->n_scenes : 0;
+    if (sp_record_has_room(record->n_scenes, SP_MAX_NODES, "the graph has over 16,384 nodes")) {
+        record->scenes[record->n_scenes].n_tensors = 0;
+        sp_scene_of_node(&record->scenes[record->n_scenes++], node);
+    }
 }

@@ -3,7 +3,6 @@
 #include "runtime/harness/fatal.h"
 #include "tracer/stack.h"
 
-#include "tracer/nodes.h"
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -158,7 +157,11 @@ static void export_terms(void) {
     for (uint32_t i = 0; i < shared->n_words; i++) {
         export_term(&shared->words[i].term);
     }
-    for (uint32_t i = 0; sp_nodes_have_scenes() && i < shared->n_nodes; i++) {
+    for (uint32_t i = 0; i < shared->n_extents; i++) {
+        shared->extents[i] = sp_tracer.record->extents[i];
+        export_term(&shared->extents[i].number.term);
+    }
+    for (uint32_t i = 0; i < shared->n_scenes; i++) {
         shared->scenes[i] = sp_tracer.record->scenes[i];
         export_tensors(shared->scenes[i].tensors, shared->scenes[i].n_tensors);
     }

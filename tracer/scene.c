@@ -6,6 +6,7 @@
 #include "tracer/stack.h"
 #include "tracer/word.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -58,12 +59,30 @@ struct sp_recorded_tensor sp_scene_tensor(const char * role, const struct sp_ten
                                           .type = sp_record_text(tensor->type.name),
                                           .is_view = tensor->parent != NULL,
                                           .offset = read_number(&tensor->offset),
-                                          .made_at = sp_made_at(tensor->origin)};
+                                          .made_at = sp_made_at(tensor->origin),
+                                          .address = (uintptr_t) tensor->origin};
     for (size_t i = 0; i < SP_DIMS; i++) {
         recorded.ne[i] = read_number(&tensor->ne[i]);
         recorded.nb[i] = read_number(&tensor->nb[i]);
     }
     return recorded;
+}
+
+// They follow the context, and a type or a source.
+void sp_scene_note_extents(const char * function, uint32_t call) {
+    enum { FIRST = 2 };
+    struct sp_record * record = sp_tracer.record;
+    if (fnmatch("ggml_@(new_tensor|view|reshape|cont|repeat)_[1-4]d", function, FNM_EXTMATCH) != 0) {
+        return;
+    }
+    uint32_t at = 0, count = (uint32_t) (function[strlen(function) - 2] - '0');
+    while (at < record->n_extents && record->extents[at].call != call) {
+        at++;
+    }
+    for (uint32_t i = 0; i < count && at < SP_MAX_EXTENTS; i++) {
+        record->extents[at++] = (struct sp_recorded_extent) {call, i, read_number(&sp_ggml_arguments[FIRST + i])};
+    }
+    record->n_extents = at > record->n_extents ? at : record->n_extents;
 }
 
 static bool add_operand(struct sp_recorded_scene * scene, const char * role, const struct sp_tensor * tensor) {

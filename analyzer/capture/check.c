@@ -22,7 +22,7 @@ static struct sp_shown_tensor show(struct sp_role role) {
                                     from->op,
                                     from->type.name,
                                     from->parent != NULL,
-                                    .offset = {(int64_t) from->offset, NULL},
+                                    .offset = {.value = (int64_t) from->offset},
                                     .made_at = place_of(from)};
     for (size_t i = 0; i < SP_DIMS; i++) {
         shown.ne[i].value = from->ne[i];

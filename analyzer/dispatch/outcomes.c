@@ -7,6 +7,7 @@
 
 #include "analyzer/explain/condition.h"
 #include "analyzer/run/symbolizer.h"
+#include "analyzer/solve/rewrite.h"
 #include "analyzer/solve/term_json.h"
 #include "base/file.h"
 #include "base/json.h"
@@ -36,27 +37,54 @@ static json_t * with_place(struct reading * reading, const struct sp_stack * sta
     return object;
 }
 
-// A failure needs only some number of threads, so a bound on that alone can go.
-static void add_alternative(struct reading * reading, const struct sp_literals * literals, json_t * alternatives) {
+// Whether `literal` holds wherever the others do.
+static bool follows(struct reading * reading, const struct sp_literals * literals, struct sp_literal literal) {
     struct sp_space * space = &reading->exploration.space;
-    json_t * all = json_array();
+    struct sp_literals query = {0};
+    for (unsigned i = 0; i < space->n_parameters; i++) {
+        SP_PUSH(&query, (struct sp_literal) {space->parameters[i].range, sp_term_parameter(&space->terms, i), false});
+    }
+    SP_PUSH_ALL(&query, literals);
+    SP_PUSH(&query, sp_literal_negate(literal));
+    bool does = sp_search(&reading->searcher, &query, &(struct sp_point) {0}) == SP_ANSWER_NONE;
+    free(query.items);
+    return does;
+}
+
+// A failure needs only some number of threads. So a bound on that alone can go, and a literal that also has variables
+// can take the least number, if it then holds wherever it did. NULL if not.
+static json_t * without_threads(struct reading * reading, const struct sp_literals * literals) {
+    struct sp_space * space = &reading->exploration.space;
+    uint64_t mixed = 0;
     for (size_t i = 0; i < literals->count; i++) {
         uint64_t parameters = space->terms.nodes[literals->items[i].term].parameters;
-        if (parameters & reading->free || (parameters & reading->own && parameters & ~reading->own)) {
-            reading->is_whole = false;
-            json_decref(all);
-            return;
+        mixed |= parameters & ~reading->own ? parameters & reading->own : 0;
+    }
+    json_t * all = json_array();
+    for (size_t i = 0; i < literals->count; i++) {
+        struct sp_literal literal = literals->items[i];
+        uint64_t parameters = space->terms.nodes[literal.term].parameters;
+        SP_EACH_BIT(index, parameters & mixed) {
+            literal.term = sp_term_at_value(&space->terms, literal.term, sp_term_parameter(&space->terms, index),
+                                            space->parameters[index].range.lo);
         }
-        if (!(parameters & reading->own)) {
-            json_array_append_new(all, sp_condition_export(space, literals->items[i]));
+        literal = sp_literal_make(&space->terms, literal.term, literal.range, literal.outside);
+        uint64_t left = space->terms.nodes[literal.term].parameters;
+        if (parameters & reading->free || left & mixed ||
+            (parameters & mixed && !(literal.term && follows(reading, literals, literal)))) {
+            json_decref(all);
+            return NULL;
+        }
+        if (left & ~reading->own) {
+            json_array_append_new(all, sp_condition_export(space, literal));
         }
     }
-    json_array_append_new(alternatives, all);
+    return all;
 }
 
 static void add_case(struct reading * reading, const struct sp_occurrences * occurrences, json_t * outcome) {
     struct sp_condition condition =
-        sp_condition_find(&reading->exploration, &reading->searcher, occurrences, &(struct sp_literals) {0});
+        sp_condition_find(&reading->exploration, &reading->searcher, occurrences, &(struct sp_literals) {0}, 0);
     if (!condition.is_complete && occurrences->count <= MOST_REGIONS_SPELT_OUT) {
         condition = (struct sp_condition) {.is_complete = true};
         for (size_t i = 0; i < occurrences->count; i++) {
@@ -66,7 +94,8 @@ static void add_case(struct reading * reading, const struct sp_occurrences * occ
     reading->is_whole &= condition.is_complete;
     json_t * alternatives = json_array();
     for (size_t i = 0; i < condition.alternatives.count; i++) {
-        add_alternative(reading, &condition.alternatives.items[i], alternatives);
+        reading->is_whole &=
+            json_array_append_new(alternatives, without_threads(reading, &condition.alternatives.items[i])) == 0;
     }
     json_object_set_new(outcome, "where", alternatives);
     json_array_append_new(reading->cases, outcome);

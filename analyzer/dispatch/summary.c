@@ -13,6 +13,8 @@
 #include "rules/backend.h"
 
 enum { MAX_SUMMARY_BYTES = 64 << 20 };
+// For a kind whose operation will be reported as not decided anyway. An architecture may have dozens.
+#define SECONDS_IF_HARD 0.5
 
 void sp_summaries_open(struct sp_summaries * summaries, const struct sp_program * program) {
     *summaries = (struct sp_summaries) {.program = program};
@@ -81,13 +83,14 @@ const struct sp_summary * sp_summary_of(struct sp_summaries * summaries, enum sp
     char *words = sp_strings_join(&kind->arguments, " "),
          *name = sp_format("%s %d %s", summaries->key.text, backend, words);
     struct sp_summary * summary = sp_map_get(&summaries->known, sp_number_of(name));
+    struct sp_strings * hard = &summaries->backends[backend].hard;
     if (!summary) {
         const char * path = sp_cache_path(summaries->program->recipe->cache, sp_key_of(name, strlen(name)), ".summary");
         json_t * stored = sp_cache_holds(path) ? sp_json_load(path, MAX_SUMMARY_BYTES, &(struct sp_error) {0}) : NULL;
         if (!stored) {
-            struct sp_outcomes outcomes =
-                sp_outcomes_explore(&summaries->backends[backend], words,
-                                    sp_format("%s on %s", title, sp_backends[backend]->title), seconds);
+            struct sp_outcomes outcomes = sp_outcomes_explore(
+                &summaries->backends[backend], words, sp_format("%s on %s", title, sp_backends[backend]->title),
+                sp_strings_contain(hard, title) ? fmin(seconds, SECONDS_IF_HARD) : seconds);
             stored = outcomes.json;
 
             if (outcomes.is_final) {
@@ -98,6 +101,9 @@ const struct sp_summary * sp_summary_of(struct sp_summaries * summaries, enum sp
         }
         summary = read_summary(&summaries->space, summaries->program->recipe->root, stored);
         sp_map_put(&summaries->known, sp_number_of(name), summary);
+        if (!summary->is_whole && !summary->reason) {
+            sp_strings_add_once(hard, title);
+        }
     }
     free(words);
     free(name);

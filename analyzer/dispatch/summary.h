@@ -31,6 +31,7 @@ struct sp_backend_program {
     struct sp_program program;
     struct sp_spare_runners spares;
     struct sp_symbolizer symbolizer;
+    struct sp_strings hard; // the titles of kinds that had too many paths
 };
 
 struct sp_summaries {

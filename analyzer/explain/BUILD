@@ -10,5 +10,6 @@ c_folder(
         "//analyzer/result",
         "//analyzer/run",
         "//analyzer/solve",
+        "//analyzer/source",
     ],
 )

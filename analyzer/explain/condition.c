@@ -18,6 +18,7 @@ struct sketch {
     struct sp_space * space;
     struct sp_searcher * searcher;
     const struct sp_literals * focus;
+    uint64_t telling;
     struct SP_LIST(struct obstacle) obstacles;
 };
 
@@ -132,7 +133,9 @@ static struct sp_literal best_cut(struct sketch * sketch, const struct sp_litera
     sp_evaluator_move(evaluator, point);
     size_t best = candidates->count;
     for (size_t j = 0; j < candidates->count; j++) {
-        bool has_values = !(sketch->space->terms.nodes[candidates->items[j].term].parameters & ~point->given);
+        uint64_t parameters = sketch->space->terms.nodes[candidates->items[j].term].parameters;
+        bool has_values = !(parameters & ~point->given);
+        scores[j] += parameters & ~sketch->telling ? 0 : sketch->obstacles.count;
         if (has_values && !sp_evaluate_literal(evaluator, candidates->items[j]) &&
             (best == candidates->count || scores[j] > scores[best])) {
             best = j;
@@ -275,6 +278,51 @@ static void add_alternative(struct sketch * sketch, struct sp_condition * condit
     SP_PUSH(&condition->alternatives, alternative);
 }
 
+static bool are_equal(struct sp_literal a, struct sp_literal b) {
+    return sp_literal_entails(a, b) && sp_literal_entails(b, a);
+}
+
+// The one literal of `a` that `b` denies, if they agree in the rest; else their count.
+static size_t find_opposite(const struct sp_literals * a, const struct sp_literals * b) {
+    size_t opposite = a->count, n_equal = 0;
+    for (size_t i = 0; a->count == b->count && i < a->count; i++) {
+        n_equal += are_equal(a->items[i], b->items[i]);
+        opposite = are_equal(sp_literal_negate(a->items[i]), b->items[i]) ? i : opposite;
+    }
+    return n_equal + 1 == a->count ? opposite : a->count;
+}
+
+// "A and B, or A and not B" is A.
+static void resolve(struct sketch * sketch, struct sp_condition * condition) {
+    size_t count = condition->alternatives.count;
+    for (size_t i = 0; i < count * count; i++) {
+        struct sp_literals *a = &condition->alternatives.items[i / count], rest = {0};
+        size_t opposite = find_opposite(a, &condition->alternatives.items[i % count]);
+        for (size_t j = 0; opposite < a->count && j < a->count; j++) {
+            if (j != opposite) {
+                SP_PUSH(&rest, a->items[j]);
+            }
+        }
+        if (opposite < a->count) {
+            *a = condition->alternatives.items[--condition->alternatives.count];
+            add_alternative(sketch, condition, rest);
+            if (condition->alternatives.count < count) {
+                resolve(sketch, condition);
+            }
+            return;
+        }
+    }
+}
+
+// Several causes that leave no point over say nothing.
+static bool is_everywhere(const struct sketch * sketch, const struct sp_condition * condition) {
+    bool is_clear = condition->alternatives.count > 1;
+    for (size_t i = 0; i < sketch->obstacles.count; i++) {
+        is_clear &= sketch->obstacles.items[i].crashes;
+    }
+    return is_clear;
+}
+
 struct ranked {
     struct sp_occurrence occurrence;
     double fit;
@@ -327,14 +375,15 @@ static void rank(struct sketch * sketch, const struct sp_occurrences * occurrenc
 }
 
 struct sp_condition sp_condition_find(struct sp_exploration * exploration, struct sp_searcher * searcher,
-                                      const struct sp_occurrences * all, const struct sp_literals * focus) {
+                                      const struct sp_occurrences * all, const struct sp_literals * focus,
+                                      uint64_t telling) {
     struct sp_occurrences own = {0}, *occurrences = &own;
     for (size_t i = 0; i < all->count; i++) {
         if (sp_literals_hold(&searcher->evaluator, focus, &all->items[i].region->point)) {
             SP_PUSH(&own, all->items[i]);
         }
     }
-    struct sketch sketch = {.space = &exploration->space, .searcher = searcher, .focus = focus};
+    struct sketch sketch = {.space = &exploration->space, .searcher = searcher, .focus = focus, .telling = telling};
 
     find_obstacles(&sketch, exploration, occurrences, focus);
     rank(&sketch, occurrences);
@@ -347,6 +396,12 @@ struct sp_condition sp_condition_find(struct sp_exploration * exploration, struc
             }
         }
     }
+    if (is_everywhere(&sketch, &condition)) {
+        condition.alternatives.count = 1;
+        condition.alternatives.items->count = 0;
+        condition.is_complete = true;
+    }
+    resolve(&sketch, &condition);
     if (condition.alternatives.count > MAX_ALTERNATIVES) {
         condition.alternatives.count = MAX_ALTERNATIVES;
         condition.is_complete = false;

@@ -15,8 +15,10 @@ struct sp_condition {
 };
 
 // It describes only the points at which `focus` holds. Past the searcher's deadline, it is a whole region's.
+// Constraints on the parameters in `telling` alone are preferred.
 struct sp_condition sp_condition_find(struct sp_exploration * exploration, struct sp_searcher * searcher,
-                                      const struct sp_occurrences * all, const struct sp_literals * focus);
+                                      const struct sp_occurrences * all, const struct sp_literals * focus,
+                                      uint64_t telling);
 bool sp_condition_holds(const struct sp_condition * condition, struct sp_evaluator * evaluator,
                         const struct sp_point * point);
 char * sp_condition_text(struct sp_space * space, const struct sp_condition * condition);

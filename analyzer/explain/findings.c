@@ -1,5 +1,6 @@
 #include "analyzer/explain/findings.h"
 
+#include "analyzer/explain/cause.h"
 #include "analyzer/explain/description.h"
 #include "analyzer/explain/maps.h"
 #include "analyzer/explain/pieces.h"
@@ -11,30 +12,20 @@
 #include <assert.h>
 #include <inttypes.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_REPLAYS = 3, MAX_NEIGHBOURS = 12 };
-
-#define CONDITION_SECONDS 5.0
-
-struct group {
-    const struct sp_fault * first;
-    struct sp_place place;
-    struct sp_occurrences occurrences;
-};
-
-struct groups SP_LIST(struct group);
+enum { MAX_REPLAYS = 3 };
 
 struct inquiry {
     struct sp_exploration * exploration;
     const struct sp_task * task;
-    struct sp_symbolizer * symbolizer;
+    struct sp_grouping grouping;
     struct sp_searcher searcher;
     struct sp_runner runner;
     struct sp_program native;
     struct sp_error * error;
+    size_t n_left;  // of the findings, with the one in hand
     bool has_tried; // to confirm a finding
 };
 
@@ -42,43 +33,6 @@ struct inquiry {
 static double seconds_for_run(const struct inquiry * inquiry) {
     double least = inquiry->has_tried ? 0 : fmin(SP_TRACE_SECONDS, fmax(inquiry->task->timeout, 1));
     return fmax(least, sp_task_seconds(inquiry->task, SP_TRACE_SECONDS));
-}
-
-static const char * rule_of(const struct sp_fault * fault) {
-    enum sp_rule death = fault->signal == SIGABRT  ? SP_RULE_ABORT
-                         : fault->signal == SIGFPE ? SP_RULE_DIVISION
-                                                   : SP_RULE_CRASH;
-    return fault->rule ? fault->rule : sp_rules[death].id;
-}
-
-static int compare_groups(const void * a, const void * b) {
-    const struct group *x = a, *y = b;
-    int order = sp_place_compare(x->place, y->place);
-    order = order ? order : strcmp(rule_of(x->first), rule_of(y->first));
-    return order ? order : x->first->signal - y->first->signal;
-}
-
-static struct groups group_faults(const struct sp_exploration * exploration, struct sp_symbolizer * symbolizer) {
-    struct groups groups = {0};
-    for (size_t i = 0; i < exploration->faults.count; i++) {
-        sp_symbolizer_want(symbolizer, &exploration->faults.items[i].stack);
-    }
-    for (size_t i = 0; i < exploration->faults.count; i++) {
-        const struct sp_fault * fault = &exploration->faults.items[i];
-        struct group group = {fault, sp_symbolize(symbolizer, &fault->stack), {0}};
-        size_t at = 0;
-        while (at < groups.count && compare_groups(&groups.items[at], &group) != 0) {
-            at++;
-        }
-        if (at == groups.count) {
-            SP_PUSH(&groups, group);
-        }
-        for (size_t j = 0; j < fault->occurrences.count; j++) {
-            SP_PUSH(&groups.items[at].occurrences, fault->occurrences.items[j]);
-        }
-    }
-    SP_SORT(&groups, compare_groups);
-    return groups;
 }
 
 static const struct sp_bindings * setting_of(const struct inquiry * inquiry, const struct sp_witness * witness) {
@@ -89,10 +43,10 @@ static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * f
                              const struct sp_finding * finding) {
     bool happened = false;
     // A backend has no assumption to test, and its own run is the replay.
-    if (inquiry->symbolizer->program->recipe->runs_backends) {
+    if (inquiry->grouping.symbolizer->program->recipe->runs_backends) {
         return true;
     }
-    return (inquiry->native.path || sp_task_build_native(inquiry->task, inquiry->symbolizer->program->recipe,
+    return (inquiry->native.path || sp_task_build_native(inquiry->task, inquiry->grouping.symbolizer->program->recipe,
                                                          &inquiry->native, inquiry->error)) &&
            sp_replay(&inquiry->native, sp_point_text(&finding->witness),
                      (struct sp_wanted) {fault->signal ? NULL : fault->rule, finding->scene.words},
@@ -102,7 +56,7 @@ static bool happens_natively(struct inquiry * inquiry, const struct sp_fault * f
 }
 
 // Traces the witness itself, so that every number shown belongs to it. False if the fault does not show there.
-static bool describe(struct inquiry * inquiry, const struct group * group, const struct sp_witness * witness,
+static bool describe(struct inquiry * inquiry, const struct sp_fault_group * group, const struct sp_witness * witness,
                      struct sp_finding * finding) {
     const struct sp_record * record = inquiry->runner.record;
     if (!sp_trace_point(&inquiry->runner, &inquiry->exploration->space, inquiry->task, setting_of(inquiry, witness),
@@ -112,28 +66,24 @@ static bool describe(struct inquiry * inquiry, const struct group * group, const
     }
     if (!group->first->rule) {
         finding->message = sp_runner_describe_crash(&inquiry->runner);
-        sp_describe_crash(&inquiry->exploration->space, inquiry->symbolizer, record, finding);
+        sp_describe_crash(&inquiry->exploration->space, inquiry->grouping.symbolizer, record, finding);
         return record->outcome == SP_OUTCOME_CRASHED;
     }
-    for (uint32_t i = 0; i < record->n_violations; i++) {
-        const struct sp_recorded_violation * violation = &record->violations[i];
-        if (sp_equal(record->text + violation->rule, group->first->rule) &&
-            sp_place_compare(sp_symbolize(inquiry->symbolizer, &violation->stack), group->place) == 0) {
-            sp_describe_violation(&inquiry->exploration->space, inquiry->symbolizer, record, violation, finding);
-            return !violation->words || inquiry->task->amender->confirm(inquiry->task->amender, record, violation);
-        }
+    const struct sp_recorded_violation * violation = sp_group_violation(group, inquiry->grouping, record);
+    if (!violation) {
+        return false;
     }
-    return false;
+    sp_describe_violation(&inquiry->exploration->space, inquiry->grouping.symbolizer, record, violation, finding);
+    return !violation->words || inquiry->task->amender->confirm(inquiry->task->amender, record, violation);
 }
 
-static struct sp_assignment find_what_works(struct inquiry * inquiry, const struct sp_condition * condition,
+static struct sp_assignment find_what_works(struct inquiry * inquiry, const struct sp_cause * cause,
                                             const struct sp_witness * witness) {
     const struct sp_space * space = &inquiry->exploration->space;
     const struct sp_record * record = inquiry->runner.record;
-    struct sp_witnesses neighbours =
-        sp_neighbours_find(inquiry->exploration, inquiry->task, &inquiry->searcher.evaluator, condition, witness);
-    for (size_t i = 0; i < neighbours.count && seconds_for_run(inquiry) > 0;
-         i = i + 1 == MAX_NEIGHBOURS && i + 1 < neighbours.count ? neighbours.count - 1 : i + 1) {
+    struct sp_witnesses neighbours = sp_neighbours_find(
+        inquiry->exploration, inquiry->task, &inquiry->searcher.evaluator, &cause->exact, &cause->remedies, witness);
+    for (size_t i = 0; i < neighbours.count && seconds_for_run(inquiry) > 0; i++) {
         const struct sp_point * point = &neighbours.items[i].point;
         struct sp_bindings ranges = {0};
         struct sp_assignment changes = {0};
@@ -156,14 +106,15 @@ static struct sp_assignment find_what_works(struct inquiry * inquiry, const stru
     return (struct sp_assignment) {0};
 }
 
-static struct sp_finding sketch_of(const struct inquiry * inquiry, const struct group * group) {
+static struct sp_finding sketch_of(const struct inquiry * inquiry, const struct sp_fault_group * group) {
     const struct sp_space * space = &inquiry->exploration->space;
     assert(group->occurrences.count);
     const struct sp_region * first = group->occurrences.items->region;
-    struct sp_finding sketch = {.rule = rule_of(group->first),
+    struct sp_finding sketch = {.rule = group->rule,
                                 .message = group->first->message,
                                 .effect = group->first->effect,
                                 .place = group->place,
+                                .trace = group->trace,
                                 .aborts = group->first->signal != 0,
                                 .witness = sp_assignment_of(space, inquiry->task, first, &first->point),
                                 .points = inquiry->task->wants_points ? json_array() : NULL,
@@ -182,12 +133,13 @@ static struct sp_finding sketch_of(const struct inquiry * inquiry, const struct 
     return sketch;
 }
 
-static void investigate(struct inquiry * inquiry, const struct group * group, struct sp_finding sketch,
+static void investigate(struct inquiry * inquiry, const struct sp_fault_group * group, struct sp_finding sketch,
                         struct sp_explanation * result) {
     struct sp_exploration * exploration = inquiry->exploration;
-    struct sp_witnesses witnesses =
-        sp_witnesses_find(&exploration->space, &inquiry->searcher.evaluator, &group->occurrences,
-                          sp_seconds() + sp_task_seconds(inquiry->task, INFINITY) / 4);
+    // Confirming the later findings comes before describing this one well.
+    double share = sp_task_seconds(inquiry->task, INFINITY) / (double) (inquiry->n_left + 1);
+    struct sp_witnesses witnesses = sp_witnesses_find(&exploration->space, &inquiry->searcher.evaluator,
+                                                      &group->occurrences, sp_seconds() + share / 2);
     for (size_t i = 0;
          i < witnesses.count && i < MAX_REPLAYS && seconds_for_run(inquiry) > 0 && !inquiry->error->message; i++) {
         const struct sp_witness * witness = &witnesses.items[i];
@@ -200,17 +152,18 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
         if (is_confirmed) {
             sp_progress("describing %s", finding.rule);
             const struct sp_value * backend = sp_assignment_find(&finding.witness, "backend");
-            if (backend && inquiry->symbolizer->program->recipe->runs_backends) {
+            if (backend && inquiry->grouping.symbolizer->program->recipe->runs_backends) {
                 finding.backend = backend->label;
             }
-            struct sp_literals focus = sp_subject_focus(exploration, inquiry->task, &witness->point);
-            inquiry->searcher.deadline =
-                sp_seconds() + fmin(CONDITION_SECONDS, sp_task_seconds(inquiry->task, INFINITY) / 2);
-            struct sp_condition condition =
-                sp_condition_find(exploration, &inquiry->searcher, &group->occurrences, &focus);
-            finding.extent = (struct sp_extent) {sp_condition_text(&exploration->space, &condition),
-                                                 .has_more = !condition.is_complete};
-            finding.works = find_what_works(inquiry, &condition, witness);
+            struct sp_cause cause =
+                sp_cause_find(&(struct sp_inquest) {exploration, inquiry->task, inquiry->grouping, &inquiry->searcher,
+                                                    &inquiry->runner, sp_seconds() + share},
+                              group, witness);
+            finding.extent = (struct sp_extent) {sp_condition_text(&exploration->space, &cause.exact),
+                                                 .has_more = !cause.exact.is_complete};
+            finding.cause = cause.text;
+            finding.unusual = sp_assignment_unusual(inquiry->task, &finding.witness);
+            finding.works = find_what_works(inquiry, &cause, witness);
             sp_map_add(exploration, inquiry->task, witness->region, &finding, result->maps);
             SP_PUSH(&result->findings, finding);
             return;
@@ -226,8 +179,8 @@ static void investigate(struct inquiry * inquiry, const struct group * group, st
 }
 
 struct sp_findings sp_findings_sketch(struct sp_exploration * exploration, const struct sp_task * task,
-                                      struct sp_symbolizer * symbolizer) {
-    struct groups groups = group_faults(exploration, symbolizer);
+                                      struct sp_grouping grouping) {
+    struct sp_fault_groups groups = sp_faults_group(exploration, grouping);
     struct sp_findings sketches = {0};
     for (size_t i = 0; i < groups.count; i++) {
         SP_PUSH(&sketches, sketch_of(&(struct inquiry) {.exploration = exploration, .task = task}, &groups.items[i]));
@@ -236,21 +189,22 @@ struct sp_findings sp_findings_sketch(struct sp_exploration * exploration, const
 }
 
 struct sp_explanation sp_findings_explain(struct sp_exploration * exploration, const struct sp_task * task,
-                                          struct sp_symbolizer * symbolizer, const struct sp_findings * sketches,
+                                          struct sp_grouping grouping, const struct sp_findings * sketches,
                                           struct sp_error * error) {
-    struct inquiry inquiry = {.exploration = exploration, .task = task, .symbolizer = symbolizer, .error = error};
+    struct inquiry inquiry = {.exploration = exploration, .task = task, .grouping = grouping, .error = error};
     struct sp_explanation explanation = {.maps = task->wants_maps ? json_array() : NULL};
-    if (!sketches->count || !sp_runner_open(&inquiry.runner, symbolizer->program, error)) {
+    if (!sketches->count || !sp_runner_open(&inquiry.runner, grouping.symbolizer->program, error)) {
         return explanation;
     }
     inquiry.runner.wants_scenes = true;
     sp_searcher_init(&inquiry.searcher, &exploration->space, &exploration->conflicts, 0);
-    struct groups groups = group_faults(exploration, symbolizer);
+    struct sp_fault_groups groups = sp_faults_group(exploration, grouping);
     assert(groups.count == sketches->count);
     for (size_t i = 0; i < groups.count; i++) {
         if (sketches->items[i].acceptance) {
             SP_PUSH(&explanation.findings, sketches->items[i]);
         } else {
+            inquiry.n_left = groups.count - i;
             investigate(&inquiry, &groups.items[i], sketches->items[i], &explanation);
         }
     }

@@ -1,6 +1,7 @@
 // Turns faults into findings: one for each rule and line, with a witness that was seen to fail natively.
 #pragma once
 
+#include "analyzer/explain/groups.h"
 #include "analyzer/prove/explore.h"
 #include "analyzer/result/finding.h"
 #include "analyzer/run/symbolizer.h"
@@ -13,8 +14,8 @@ struct sp_explanation {
 
 // What is known of each finding with no further run.
 struct sp_findings sp_findings_sketch(struct sp_exploration * exploration, const struct sp_task * task,
-                                      struct sp_symbolizer * symbolizer);
+                                      struct sp_grouping grouping);
 // Confirms and describes those sketches, except the ones that have been accepted since.
 struct sp_explanation sp_findings_explain(struct sp_exploration * exploration, const struct sp_task * task,
-                                          struct sp_symbolizer * symbolizer, const struct sp_findings * sketches,
+                                          struct sp_grouping grouping, const struct sp_findings * sketches,
                                           struct sp_error * error);

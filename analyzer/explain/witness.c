@@ -8,7 +8,7 @@
 
 #include "base/process.h"
 
-enum { MAX_IMPROVED = 256, SCAN = 256 };
+enum { MAX_IMPROVED = 256, MAX_NEIGHBOURS = 12, SCAN = 256 };
 
 // Each change counts, and a number's also by its ratio.
 static double distance_between(const struct sp_space * space, const struct sp_point * a, const struct sp_point * b) {
@@ -117,7 +117,7 @@ struct sp_witnesses sp_witnesses_find(const struct sp_space * space, struct sp_e
 
 struct sp_witnesses sp_neighbours_find(const struct sp_exploration * exploration, const struct sp_task * task,
                                        struct sp_evaluator * evaluator, const struct sp_condition * condition,
-                                       const struct sp_witness * witness) {
+                                       const struct sp_witnesses * remedies, const struct sp_witness * witness) {
     struct sp_witnesses neighbours = {0}, passed = {0};
     SP_EACH_BIT(index, witness->point.given) {
         const struct sp_parameter * parameter = &exploration->space.parameters[index];
@@ -133,13 +133,18 @@ struct sp_witnesses sp_neighbours_find(const struct sp_exploration * exploration
         }
     }
     sort_by_distance(&exploration->space, &neighbours, &witness->point);
-    // That another operation works helps nobody.
-    const char * operation =
-        sp_equal(task->subject, SP_OPERATION) ? sp_subject_at(&exploration->space, task, &witness->point) : NULL;
+    neighbours.count = neighbours.count < MAX_NEIGHBOURS ? neighbours.count : MAX_NEIGHBOURS;
+    for (size_t i = remedies->count; i-- > 0;) {
+        SP_PUSH(&neighbours, remedies->items[i]);
+    }
+    // That another operation or a profile's other architecture works helps nobody.
+    const char * subject = sp_equal(task->subject, SP_OPERATION) || task->has_known_names
+                               ? sp_subject_at(&exploration->space, task, &witness->point)
+                               : NULL;
     for (size_t i = 0; i < exploration->regions.count; i++) {
         const struct sp_region * region = exploration->regions.items[i];
         if (region->outcome == SP_OUTCOME_FINISHED && region->reached_graph && !region->has_faults &&
-            (!operation || sp_equal(operation, sp_subject_at(&exploration->space, task, &region->point)))) {
+            (!subject || sp_equal(subject, sp_subject_at(&exploration->space, task, &region->point)))) {
             SP_PUSH(&passed, (struct sp_witness) {region, region->point, 0});
         }
     }

@@ -14,8 +14,9 @@ struct sp_witnesses SP_LIST(struct sp_witness);
 // Best first, each from another region.
 struct sp_witnesses sp_witnesses_find(const struct sp_space * space, struct sp_evaluator * evaluator,
                                       const struct sp_occurrences * occurrences, double deadline);
-// Points that may work, nearest first: one number changed until the condition is false, then points that passed.
+// Points that may work, nearest first: one number changed until the condition is false, then the remedies, last
+// first, then a point that passed.
 // A parameter that is fixed may leave its range.
 struct sp_witnesses sp_neighbours_find(const struct sp_exploration * exploration, const struct sp_task * task,
                                        struct sp_evaluator * evaluator, const struct sp_condition * condition,
-                                       const struct sp_witness * witness);
+                                       const struct sp_witnesses * remedies, const struct sp_witness * witness);

@@ -77,14 +77,25 @@ bool sp_suppressions_read(struct sp_suppressions * suppressions, const char * fi
     return is_valid;
 }
 
-const char * sp_suppressions_use(struct sp_suppressions * suppressions, const struct sp_finding * finding) {
-    for (size_t i = 0; finding->place.file && i < suppressions->all.count; i++) {
-        struct sp_suppression * suppression = &suppressions->all.items[i];
-        if (suppression->target == finding->place.line && strcasecmp(suppression->rule, finding->rule) == 0 &&
-            sp_equal(suppression->place.file, finding->place.file)) {
-            suppression->is_used = true;
-            return suppression->reason;
+struct sp_suppression * sp_suppressions_find(const struct sp_suppressions * suppressions, const char * rule,
+                                             const struct sp_places * trace) {
+    for (size_t i = 0; i < trace->count * suppressions->all.count; i++) {
+        struct sp_suppression * suppression = &suppressions->all.items[i % suppressions->all.count];
+        struct sp_place place = trace->items[i / suppressions->all.count];
+        if (suppression->target == place.line && strcasecmp(suppression->rule, rule) == 0 &&
+            sp_equal(suppression->place.file, place.file)) {
+            return suppression;
         }
     }
     return NULL;
+}
+
+const char * sp_suppressions_use(struct sp_suppressions * suppressions, const struct sp_finding * finding) {
+    struct sp_place place = finding->place;
+    struct sp_suppression * suppression = sp_suppressions_find(
+        suppressions, finding->rule, finding->trace.count ? &finding->trace : &(struct sp_places) {&place, 1, 1});
+    if (suppression) {
+        suppression->is_used = true;
+    }
+    return suppression ? suppression->reason : NULL;
 }

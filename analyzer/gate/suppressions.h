@@ -1,4 +1,5 @@
-// Comments of the form `shapeproof: ignore[RULE] reason`, on a finding's line or alone on the line before.
+// Comments of the form `shapeproof: ignore[RULE] reason`, on a finding's line or a caller's, or alone on the line
+// before.
 #pragma once
 
 #include "analyzer/result/finding.h"
@@ -18,5 +19,8 @@ struct sp_suppressions {
 // False if one of the file's is malformed.
 bool sp_suppressions_read(struct sp_suppressions * suppressions, const char * file, const char * root,
                           struct sp_error * error);
+// The one at the first of those lines that has any, or NULL.
+struct sp_suppression * sp_suppressions_find(const struct sp_suppressions * suppressions, const char * rule,
+                                             const struct sp_places * trace);
 // The reason, or NULL.
 const char * sp_suppressions_use(struct sp_suppressions * suppressions, const struct sp_finding * finding);

@@ -6,6 +6,7 @@
 #include "analyzer/plan/backends.h"
 #include "analyzer/plan/coverage.h"
 #include "analyzer/plan/drafts.h"
+#include "analyzer/plan/headlines.h"
 #include "analyzer/plan/operations.h"
 #include "analyzer/plan/parts.h"
 #include "analyzer/plan/reads.h"
@@ -219,6 +220,7 @@ static struct sp_result check(const struct sp_plan * plan, const struct sp_edits
     evidence = merged(&passes, &gate.title.shard);
 
     sp_model_plan_describe(&plan->model, &evidence);
+    sp_headlines_choose(plan, edits, &evidence.findings);
     if (request->coverage) {
         evidence.scope.calls.is_wanted = true;
         evidence.scope.calls.all = sp_find_coverage(&plan->recipe, !plan->model.profile, &evidence, error);

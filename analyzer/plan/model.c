@@ -87,8 +87,7 @@ void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_evidenc
         finding->command = plan->profile->write_command(&point, plan->source);
         overlay(&point, &finding->works);
         const char * working = plan->profile->write_command(&point, plan->source);
-        finding->working_command =
-            plan->invocation.resolved.count && !sp_equal(working, finding->command) ? working : NULL;
+        finding->working_command = sp_equal(working, finding->command) ? NULL : working;
     }
     for (size_t i = 0; i < plan->invocation.resolved.count; i++) {
         struct sp_binding binding = plan->invocation.resolved.items[i];

@@ -76,6 +76,10 @@ static bool check_labels(const struct sp_space * space, const struct sp_task * t
     return true;
 }
 
+static bool is_suppressed(const void * suppressions, const char * rule, const struct sp_places * trace) {
+    return sp_suppressions_find(suppressions, rule, trace) != NULL;
+}
+
 struct sp_evidence sp_prove(const struct sp_program * program, const struct sp_task * task, struct sp_gate * gate,
                             struct sp_error * error) {
     double start = sp_seconds();
@@ -93,11 +97,12 @@ struct sp_evidence sp_prove(const struct sp_program * program, const struct sp_t
                  stats.n_solver_calls);
 
     assert(exploration->regions.count || exploration->gaps.count); // no setting is empty
-    struct sp_findings sketches = sp_findings_sketch(exploration, task, &symbolizer);
+    struct sp_grouping grouping = {&symbolizer, {is_suppressed, &gate->suppressions}};
+    struct sp_findings sketches = sp_findings_sketch(exploration, task, grouping);
     for (size_t i = 0; i < sketches.count; i++) {
         sp_gate_judge(gate, &sketches.items[i]);
     }
-    struct sp_explanation explanation = sp_findings_explain(exploration, task, &symbolizer, &sketches, error);
+    struct sp_explanation explanation = sp_findings_explain(exploration, task, grouping, &sketches, error);
     SP_PUSH_ALL(&exploration->gaps, &explanation.gaps);
     struct sp_remarks declined = sp_fallbacks_explain(exploration, task, program);
     sp_log_stage(&start, "explain: %zu findings", explanation.findings.count);

@@ -64,3 +64,16 @@ const char * sp_point_text(const struct sp_assignment * point) {
     }
     return sp_strings_join(&entries, ",");
 }
+
+struct sp_assignment sp_assignment_unusual(const struct sp_task * task, const struct sp_assignment * assignment) {
+    struct sp_assignment unusual = {0};
+    for (size_t i = 0; i < assignment->count; i++) {
+        struct sp_value value = assignment->items[i];
+        const char * usual = sp_bindings_get(&task->defaults, value.name);
+        if (!sp_equal(value.name, SP_PLACEMENTS) &&
+            !sp_equal(usual, value.label ? value.label : sp_format("%" PRId64, value.number))) {
+            SP_PUSH(&unusual, value);
+        }
+    }
+    return unusual;
+}

@@ -12,4 +12,6 @@ struct sp_value sp_value_of_parameter(const struct sp_parameter * parameter, int
 struct sp_assignment sp_assignment_of(const struct sp_space * space, const struct sp_task * task,
                                       const struct sp_region * region, const struct sp_point * point);
 // As SHAPEPROOF_POINT takes it.
+// Without the values that are the task's defaults.
+struct sp_assignment sp_assignment_unusual(const struct sp_task * task, const struct sp_assignment * assignment);
 const char * sp_point_text(const struct sp_assignment * point);

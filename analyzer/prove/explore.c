@@ -30,9 +30,9 @@ static bool has_given_up(const struct explorer * explorer) {
 static bool take_state(struct explorer * explorer, struct sp_worker_position * position, struct sp_state * state) {
     while (!explorer->error->message && sp_seconds() < explorer->deadline && !has_given_up(explorer)) {
         if (sp_worklist_take(&explorer->worklist, position, state)) {
-            if (sp_seconds() > explorer->next_progress) {
+            if (!explorer->task->input && sp_seconds() > explorer->next_progress) {
                 explorer->next_progress = sp_seconds() + 0.1;
-                sp_progress("exploring: %zu regions, %zu states left", explorer->exploration->regions.count,
+                sp_progress("checking: %zu cases done, %zu to go so far", explorer->exploration->regions.count,
                             sp_worklist_count(&explorer->worklist));
             }
             explorer->n_busy++;

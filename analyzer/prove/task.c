@@ -80,7 +80,7 @@ bool sp_subject_labels(const struct sp_program * program, const struct sp_task *
     }
     // Every shard must find the same labels, or some would belong to none.
     if (record->outcome == SP_OUTCOME_LOST) {
-        sp_fail(error, "the harness ended without a trace, so its architectures are not known");
+        sp_fail(error, "the harness ended without a result, so its architectures are not known");
     }
     for (const struct sp_recorded_parameter * next = record->parameters;
          next < record->parameters + record->n_parameters; next++) {

@@ -29,7 +29,7 @@ static void add_lines(json_t * sources, const struct sp_result * result, struct 
 static json_t * data_of(const struct sp_result * result) {
     json_t *data = sp_result_to_json(result, false), *sources = json_object();
     for (size_t i = 0; i < result->findings.count; i++) {
-        add_lines(sources, result, result->findings.items[i].place, LINES_AROUND);
+        add_lines(sources, result, sp_headline_of(&result->findings.items[i]), LINES_AROUND);
     }
     for (size_t i = 0; i < result->scope.calls.all.count; i++) {
         add_lines(sources, result, result->scope.calls.all.items[i].place, 0);
@@ -44,7 +44,8 @@ static void put_files(const char * suffix, FILE * stream) {
     }
 }
 
-void sp_report_html(const struct sp_result * result, FILE * stream) {
+// `function` is the script's, and gets the data.
+static void put_page(json_t * data, const char * function, FILE * stream) {
     fputs("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" "
           "content=\"width=device-width, initial-scale=1\">\n"
           "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; "
@@ -55,7 +56,6 @@ void sp_report_html(const struct sp_result * result, FILE * stream) {
     fputs("</style>\n<main><noscript>This page draws the report with JavaScript.</noscript></main>\n<script "
           "type=\"application/json\" id=\"report\">",
           stream);
-    json_t * data = data_of(result);
     char * text = json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(4));
     // JSON has a '<' only in strings, where it could end the element.
     for (const char * c = text; *c; c++) {
@@ -65,5 +65,13 @@ void sp_report_html(const struct sp_result * result, FILE * stream) {
     json_decref(data);
     fputs("</script>\n<script>\n\"use strict\";\n", stream);
     put_files(".js", stream);
-    fputs("drawPage(JSON.parse(document.getElementById(\"report\").textContent));\n</script>\n</html>\n", stream);
+    fprintf(stream, "%s(JSON.parse(document.getElementById(\"report\").textContent));\n</script>\n</html>\n", function);
+}
+
+void sp_report_html(const struct sp_result * result, FILE * stream) {
+    put_page(data_of(result), "drawPage", stream);
+}
+
+void sp_drawing_html(const struct sp_drawing * drawing, FILE * stream) {
+    put_page(sp_drawing_to_json(drawing), "drawGraph", stream);
 }

@@ -1,6 +1,7 @@
 #include "analyzer/report/report.h"
 
 #include "analyzer/report/coverage.h"
+#include "analyzer/report/excerpt.h"
 #include "analyzer/report/wording.h"
 #include "analyzer/result/points.h"
 #include "base/file.h"
@@ -36,12 +37,25 @@ static json_t * sizes(const struct sp_size * list, bool formulas) {
     return array;
 }
 
+static json_t * names(const struct sp_size * list) {
+    json_t * array = json_array();
+    for (size_t i = 0; i < SP_DIMS; i++) {
+        json_array_append_new(array, sp_json_text(list[i].name));
+    }
+    return array;
+}
+
 static json_t * tensor(const struct sp_result * result, const struct sp_shown_tensor * t) {
-    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:b, s:I, s:{s:o, s:o, s:o}, s:o}", "role", sp_json_text(t->role),
-                     "name", sp_json_text(t->name), "op", sp_json_text(t->op), "type", sp_json_text(t->type), "ne",
-                     sizes(t->ne, false), "nb", sizes(t->nb, false), "view", t->is_view, "offset",
-                     (json_int_t) t->offset.value, "formulas", "ne", sizes(t->ne, true), "nb", sizes(t->nb, true),
-                     "offset", sp_json_text(t->offset.formula), "made_at", place_or_null(result, &t->made_at));
+    json_t * object =
+        json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:b, s:I, s:{s:o, s:o, s:o}, s:o}", "role", sp_json_text(t->role),
+                  "name", sp_json_text(t->name), "op", sp_json_text(t->op), "type", sp_json_text(t->type), "ne",
+                  sizes(t->ne, false), "nb", sizes(t->nb, false), "view", t->is_view, "offset",
+                  (json_int_t) t->offset.value, "formulas", "ne", sizes(t->ne, true), "nb", sizes(t->nb, true),
+                  "offset", sp_json_text(t->offset.formula), "made_at", place_or_null(result, &t->made_at));
+    json_object_set_new(
+        object, "names",
+        json_pack("{s:o, s:o, s:o}", "ne", names(t->ne), "nb", names(t->nb), "offset", sp_json_text(t->offset.name)));
+    return object;
 }
 
 static json_t * tensors(const struct sp_result * result, const struct sp_shown_tensors * shown) {
@@ -94,7 +108,11 @@ static json_t * finding(const struct sp_result * result, const struct sp_finding
                                      "fingerprint", sp_json_text(f->fingerprint), "source", sp_json_text(f->source),
                                      "ordinal", f->ordinal, "accepted", acceptances[f->acceptance], "remark",
                                      sp_json_text(sp_remark_text(result, f->remark))));
-    json_object_set_new(object, "backend", sp_json_text(f->backend));
+    struct sp_place headline = sp_headline_of(f);
+    json_object_update_new(object,
+                           json_pack("{s:o, s:o, s:o, s:o, s:o}", "backend", sp_json_text(f->backend), "headline",
+                                     place_or_null(result, &headline), "cause", sp_json_text(f->cause), "unusual",
+                                     assignment(&f->unusual), "definitions", sp_json_texts(&f->definitions)));
     return object;
 }
 
@@ -215,6 +233,39 @@ json_t * sp_result_to_json(const struct sp_result * result, bool for_merging) {
                                                  sp_json_texts(&result->scope.parameters), "maps", result->maps));
     }
     return report;
+}
+
+static json_t * drawn_tensor(const struct sp_result * result, const struct sp_drawn_tensor * drawn, size_t index) {
+    json_t *object = tensor(result, &drawn->tensor), *trace = json_array(), *operands = json_array();
+    for (size_t i = 0; i < drawn->trace.count; i++) {
+        json_array_append_new(trace, place_or_null(result, &drawn->trace.items[i]));
+    }
+    for (size_t i = 0; i < drawn->operands.count; i++) {
+        json_array_append_new(operands, json_integer((json_int_t) drawn->operands.items[i]));
+    }
+    json_object_del(object, "role");
+    json_object_del(object, "made_at");
+    json_object_update_new(object,
+                           json_pack("{s:I, s:o, s:o, s:I, s:o, s:o, s:o}", "id", (json_int_t) index, "label",
+                                     sp_json_text(sp_tensor_label(&drawn->tensor)), "operands", operands, "count",
+                                     (json_int_t) drawn->count, "rules", sp_json_texts(&drawn->rules), "source",
+                                     sp_json_text(sp_source_text(drawn->tensor.made_at)), "trace", trace));
+    return with_place(result, drawn->tensor.made_at, object);
+}
+
+json_t * sp_drawing_to_json(const struct sp_drawing * drawing) {
+    const struct sp_result * result = &(struct sp_result) {.title = drawing->title};
+    json_t * nodes = json_array();
+    for (size_t i = 0; i < drawing->tensors.count; i++) {
+        if (drawing->tensors.items[i].is_shown) {
+            json_array_append_new(nodes, drawn_tensor(result, &drawing->tensors.items[i], i));
+        }
+    }
+    return json_pack("{s:i, s:o, s:o, s:o, s:o, s:I, s:o, s:o}", "schema", SP_DRAWING_SCHEMA, "name",
+                     sp_json_text(sp_path_shorten(drawing->title.name, drawing->title.root)), "point",
+                     assignment(&drawing->point), "definitions", sp_json_texts(&drawing->definitions), "ending",
+                     sp_json_text(drawing->ending), "graph_nodes", (json_int_t) drawing->n_nodes, "nodes", nodes,
+                     "findings", findings(result, &drawing->findings, false));
 }
 
 void sp_report_json(const struct sp_result * result, FILE * stream) {

@@ -55,20 +55,22 @@ static struct sp_assignment assignment_of(json_t * object) {
 static struct sp_shown_tensors tensors_of(const char * root, const json_t * object) {
     struct sp_shown_tensors tensors = {0};
     for (const json_t * t; (t = item_at(object, "tensors", tensors.count));) {
-        const json_t * formulas = json_object_get(t, "formulas");
-        struct sp_shown_tensor tensor = {
-            sp_json_read_text(t, "role", ""),
-            sp_json_read_text(t, "name", ""),
-            sp_json_read_text(t, "op", ""),
-            sp_json_read_text(t, "type", ""),
-            truth_at(t, "view"),
-            .offset = {number_at(t, "offset"), sp_json_read_text(formulas, "offset", NULL)},
-            .made_at = place_of(root, json_object_get(t, "made_at"))};
+        const json_t *formulas = json_object_get(t, "formulas"), *names = json_object_get(t, "names");
+        struct sp_shown_tensor tensor = {sp_json_read_text(t, "role", ""),
+                                         sp_json_read_text(t, "name", ""),
+                                         sp_json_read_text(t, "op", ""),
+                                         sp_json_read_text(t, "type", ""),
+                                         truth_at(t, "view"),
+                                         .offset = {number_at(t, "offset"), sp_json_read_text(formulas, "offset", NULL),
+                                                    sp_json_read_text(names, "offset", NULL)},
+                                         .made_at = place_of(root, json_object_get(t, "made_at"))};
         for (size_t i = 0; i < SP_DIMS; i++) {
             tensor.ne[i] = (struct sp_size) {json_integer_value(item_at(t, "ne", i)),
-                                             json_string_value(item_at(formulas, "ne", i))};
+                                             json_string_value(item_at(formulas, "ne", i)),
+                                             json_string_value(item_at(names, "ne", i))};
             tensor.nb[i] = (struct sp_size) {json_integer_value(item_at(t, "nb", i)),
-                                             json_string_value(item_at(formulas, "nb", i))};
+                                             json_string_value(item_at(formulas, "nb", i)),
+                                             json_string_value(item_at(names, "nb", i))};
         }
         SP_PUSH(&tensors, tensor);
     }
@@ -99,7 +101,14 @@ static struct sp_finding finding_of(const char * root, const json_t * f) {
         .acceptance = !accepted                        ? SP_NOT_ACCEPTED
                       : sp_equal(accepted, "baseline") ? SP_IN_BASELINE
                                                        : SP_SUPPRESSED,
-        .remark = remark_at(f, "remark", NULL)};
+        .remark = remark_at(f, "remark", NULL),
+        .headline = place_of(root, json_object_get(f, "headline")),
+        .cause = sp_json_read_text(f, "cause", NULL),
+        .unusual = assignment_of(json_object_get(f, json_object_get(f, "unusual") ? "unusual" : "witness")),
+        .definitions = texts_at(f, "definitions")};
+    if (sp_place_compare(finding.headline, finding.place) == 0) {
+        finding.headline = (struct sp_place) {0};
+    }
     finding.is_sketch = !finding.extent.formula;
     while (finding.effect < SP_EFFECT_MAY_FAIL &&
            !sp_equal(sp_effect_name(finding.effect), sp_json_read_text(f, "effect", ""))) {

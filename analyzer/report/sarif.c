@@ -116,13 +116,12 @@ static void add_finding(struct log * log, const struct sp_finding * finding) {
     char * text = sp_format("%s.", finding->message);
     if (finding->witness.count) {
         sp_append(&text, " It fails when %s; for example %s.",
-                  finding->extent.formula ? sp_extent_text(log->result, finding->extent) : "?",
-                  sp_assignment_text(&finding->witness));
+                  finding->extent.formula ? sp_cause_text(log->result, finding) : "?", sp_example_text(finding));
     }
     if (finding->remark.kind) {
         sp_append(&text, " New: %s.", sp_remark_text(log->result, finding->remark));
     }
-    json_t *entry = add_result(log, finding->rule, "error", text, finding->place, finding->fingerprint),
+    json_t *entry = add_result(log, finding->rule, "error", text, sp_headline_of(finding), finding->fingerprint),
            *steps = json_array(), *related = json_array();
     for (size_t i = finding->trace.count; i-- > 0;) {
         struct sp_place frame = finding->trace.items[i];

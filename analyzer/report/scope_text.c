@@ -3,6 +3,7 @@
 #include "analyzer/report/report.h"
 #include "analyzer/report/terminal.h"
 #include "analyzer/report/wording.h"
+#include "analyzer/result/points.h"
 
 enum { FEW_SETTINGS = 6 };
 
@@ -97,11 +98,9 @@ static void put_untraced(FILE * stream, const struct sp_result * result) {
     }
 }
 
-void sp_scope_print(const struct sp_result * result, FILE * stream) {
-    struct sp_strings kernels = sp_unknown_operations(result),
-                      assumptions = sp_remarks_text(result, &result->scope.assumptions),
-                      limits = sp_remarks_text(result, &result->scope.limits);
-    put_subjects(stream, result);
+// False if the rest would bury the finding, as before a commit.
+static bool put_parts(FILE * stream, const struct sp_result * result) {
+    struct sp_strings limits = sp_remarks_text(result, &result->scope.limits);
     if (result->scope.left.count) {
         sp_put_wrapped(stream, "left to CI", sp_subjects_text(result, &result->scope.left));
     }
@@ -110,9 +109,79 @@ void sp_scope_print(const struct sp_result * result, FILE * stream) {
                    sp_format("%zu of %s, whose code is unchanged", result->stats.n_reused,
                              sp_counted(result->stats.n_parts, "part")));
     }
-    // Before a commit, a page of ranges would bury the finding.
     if (result->title.is_partial) {
         put_list(stream, "not checked", "", &limits);
+    }
+    return !result->title.is_partial;
+}
+
+// Each number as the first setting has it that lets it vary, and each choice with all its labels.
+static const char * ranges_text(const struct sp_scope * scope) {
+    struct sp_strings names = {0}, parts = {0};
+    for (size_t i = 0; i < 2 * scope->settings.count; i++) {
+        const struct sp_checked_setting * setting = &scope->settings.items[i % scope->settings.count];
+        bool wants_fixed = i >= scope->settings.count;
+        for (const struct sp_range * range = setting->ranges.items;
+             range < setting->ranges.items + setting->ranges.count; range++) {
+            if (range->is_fixed == wants_fixed && (!wants_fixed || scope->settings.count == 1) &&
+                !sp_strings_contain(&names, range->name) &&
+                !(scope->subjects.count && sp_strings_contain(SP_STRINGS(SP_SUBJECT, SP_OPERATION), range->name))) {
+                SP_PUSH(&names, range->name);
+                SP_PUSH(&parts, sp_format("%s=%s", range->name, range->text));
+            }
+        }
+    }
+    const char * text = sp_strings_join(&parts, " ");
+    return scope->settings.count > 1
+               ? sp_format("%zu settings%s%s", scope->settings.count, *text ? ", within " : "", text)
+               : text;
+}
+
+static const char * counts_text(const struct sp_result * result) {
+    const struct sp_scope * scope = &result->scope;
+    size_t n_unchecked = sp_unknown_operations(result).count + scope->kernels.untraced.count +
+                         scope->kernels.unchecked_backends.count + scope->limits.count +
+                         scope->kernels.no_contract.count +
+                         (any_aborts(&result->findings) || any_aborts(&result->accepted));
+    return sp_format("%zu assumed, %zu not checked%s; --verbose lists them",
+                     sp_remarks_text(result, &scope->assumptions).count, n_unchecked,
+                     scope->kernels.unchecked_backends.count
+                         ? sp_format(", among them %s", sp_strings_join(&scope->kernels.unchecked_backends, ", "))
+                         : "");
+}
+
+void sp_scope_print(const struct sp_result * result, FILE * stream) {
+    const struct sp_scope * scope = &result->scope;
+    if (result->verdict != SP_PROVED) {
+        put_subjects(stream, result);
+    }
+    if ((result->verdict != SP_PROVED && !put_parts(stream, result)) || scope->files.count) {
+        return;
+    }
+    const char * ranges = ranges_text(scope);
+    if (*ranges) {
+        sp_put_clipped(stream, "ranges", ranges);
+    }
+    const struct sp_strings * backends =
+        scope->kernels.backends.count ? &scope->kernels.backends : &scope->kernels.traced;
+    sp_put_clipped(stream, "backends",
+                   sp_format("%s%s", sp_strings_join(backends, ", "),
+                             scope->kernels.traced.count ? ", from the source in the tree" : ""));
+    if (scope->refusals.count) {
+        const struct sp_refusal * first = scope->refusals.items;
+        sp_put_clipped(stream, "refused",
+                       sp_format("some points, by the program itself: %s",
+                                 *first->message ? first->message : sp_format("status %d", first->status)));
+    }
+    sp_put_row(stream, "caveats", counts_text(result));
+}
+
+void sp_scope_print_in_full(const struct sp_result * result, FILE * stream) {
+    struct sp_strings kernels = sp_unknown_operations(result),
+                      assumptions = sp_remarks_text(result, &result->scope.assumptions),
+                      limits = sp_remarks_text(result, &result->scope.limits);
+    put_subjects(stream, result);
+    if (!put_parts(stream, result)) {
         return;
     }
     if (result->scope.resolved.count) {
@@ -127,25 +196,18 @@ void sp_scope_print(const struct sp_result * result, FILE * stream) {
     for (size_t i = 0; i < result->scope.refusals.count; i++) {
         const struct sp_refusal * refusal = &result->scope.refusals.items[i];
         sp_put_wrapped(stream, i ? "" : "refused",
-                       sp_format("%s with status %d%s%s; for example %s", sp_counted(refusal->n_regions, "region"),
-                                 refusal->status, *refusal->message ? ": " : "", refusal->message,
-                                 sp_assignment_text(&refusal->example)));
+                       sp_format("with status %d%s%s; for example %s", refusal->status, *refusal->message ? ": " : "",
+                                 refusal->message, sp_assignment_text(&refusal->example)));
     }
     for (size_t i = 0; i < assumptions.count; i++) {
         sp_put_wrapped(stream, i ? "" : "assumed", assumptions.items[i]);
     }
-    struct sp_strings declined = sp_remarks_text(result, &result->scope.kernels.declined);
-    for (size_t i = 0; i < declined.count; i++) {
-        sp_put_wrapped(stream, i ? "" : "on the CPU", declined.items[i]);
-    }
-    if (!declined.count) {
-        put_list(stream, "note", "CUDA leaves some of these to the CPU: ", &result->scope.kernels.fallbacks);
-    }
+
     put_list(stream, "not checked", "the kernels of ", &kernels);
     put_untraced(stream, result);
     put_list(stream, "not checked", "these backends: ", &result->scope.kernels.unchecked_backends);
     put_list(stream, "not checked", "", &limits);
-    put_list(stream, "no contract", "traced one shape at a time: ", &result->scope.kernels.no_contract);
+    put_list(stream, "no contract", "followed one shape at a time: ", &result->scope.kernels.no_contract);
     if (any_aborts(&result->findings) || any_aborts(&result->accepted)) {
         sp_put_row(stream, "not checked", "whatever comes after an abort");
     }

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { WIDTH = 116, INDENT = 15, MAX_SUBJECTS = 12 };
+enum { WIDTH = 116, INDENT = 15, MAX_SUBJECTS = 12, LONG_WORD = 24 };
 
 static void put(FILE * stream, const char * text, size_t length) {
     for (size_t i = 0; i < length; i++) {
@@ -53,6 +53,29 @@ void sp_put_wrapped(FILE * stream, const char * label, const char * text) {
     fputc('\n', stream);
 }
 
+const char * sp_cut_short(const char * text, size_t width) {
+    size_t length = width - strlen("...");
+    if (strlen(text) <= width) {
+        return text;
+    }
+    while (length && sp_continues_character(text[length])) {
+        length--;
+    }
+    const char * space = memrchr(text, ' ', length);
+    return sp_format("%.*s...",
+                     (int) (space && text + length - space < LONG_WORD ? (size_t) (space + 1 - text) : length), text);
+}
+
+void sp_put_clipped(FILE * stream, const char * label, const char * text) {
+    sp_put_row(stream, label, sp_cut_short(text, WIDTH - INDENT));
+}
+
+void sp_put_heading(FILE * stream, const char * place, enum sp_colour colour, const char * kind, const char * text) {
+    sp_put_coloured(stream, SP_BOLD, sp_format("%s: ", place));
+    sp_put_coloured(stream, colour, sp_format("%s: ", kind));
+    sp_put_line(stream, text);
+}
+
 const char * sp_place_text(const struct sp_result * result, struct sp_place place) {
     if (!place.file) {
         return "(no source line)";
@@ -75,10 +98,12 @@ const char * sp_counted(size_t count, const char * noun) {
     return sp_format("%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
+const char * sp_subjects_count(const struct sp_result * result, size_t count) {
+    return sp_counted(count, sp_equal(result->title.name, SP_OPERATIONS_TITLE) ? "operation" : "architecture");
+}
+
 const char * sp_subjects_text(const struct sp_result * result, const struct sp_strings * names) {
     struct sp_strings shown = {names->items, names->count < MAX_SUBJECTS ? names->count : MAX_SUBJECTS, 0};
-    return sp_format(
-        "%s: %s%s",
-        sp_counted(names->count, sp_equal(result->title.name, SP_OPERATIONS_TITLE) ? "operation" : "architecture"),
-        sp_strings_join(&shown, ", "), shown.count < names->count ? ", ..." : "");
+    return sp_format("%s: %s%s", sp_subjects_count(result, names->count), sp_strings_join(&shown, ", "),
+                     shown.count < names->count ? ", ..." : "");
 }

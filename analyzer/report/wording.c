@@ -6,8 +6,6 @@
 
 #include <assert.h>
 
-#define ELSEWHERE ", and at other points"
-
 const char * sp_remark_text(const struct sp_result * result, struct sp_remark remark) {
     static const char * const wordings[] = {
 #define SP_REMARK_KIND(name, wording) [SP_REMARK_##name] = (wording),
@@ -40,7 +38,7 @@ const char * sp_extent_text(const struct sp_result * result, struct sp_extent ex
     return sp_format("%s%s%s%s%s", extent.variant ? sp_format("for %s: ", extent.variant) : "",
                      extent.subject ? sp_format("for %s=%s: ", sp_subject_name(result->title), extent.subject) : "",
                      extent.setting ? sp_format("in setting %zu: ", extent.setting) : "", extent.formula,
-                     extent.has_more && !sp_ends_with(extent.formula, ELSEWHERE) ? ELSEWHERE : "");
+                     extent.has_more && !sp_ends_with(extent.formula, SP_ELSEWHERE) ? SP_ELSEWHERE : "");
 }
 
 const char * sp_reason_text(const struct sp_result * result, const struct sp_undecided * undecided) {
@@ -67,4 +65,14 @@ struct sp_strings sp_unknown_operations(const struct sp_result * result) {
         }
     }
     return unknown;
+}
+
+const char * sp_cause_text(const struct sp_result * result, const struct sp_finding * finding) {
+    return sp_extent_text(result, finding->cause
+                                      ? (struct sp_extent) {finding->cause, .variant = finding->extent.variant}
+                                      : finding->extent);
+}
+
+const char * sp_example_text(const struct sp_finding * finding) {
+    return finding->witness.count && !finding->unusual.count ? "the defaults" : sp_assignment_text(&finding->unusual);
 }

@@ -12,3 +12,7 @@ const char * sp_hint_text(const struct sp_undecided * undecided);
 struct sp_strings sp_remarks_text(const struct sp_result * result, const struct sp_remarks * remarks);
 // The operations whose kernels the book does not know.
 struct sp_strings sp_unknown_operations(const struct sp_result * result);
+
+// The short condition, and the witness without its defaults.
+const char * sp_cause_text(const struct sp_result * result, const struct sp_finding * finding);
+const char * sp_example_text(const struct sp_finding * finding);

@@ -1,7 +1,7 @@
 #include "analyzer/repro/markdown.h"
 
 #include "analyzer/lint/rules.h"
-#include "analyzer/report/report.h"
+#include "analyzer/report/finding_text.h"
 #include "analyzer/report/terminal.h"
 #include "base/version.h"
 
@@ -45,7 +45,7 @@ static char * text_of(const struct sp_result * result, const struct sp_finding *
     char * text = NULL;
     size_t size = 0;
     FILE * stream = open_memstream(&text, &size);
-    sp_report_finding(result, finding, stream);
+    sp_finding_print_in_full(result, finding, stream);
     fclose(stream);
     text[size - sp_ends_with(text, "\n\n")] = 0;
     return text;

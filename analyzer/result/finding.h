@@ -19,6 +19,7 @@ struct sp_assignment SP_LIST(struct sp_value);
 struct sp_size {
     int64_t value;
     const char * formula; // NULL if it is constant or has none
+    const char * name;    // the program's own for it, or else a short formula; may be NULL
 };
 
 struct sp_shown_tensor {
@@ -37,6 +38,8 @@ struct sp_scene {
     struct sp_shown_tensors tensors; // a view comes after its parent
     const char * words;              // of the node, if a trace of a backend found the fault; else NULL
 };
+
+#define SP_ELSEWHERE ", and at other points"
 
 // Where a finding happens. Each text may be NULL.
 struct sp_extent {
@@ -69,8 +72,20 @@ struct sp_finding {
     const char * backend; // the name of the one in whose kernels or host code it lies; may be NULL
     enum sp_acceptance acceptance;
     struct sp_remark remark; // why it is suppressed, or how it has outgrown the baseline
+
+    // For the short report. Each may be empty.
+    struct sp_place headline;      // the frame of the trace that the user would edit, if that is not the place
+    const char * cause;            // the condition, without the options that make no difference at the witness
+    struct sp_assignment unusual;  // those of the witness that differ from the defaults
+    struct sp_strings definitions; // "NAME = FORMULA", near the witness, for the names of sizes
 };
 
 struct sp_findings SP_LIST(struct sp_finding);
 
+static inline struct sp_place sp_headline_of(const struct sp_finding * finding) {
+    return finding->headline.file ? finding->headline : finding->place;
+}
+
+// Whether it is another sign of the mistake that `first` shows. `are_new` says that one edit brought both.
+bool sp_finding_follows(const struct sp_finding * finding, const struct sp_finding * first, bool are_new);
 bool sp_findings_name(const struct sp_findings * findings, const char * subject);

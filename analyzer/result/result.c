@@ -13,6 +13,25 @@ bool sp_findings_name(const struct sp_findings * findings, const char * subject)
     return false;
 }
 
+static bool shows_tensor_from(const struct sp_finding * finding, struct sp_place place) {
+    bool shows = false;
+    for (size_t i = 0; place.line && i < finding->tensors.count; i++) {
+        shows |= sp_place_compare(finding->tensors.items[i].made_at, place) == 0;
+    }
+    return shows;
+}
+
+bool sp_finding_follows(const struct sp_finding * finding, const struct sp_finding * first, bool are_new) {
+    bool share_subject = !finding->subjects.count;
+    for (size_t i = 0; i < finding->subjects.count; i++) {
+        share_subject |= sp_strings_contain(&first->subjects, finding->subjects.items[i]);
+    }
+    bool share_line = finding->place.line && sp_place_compare(sp_headline_of(finding), sp_headline_of(first)) == 0,
+         share_cause = finding->cause && sp_equal(finding->cause, first->cause);
+    bool share_tensor = shows_tensor_from(finding, first->place) || shows_tensor_from(first, finding->place);
+    return share_subject && ((are_new && share_line) || (share_cause && (share_line || share_tensor)));
+}
+
 const char * sp_subject_name(struct sp_title title) {
     return sp_equal(title.name, SP_OPERATIONS_TITLE) ? SP_OPERATION : SP_SUBJECT;
 }

@@ -31,7 +31,9 @@ static bool start(struct sp_runner * runner, struct sp_error * error) {
     }
     struct sp_descriptor descriptors[] = {{ends[1], SP_CONTROL_DESCRIPTOR}, {runner->shared, SP_RECORD_DESCRIPTOR}};
     bool started = sp_child_start(&runner->child, runner->program,
-                                  SP_STRINGS(runner->wants_scenes ? SP_SCENES_VARIABLE "=1" : SP_SCENES_VARIABLE),
+                                  SP_STRINGS(runner->wants_graph    ? SP_SCENES_VARIABLE "=" SP_SCENES_OF_GRAPH
+                                             : runner->wants_scenes ? SP_SCENES_VARIABLE "=1"
+                                                                    : SP_SCENES_VARIABLE),
                                   descriptors, SP_COUNT(descriptors), error);
     close(ends[1]);
     runner->control = ends[0];

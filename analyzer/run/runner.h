@@ -17,6 +17,7 @@ struct sp_runner {
     int control, shared;
     struct sp_record * record;
     int status;        // of a run whose outcome is SP_OUTCOME_LOST
+    bool wants_graph;  // see SP_SCENES_OF_GRAPH; set before the first run
     bool wants_scenes; // of every node, which is slow; set before the first run
 };
 

@@ -21,9 +21,10 @@ static const char * saved_stem(const struct sp_bindings * point, struct sp_model
 }
 
 const char * sp_llama_write_command(const struct sp_bindings * point, struct sp_model_source model) {
-    static const char * const valued[][2] = {{"n_ctx", "-c"},      {"n_batch", "-b"},       {"n_ubatch", "-ub"},
-                                             {"n_seq_max", "-np"}, {"flash_attn", "-fa"},   {"type_k", "-ctk"},
-                                             {"type_v", "-ctv"},   {"pooling", "--pooling"}};
+    // The server's own -c and -np depend on the model and on other options, so those are always given.
+    static const char * const valued[][3] = {
+        {"n_ctx", "-c"},       {"n_batch", "-b", "2048"}, {"n_ubatch", "-ub", "512"}, {"n_seq_max", "-np"},
+        {"flash_attn", "-fa"}, {"type_k", "-ctk"},        {"type_v", "-ctv"},         {"pooling", "--pooling"}};
     static const char * const switches[][3] = {
         {"kv_unified", "true", "-kvu"},        {"embeddings", "true", "--embeddings"},
         {"swa_full", "true", "--swa-full"},    {"samplers", "true", "-bs"},
@@ -39,7 +40,8 @@ const char * sp_llama_write_command(const struct sp_bindings * point, struct sp_
     for (size_t i = 0; i < SP_COUNT(valued); i++) {
         const char * value = value_of(point, valued[i][0]);
         bool is_default = sp_strings_contain(SP_STRINGS("", "f16", "auto", "model"), value) ||
-                          (sp_equal(value, "none") && !is(point, "embeddings", "true"));
+                          (sp_equal(value, "none") && !is(point, "embeddings", "true")) ||
+                          sp_equal(value, valued[i][2]);
         if (!is_default) {
             sp_append(&command, " %s %s", valued[i][1], sp_word_quoted(value));
         }

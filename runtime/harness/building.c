@@ -5,6 +5,7 @@
 
 #include "runtime/ggml/words.h"
 #ifdef SP_TRACED
+#include "tracer/abi/api.h"
 #include "tracer/instrumented/indices.h"
 #endif
 #include <shapeproof.h>
@@ -43,6 +44,9 @@ static void note_use(const struct sp_ggml_graph * graph, const struct sp_visit *
         sp_host_note_edges(pairs, sp_node_edges(tensor, pairs), position, tensor->flags & GGML_TENSOR_FLAG_OUTPUT);
 #ifdef SP_TRACED
         sp_indices_watch(tensor);
+        if (visit->node && sp_trace_wants_graph()) {
+            sp_trace_add_to_graph(visit->node, visit->index);
+        }
 #endif
     }
 }
@@ -54,7 +58,9 @@ static void check_nodes(struct ggml_cgraph * cgraph, struct ggml_tensor * const 
     graph.graph.read = read_and_note;
     graph.context = cgraph;
     graph.target = sp_host_target();
-    graph.skips_repeats = sp_is_proving();
+#ifdef SP_TRACED
+    graph.skips_repeats = !sp_trace_wants_graph();
+#endif
     for (struct sp_walk walk = {.graph = &graph.graph, .report = report}; sp_walk_next(&walk);) {
         if (walk.visit.undecided) {
             sp_undecided(walk.visit.undecided);

@@ -24,12 +24,16 @@ void sp_trace_taint(void * address, size_t size, int64_t source); // the bytes a
 uint64_t sp_trace_digest(uint64_t key, const void * address, size_t size);
 void sp_trace_note_no_contract(const char * function);
 void sp_trace_note_contract(void);
-void sp_trace_note_call(void); // of whoever called the caller
+void sp_trace_note_call(const char * function); // of whoever called the caller
 void sp_trace_doom(void);
 void sp_trace_made(const void * object, bool is_tensor); // remembers the caller's stack
 bool sp_trace_is_tensor(const void * object);
 // Of the call in sp_ggml_arguments. The signature is like a contract's, and there is a tensor or NULL for each letter.
 void sp_trace_note_crash(const char * function, const char * signature, const struct sp_tensor * const * tensors);
+
+// See SP_SCENES_OF_GRAPH.
+bool sp_trace_wants_graph(void);
+void sp_trace_add_to_graph(const struct sp_tensor * node, size_t index);
 
 // For instrumented/indices.c.
 uint32_t sp_trace_latest_use(void); // of the node that has just entered a graph

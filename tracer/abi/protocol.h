@@ -32,10 +32,12 @@ enum {
     SP_MAX_LINKS = 1 << 19,
     SP_MAX_EDGES = 1 << 21,
     SP_MAX_QUESTIONS = 256,
+    SP_MAX_EXTENTS = 4096,
 };
 
 #define SP_SCENES_VARIABLE "SHAPEPROOF_SCENES"
-#define SP_INPUT "=input" // no parameter has this name; its value is for sp_trace_input
+#define SP_SCENES_OF_GRAPH "graph" // as its value: the scenes are those of the last graph's nodes, in their order
+#define SP_INPUT "=input"          // no parameter has this name; its value is for sp_trace_input
 
 struct sp_request_header {
     uint32_t size, milliseconds;
@@ -94,6 +96,13 @@ struct sp_recorded_tensor {
     bool is_view;
     struct sp_recorded_number ne[SP_DIMS], nb[SP_DIMS], offset;
     struct sp_stack made_at;
+    uint64_t address; // which only tells tensors apart
+};
+
+// What was last passed for one dimension at one call such as ggml_reshape_3d. The source there has a name for it.
+struct sp_recorded_extent {
+    uint32_t call, dimension;
+    struct sp_recorded_number number;
 };
 
 // A node with its operands, or a call of ggml with its tensors: enough to build it again.
@@ -203,7 +212,7 @@ struct sp_record {
 
     uint32_t n_shared_steps; // before the fork
     uint32_t n_calls, n_parameters, n_assume_calls, n_notes, n_violations, n_steps, n_text, n_terms, n_addends;
-    uint32_t n_nodes, n_uses, n_words, n_links, n_edges, n_questions;
+    uint32_t n_nodes, n_uses, n_words, n_links, n_edges, n_questions, n_scenes, n_extents;
     sp_text placements; // as the request gave them
     struct sp_recorded_parameter parameters[SP_MAX_PARAMETERS];
     struct sp_recorded_scene crash; // the call of ggml in which the run crashed, if it has one
@@ -213,7 +222,8 @@ struct sp_record {
     struct sp_recorded_violation violations[SP_MAX_VIOLATIONS];
     struct sp_recorded_step steps[SP_MAX_STEPS];
     struct sp_recorded_node nodes[SP_MAX_NODES];
-    struct sp_recorded_scene scenes[SP_MAX_NODES]; // of the nodes, if SP_SCENES_VARIABLE is set
+    struct sp_recorded_scene scenes[SP_MAX_NODES];     // of the nodes, if SP_SCENES_VARIABLE is set
+    struct sp_recorded_extent extents[SP_MAX_EXTENTS]; // likewise
     struct sp_recorded_use uses[SP_MAX_USES];
     struct sp_recorded_number words[SP_MAX_NODE_WORDS];
     struct sp_recorded_link links[SP_MAX_LINKS];

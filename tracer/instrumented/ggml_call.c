@@ -219,7 +219,7 @@ void sp_ggml_call_begin(const char * function, const void * callee, uint32_t cou
     if (kind == SP_CALLEE_IGNORED) {
         return;
     }
-    sp_trace_note_call();
+    sp_trace_note_call(function);
     sp_trace_set_in_ggml(true);
     current.function = *look_up(function, count);
     current.count = count;

@@ -19,18 +19,20 @@ function architectures(report) {
   const counts = order.map((verdict) => [verdict, report.architectures.filter((subject) => subject.verdict === verdict).length]);
   return section("architectures", "Architectures",
     element("p", {}, counts.filter(([, count]) => count).map(([verdict, count]) => [badge(verdict, `${count} ${verdict}`), " "])),
-    table(["Architecture", "Verdict", "Regions", "Why"], rows));
+    table(["Architecture", "Verdict", "Runs", "Why"], rows));
 }
 
 /** @param {Object} report @param {Object} finding @param {number} index @returns {HTMLElement} */
 function findingArticle(report, finding, index) {
   const map = report.maps?.find((candidate) => candidate.finding === finding.fingerprint);
-  const lines = Object.entries(linesOf(report, finding.file)).filter(([number]) => Math.abs(number - finding.line) <= 4);
+  const place = finding.headline ?? finding;
+  const lines = Object.entries(linesOf(report, place.file)).filter(([number]) => Math.abs(number - place.line) <= 4);
   return element("article", { id: `finding-${index + 1}` },
-    element("h3", {}, `${index + 1}. ${finding.message} `, badge("failed", finding.rule)), element("code", {}, placeText(finding)),
-    lines.length > 0 && element("pre", {}, lines.map(([number, text]) => sourceLine(number, text, Number(number) === finding.line ? "failed" : ""))),
+    element("h3", {}, `${index + 1}. ${finding.message} `, badge("failed", finding.rule)), element("code", {}, placeText(place)),
+    lines.length > 0 && element("pre", {}, lines.map(([number, text]) => sourceLine(number, text, Number(number) === place.line ? "failed" : ""))),
     neighbourhood(finding),
-    definitions([["new", finding.remark], ["effect", finding.effect], ["fails when", finding.condition], ["for example", pointText(finding.witness)],
+    definitions([["new", finding.remark], ["effect", finding.effect], ["fails at", placeText(finding) !== placeText(place) && placeText(finding)],
+      ["cause", finding.cause !== finding.condition && finding.cause], ["fails when", finding.condition], ["for example", pointText(finding.witness)],
       ["command", finding.command], ["works with", pointText(finding.works_with ?? {})], ["rounded at", finding.rounded_at && placeText(finding.rounded_at)],
       ["called from", finding.trace.slice(1).map((frame) => element("div", {}, `${placeText(frame)} in ${frame.function}`))],
       ["in", finding.architectures.join(", ")]]),
@@ -92,7 +94,7 @@ function drawPage(report) {
   document.querySelector("main").replaceChildren(element("div", {},
     element("h1", {}, `${report.name ?? "shapeproof"} `, badge(report.verdict)),
     report.verdict === "error" ? element("pre", {}, report.error) : [
-      element("p", {}, `Findings: ${report.findings.length}. Undecided parts: ${report.undecided.length}. Regions: ${report.stats.regions}.`),
+      element("p", {}, `Findings: ${report.findings.length}. Undecided parts: ${report.undecided.length}. Runs: ${report.stats.regions}.`),
       report.architectures.length > 0 && architectures(report),
       report.findings.length > 0 && section("findings", "Findings", report.findings.map((finding, index) => findingArticle(report, finding, index))),
       notes.length > 0 && section("notes", "Undecided and accepted", table(["Kind", "Place", "What"], notes)),
