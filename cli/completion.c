@@ -18,7 +18,9 @@ static const char * operands_of(enum sp_command_name command) {
     for (size_t i = 0; command == SP_COMMAND_EXPLAIN && sp_any_rule_at(i); i++) {
         SP_PUSH(&rules, sp_any_rule_at(i)->id);
     }
-    return joined(command == SP_COMMAND_COMPLETION ? *SHELLS : rules);
+    return joined(command == SP_COMMAND_COMPLETION ? *SHELLS
+                  : command == SP_COMMAND_CACHE    ? *SP_STRINGS("clear")
+                                                   : rules);
 }
 
 static void print_bash(void) {
@@ -42,12 +44,20 @@ static void print_bash(void) {
          "shapeproof");
 }
 
+static const char * for_fish(const char * text) {
+    char * escaped = sp_format("%s", "");
+    for (; *text; text++) {
+        sp_append(&escaped, "%s%c", *text == '\'' || *text == '\\' ? "\\" : "", *text);
+    }
+    return escaped;
+}
+
 static void print_fish(void) {
     for (enum sp_command_name command = 0; command < SP_N_COMMANDS; command++) {
         const char * start =
             sp_format("complete -c shapeproof -n '__fish_seen_subcommand_from %s'", sp_commands[command].name);
         printf("complete -c shapeproof -n __fish_use_subcommand -f -a %s -d '%s'\n", sp_commands[command].name,
-               sp_commands[command].summary);
+               for_fish(sp_commands[command].summary));
         if (*operands_of(command)) {
             printf("%s -f -a '%s'\n", start, operands_of(command));
         }
@@ -59,7 +69,7 @@ static void print_fish(void) {
                        *choices                                  ? sp_format(" -x -a '%s'", choices)
                        : *option->value && *option->value != '[' ? " -r"
                                                                  : "",
-                       option->help);
+                       for_fish(option->help));
             }
         }
     }

@@ -150,7 +150,7 @@ int sp_run(const struct sp_options * options, struct sp_error * error) {
     if (!set_environment(options, path, error)) {
         return SP_ERROR;
     }
-    fprintf(stderr, "shapeproof: on: each graph is checked before it is computed, and a broken rule %s\n",
+    fprintf(stderr, "shapeproof: on: each graph is checked before it is computed, and a fault %s\n",
             options->keep_going ? "is reported" : "stops the program");
     if (!run_to_end(&options->program, &ending, error)) {
         return SP_ERROR;

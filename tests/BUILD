@@ -98,6 +98,7 @@ cc_binary(
         ":observation",
         "//runtime/settings",
     ],
+    "omitted_test": ["//analyzer/build"],
     "rules_test": [
         "//runtime/ggml",
         "@deps//:ggml",

@@ -56,8 +56,8 @@ class BadInput(ProgramTest):
         for cause, body in [
             ("did not finish in time", "for (;;) {}"),
             ("did not finish in time", 'multiply(1, 1); if (sp_range("n", 1, 99) == 7) for (;;) {} return 0;'),
-            ("without a trace", 'sigset_t all; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, NULL); sp_range("n", 1, 1); for (;;) fputs("again\\n", stderr);'),
-            ("without a trace (Killed)", 'multiply(1, 1); if (sp_range("n", 1, 9) == 7) raise(SIGKILL); return 0;'),
+            ("without a result", 'sigset_t all; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, NULL); sp_range("n", 1, 1); for (;;) fputs("again\\n", stderr);'),
+            ("without a result (Killed)", 'multiply(1, 1); if (sp_range("n", 1, 9) == 7) raise(SIGKILL); return 0;'),
             ("no model", 'multiply(1, 1); if (sp_range("n", 1, 9) == 7) sp_undecided("no model"); return 0;'),
         ]:
             with self.subTest(body=body):

@@ -3,7 +3,7 @@ import json
 import shutil
 import unittest
 
-from program import CACHE, ROOT, ProgramTest
+from program import ROOT, ProgramTest
 
 BODY = 'int64_t n = sp_range("n", 1, 8192); return multiply(n, width(n));'
 DECLARATION = "int64_t width(int64_t n);"
@@ -46,18 +46,13 @@ class Database(ProgramTest):
         self.write("src/width.c", LIBRARY.replace("n > LIMIT", "n == 5"))
         self.assertEqual(self.failing_condition(*words), "n == 5")
 
-    def own_objects(self):
-        """Other tests share the cache."""
-        recent = [path for path in CACHE.glob("*.o") if path.stat().st_mtime >= self.start]
-        return {path for path in recent if self.folder.name.encode() in path.read_bytes()}
-
     def test_a_macro_that_is_not_used_compiles_nothing_again(self):
-        self.start = self.folder.stat().st_mtime
-        self.check(*self.project("-DCOMMIT=1"), verdict="proved")
-        objects = self.own_objects()
-        self.assertTrue(objects)
-        self.check(*self.project("-DCOMMIT=2"), verdict="proved")
-        self.assertEqual(self.own_objects(), objects)
+        def compiled(flag):
+            return self.shapeproof("check", "--verbose", *self.project(flag)).errors.count("shapeproof: compile")
+
+        compiled("-DCOMMIT=1")
+        self.assertEqual(compiled("-DCOMMIT=2"), 0)
+        self.assertGreater(compiled(f"-fbracket-depth={int(self.folder.stat().st_mtime)}"), 0)
 
     def test_stale_and_broken_databases(self):
         words = self.project()

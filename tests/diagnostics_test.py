@@ -4,7 +4,7 @@ import re
 import shlex
 import unittest
 
-from program import LAYERS, ROOT, ProgramTest
+from program import LAYERS, PRELUDE, ROOT, ProgramTest
 
 OPTIONS = """const char * const flag[] = {"false", "true", NULL};
     int logs = sp_choice("logs", flag), pools = sp_choice("pools", flag), shifts = sp_choice("shifts", flag);
@@ -84,21 +84,15 @@ class Diagnostics(ProgramTest):
         self.assertEqual(([finding["witness"] for finding in report["findings"]], len(report["accepted"])), ([{"n": 8}], 1))
 
     def test_two_signs_of_one_mistake_are_one_finding(self):
-        self.write("h.c", """#include <ggml.h>
-            #include <shapeproof.h>
-            int main(void) {
-                struct ggml_context * ctx = ggml_init((struct ggml_init_params){1 << 20, NULL, true});
-                const int64_t n = sp_range("n", 2, 99);
-                struct ggml_tensor * both = ggml_sqr(ctx, ggml_new_tensor_2d(ctx, GGML_TYPE_F32, 64, n));
-                struct ggml_tensor * first = ggml_view_2d(ctx, both, 32, n, both->nb[1], 0);
-                struct ggml_tensor * second = ggml_view_2d(ctx, both, 32, n, both->nb[1], 40 * sizeof(float));
-                ggml_build_forward_expand(ggml_new_graph(ctx), ggml_add(ctx, first, second));
-            }""")
-        findings = self.check("h.c")["findings"]
-        text = self.text("h.c")
-        self.assertGreater(len(findings), 1)
-        self.assertRegex(text, r"(?s)^h.c:8:.*\n  also +\[.*failed: 1 finding\n")
-        self.assertEqual(self.text("h.c", "--verbose").count(": error: "), len(findings))
+        name = "h.c"
+        self.write("multiply.h", PRELUDE)
+        self.write("helper.h", "static int either(int flash, int64_t k) { GGML_ASSERT(!flash || k == 64); return multiply(64, k); }\n")
+        self.write(name, '#include "multiply.h"\n#include "helper.h"\nint main(void) { return either(sp_range("flash", 0, 1), 64); }\n')
+        self.commit()
+        self.edit(name, "64", "32")
+        self.assertEqual(len(self.check(name, "--changed")["findings"]), 2)
+        self.assertRegex(self.text(name, "--changed"), r"(?s)^h.c:3:[^\n]*\[abort\].*\n  also +\[mul-mat-inner\] at multiply.h:9\n\nfailed: 1 finding\n")
+        self.assertEqual(self.text(name, "--changed", "--verbose").count(": error: "), 2)
 
     def test_a_proof_is_short_and_verbose_keeps_everything(self):
         name = self.harness('int64_t n = sp_range("n", 1, 99); sp_assume(n != 7); if (n > 50) { fputs("too large\\n", stderr); exit(4); } return multiply(n, n);')
@@ -110,8 +104,7 @@ class Diagnostics(ProgramTest):
         self.assertEqual([text for text in assumptions if text not in full], [])
 
     def test_a_merged_report_reads_the_same(self):
-        self.write(".shapeproof.yaml", SETTINGS)
-        name = self.harness(OPTIONS)
+        name = str(ROOT / "testdata/mean_pooling.c")
         self.write("shard.json", json.dumps(self.check(name, "--shard", "1/1")))
         self.assertEqual(self.shapeproof("merge", "shard.json").output.split("\n\n")[0], self.text(name).split("\n\n")[0])
 

@@ -79,7 +79,7 @@ class Faults(ProgramTest):
             self.assertEqual(self.check_alone(), ("failed", 1))
 
     def test_a_damaged_cache_is_made_again(self):
-        self.harness(FAILING)
+        self.harness(FAILING, f'const char * mark = "{self.folder.name}";')
         self.check_alone()
         draw = random.Random(7)
         for damage in [lambda data: data[:len(data) // 2], lambda data: b"", lambda data: bytes(byte ^ (draw.random() < 0.001) for byte in data[:99999]) + data[99999:]]:

@@ -118,7 +118,7 @@ class Page(ProgramTest):
         self.find("#findings a").click()
         (marked,) = self.browser.find_elements(By.CSS_SELECTOR, "#graph .culprit")
         self.assertEqual(marked, self.find("#graph :target"))
-        for text in [HOSTILE, "[n_embd_head = 16, n_head = 4, n_tokens]", "attention.h:3", "element-count"]:
+        for text in [HOSTILE, "[n_embd_head = 16, n_head, n_tokens]", "attention.h:3", "element-count"]:
             self.assertIn(text, marked.text)
         self.assertEqual(self.browser.execute_script("return document.images.length"), 0)
 

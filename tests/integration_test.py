@@ -97,7 +97,7 @@ class CommandLine(ProgramTest):
         self.assertRegex(self.succeed(PROGRAM, "--version"), r"^shapeproof \d+\.\d+\.\d+\n$")
         commands = re.findall(r"^  (\w+)  +[A-Z]", self.succeed(PROGRAM, "--help"), re.M)
         helps = {command: self.succeed(PROGRAM, command, "--help").split("Examples:") for command in commands}
-        self.assertEqual(len(helps), 10)
+        self.assertEqual(len(helps), 12)
         for command, words in re.findall(r"shapeproof (\w+)(.*)", "".join(examples for _, examples in helps.values())):
             for option in re.findall(r" (--?[a-z][\w-]*)", re.sub(r"'.*'| -- .*", "", words)):
                 self.assertIn(f"\n  {option} ", helps[command][0])

@@ -43,7 +43,7 @@ class Reports(ProgramTest):
     def test_view_is_shown_with_its_parent(self):
         run = self.shapeproof("check", str(ROOT / "testdata/view_overrun.c"))
         self.assertEqual(run.status, 1)
-        self.assertRegex(run.output, r"(?s)\[view-bounds\]\n  view .* nb \[.*\] +offset \d+ +made at .*\n  parent ")
+        self.assertRegex(run.output, r"(?s)\[view-bounds\]\n.*\n  view .* nb \[.*\] +offset \d+\n  parent .* made at ")
 
     def test_refusals_and_assumptions_are_shown(self):
         body = """int64_t n = sp_range("n", 1, 100);

@@ -18,7 +18,7 @@ class Audit(ProgramTest):
         self.lie("n > 50 ? 9 : 8")
         self.check("--audit=0", verdict="proved")
         reason = self.check(verdict="unknown")["undecided"][0]["reason"]
-        self.assertGreater(int(re.search(r"a native run fails at n=(\d+), whose region passes", reason)[1]), 50)
+        self.assertGreater(int(re.search(r"a native run fails at n=(\d+), where the analysis says that it passes", reason)[1]), 50)
 
     def test_the_ends_of_a_range_are_tried(self):
         self.lie("n == 100000 ? 9 : 8")

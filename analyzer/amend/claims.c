@@ -28,6 +28,11 @@ void sp_pass_show(struct sp_pass * pass, uint32_t node, unsigned shown, struct s
             struct sp_recorded_tensor tensor = scene->tensors[i];
             if (sp_equal(pass->amendment.record->text + tensor.role, role) && violation->n_tensors < SP_MAX_ROLES) {
                 tensor.role = place ? tensor.role : sp_amend_text(&pass->amendment, "result");
+                // The scene is that of the first node with this layout.
+                if (!place && memcmp(&tensor.made_at, &violation->stack, sizeof tensor.made_at) != 0) {
+                    tensor.made_at = violation->stack;
+                    tensor.name = 0;
+                }
                 violation->tensors[violation->n_tensors++] = tensor;
             }
         }

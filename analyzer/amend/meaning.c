@@ -32,6 +32,7 @@ static struct sp_graph_tensor * read_node(struct sp_pass * pass, const struct sp
     struct sp_graph_tensor * node = &tensors[*numbers];
     node->is_node = true;
     node->is_output = link->is_output;
+    node->order = record->edges[link->first_edge].tensor;
     for (size_t i = 0; i < link->n_edges; i++) {
         const struct sp_recorded_number * own = words + SP_WORD_TENSORS + i * SP_TENSOR_WORDS;
         struct sp_graph_tensor * tensor = &tensors[numbers[2 * i]];

@@ -27,6 +27,7 @@ struct sp_graph_tensor {
     sp_term ne[SP_DIMS], nb[SP_DIMS], offset;
     int64_t size, block; // of a node's type
     int64_t params[SP_DIMS];
+    uint64_t order; // greater for a node that was made later
     struct sp_graph_tensor *sources[SP_MAX_SOURCES], *owner;
 
     // Learnt.

@@ -106,17 +106,37 @@ static struct sp_interval find_by_ends(struct sp_reasoning * r, const struct rea
     return sp_is_at_most(r, width, covered) ? (struct sp_interval) {1, 0} : unread;
 }
 
-// The view that starts last in a row, which is where a wrong offset mostly is.
-static size_t find_suspect(const struct sp_reasoning * r, const struct sp_whole_graph * graph, sp_term row) {
+// The bytes of a row that a view takes at this point. Empty unless it is taken from the owner itself.
+static struct sp_interval span_of(const struct sp_reasoning * r, const struct sp_graph_tensor * view,
+                                  const struct sp_graph_tensor * owner, sp_int row) {
+    const struct sp_graph_tensor * source = view->sources[0];
+    if (view->owner != owner || !view->has_layout || !view->op || view->op->flow != SP_FLOW_VIEW ||
+        (source && source->op && source->op->flow == SP_FLOW_VIEW)) {
+        return (struct sp_interval) {1, 0};
+    }
+    sp_int start = sp_value_at(r, view->offset) % row, end = start;
+    for (size_t i = 0; i < SP_DIMS; i++) {
+        end += sp_value_at(r, view->nb[i]) < row ? (sp_value_at(r, view->ne[i]) - 1) * sp_value_at(r, view->nb[i]) : 0;
+    }
+    return (struct sp_interval) {start, end};
+}
+
+// A wrong offset mostly lies in the last view that overlaps another, or else in the one that starts last in a row.
+static size_t find_suspect(const struct sp_reasoning * r, const struct sp_whole_graph * graph, sp_int row) {
+    const struct sp_graph_tensor * owner = graph->nodes[r->node];
     size_t suspect = r->node;
-    sp_int latest = 0;
+    sp_int highest = -1;
     for (size_t i = r->node + 1; i < graph->count; i++) {
-        const struct sp_graph_tensor * view = graph->nodes[i];
-        if (view->owner == graph->nodes[r->node] && view->has_layout && view->op && view->op->flow == SP_FLOW_VIEW &&
-            sp_value_at(r, view->offset) % sp_value_at(r, row) >= latest) {
-            latest = sp_value_at(r, view->offset) % sp_value_at(r, row);
-            suspect = i;
+        struct sp_interval own = span_of(r, graph->nodes[i], owner, row);
+        sp_int rank = sp_interval_is_empty(own) ? -1 : own.lo;
+        for (size_t j = r->node + 1; rank >= 0 && j < graph->count; j++) {
+            struct sp_interval other = span_of(r, graph->nodes[j], owner, row);
+            rank = i != j && !sp_interval_is_empty(other) && other.lo <= own.hi && own.lo <= other.hi
+                       ? row + graph->nodes[i]->order
+                       : rank;
         }
+        suspect = rank > highest ? i : suspect;
+        highest = sp_int_max(highest, rank);
     }
     return suspect;
 }
@@ -147,7 +167,8 @@ void sp_find_unread_channels(struct sp_reasoning * r, const struct sp_whole_grap
                 r, SP_RULE_UNREAD_CHANNELS, 1,
                 sp_format("channels %lld to %lld of the %lld that are computed are in no view that is read",
                           (long long) unread.lo, (long long) unread.hi, (long long) sp_value_at(r, width)));
-            r->confusions.items[r->confusions.count - 1].node = find_suspect(r, graph, levels.items[1].stride);
+            r->confusions.items[r->confusions.count - 1].node =
+                find_suspect(r, graph, sp_value_at(r, levels.items[1].stride));
         }
     }
     free(readers.items);

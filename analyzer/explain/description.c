@@ -20,6 +20,7 @@ void sp_describe_violation(struct sp_space * space, struct sp_symbolizer * symbo
         sp_symbolizer_want(symbolizer, &violation->tensors[i].made_at);
     }
     sp_reading_open(&reading, space, symbolizer, record);
+    reading.call = finding->place;
     finding->tensors = sp_reading_tensors(&reading, violation->tensors, violation->n_tensors);
     finding->definitions = sp_names_define(&reading.names);
     finding->scene = scene_of(&reading, violation->explains_crash ? &record->crash : &violation->scene);

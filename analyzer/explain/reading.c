@@ -49,7 +49,8 @@ struct sp_shown_tensors sp_reading_tensors(struct sp_reading * reading, const st
         size_t tensor = i / SP_DIMS % count;
         shown.items[tensor].ne[i % SP_DIMS].name =
             sp_name_extent(&reading->names, term_of(reading, tensors[tensor].ne[i % SP_DIMS]),
-                           shown.items[tensor].made_at, i % SP_DIMS, i >= count * SP_DIMS);
+                           shown.items[tensor].made_at.file ? shown.items[tensor].made_at : reading->call, i % SP_DIMS,
+                           i >= count * SP_DIMS);
     }
     for (size_t i = 0; i < count; i++) {
         struct sp_shown_tensor * to = &shown.items[i];

@@ -10,6 +10,7 @@ struct sp_reading {
     const struct sp_record * record;
     struct sp_import import;
     struct sp_names names;
+    struct sp_place call; // that aborts, and whose result was therefore never made; may be empty
 };
 
 void sp_reading_open(struct sp_reading * reading, struct sp_space * space, struct sp_symbolizer * symbolizer,

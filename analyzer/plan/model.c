@@ -85,9 +85,14 @@ void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_evidenc
         struct sp_bindings point = {0};
         overlay(&point, &finding->witness);
         finding->command = plan->profile->write_command(&point, plan->source);
+        const char * failing = plan->profile->write_command(&point, (struct sp_model_source) {0});
         overlay(&point, &finding->works);
-        const char * working = plan->profile->write_command(&point, plan->source);
-        finding->working_command = sp_equal(working, finding->command) ? NULL : working;
+        finding->working_command = plan->profile->write_command(&point, plan->source);
+        // Another stage, or another kind of model, is no advice for someone with this one.
+        if (sp_equal(failing, plan->profile->write_command(&point, (struct sp_model_source) {0}))) {
+            finding->working_command = NULL;
+            finding->works.count = 0;
+        }
     }
     for (size_t i = 0; i < plan->invocation.resolved.count; i++) {
         struct sp_binding binding = plan->invocation.resolved.items[i];

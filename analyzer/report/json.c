@@ -109,10 +109,10 @@ static json_t * finding(const struct sp_result * result, const struct sp_finding
                                      "ordinal", f->ordinal, "accepted", acceptances[f->acceptance], "remark",
                                      sp_json_text(sp_remark_text(result, f->remark))));
     struct sp_place headline = sp_headline_of(f);
-    json_object_update_new(object,
-                           json_pack("{s:o, s:o, s:o, s:o, s:o}", "backend", sp_json_text(f->backend), "headline",
-                                     place_or_null(result, &headline), "cause", sp_json_text(f->cause), "unusual",
-                                     assignment(&f->unusual), "definitions", sp_json_texts(&f->definitions)));
+    json_object_update_new(object, json_pack("{s:o, s:o, s:o, s:o, s:o}", "backend", sp_json_text(f->backend),
+                                             "headline", place_or_null(result, &headline), "cause",
+                                             sp_json_text(f->cause ? sp_cause_text(result, f) : NULL), "unusual",
+                                             assignment(&f->unusual), "definitions", sp_json_texts(&f->definitions)));
     return object;
 }
 

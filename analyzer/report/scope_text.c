@@ -152,7 +152,7 @@ static const char * counts_text(const struct sp_result * result) {
 
 void sp_scope_print(const struct sp_result * result, FILE * stream) {
     const struct sp_scope * scope = &result->scope;
-    if (result->verdict != SP_PROVED) {
+    if (result->verdict != SP_PROVED && scope->subjects.count > 1) {
         put_subjects(stream, result);
     }
     if ((result->verdict != SP_PROVED && !put_parts(stream, result)) || scope->files.count) {

@@ -68,9 +68,11 @@ struct sp_strings sp_unknown_operations(const struct sp_result * result) {
 }
 
 const char * sp_cause_text(const struct sp_result * result, const struct sp_finding * finding) {
+    struct sp_extent extent = finding->extent;
     return sp_extent_text(result, finding->cause
-                                      ? (struct sp_extent) {finding->cause, .variant = finding->extent.variant}
-                                      : finding->extent);
+                                      ? (struct sp_extent) {finding->cause, .variant = extent.variant,
+                                                            .subject = extent.subject, .setting = extent.setting}
+                                      : extent);
 }
 
 const char * sp_example_text(const struct sp_finding * finding) {
