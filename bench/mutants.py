@@ -10,11 +10,13 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mutations import ROUNDING, VARIABLE, Mutation, call_at, mutations_of, with_switches
+from mutations import ROUNDING, VARIABLE, Call, Mutation, call_at, mutations_of, with_switches
 
 ROUNDING_FILES = ["src/llama-context.cpp", "src/llama-kv-cache.cpp", "src/llama-kv-cache-iswa.cpp"]
 
@@ -54,7 +56,7 @@ class Tree:
         return report
 
 
-def list_mutants(tree: Tree, architectures: list[str], rng: random.Random) -> list[Mutant]:
+def list_mutants(tree: Tree, architectures: list[str], mutate: Callable[[Call], list[Mutation]]) -> list[Mutant]:
     """A call goes to the first architecture that reaches it."""
     sites: dict[tuple[Path, int, int], str] = {}
     for arch in architectures:
@@ -68,8 +70,29 @@ def list_mutants(tree: Tree, architectures: list[str], rng: random.Random) -> li
     for (file, line_number, column), arch in sorted(sites.items()):
         text = file.read_text("latin-1")
         start = sum(len(line) + 1 for line in text.split("\n")[:line_number - 1]) + column - 1
-        mutants += [Mutant(arch, file, line_number, mutation) for mutation in mutations_of(call_at(text, start), rng)]
+        mutants += [Mutant(arch, file, line_number, mutation) for mutation in mutate(call_at(text, start))]
     return mutants
+
+
+def clean_root(build: Path) -> Path:
+    root = Path(subprocess.check_output(["git", "rev-parse", "--show-toplevel"], cwd=build, text=True).strip())
+    if subprocess.check_output(["git", "status", "--porcelain", "--untracked-files=no"], cwd=root):
+        sys.exit(f"{root} has changes that are not committed")
+    return root
+
+
+@contextmanager
+def planted(mutants: list[Mutant]) -> Iterator[None]:
+    """Each goes by its index."""
+    originals = {mutant.file: mutant.file.read_bytes() for mutant in mutants}
+    try:
+        for file, text in originals.items():
+            own = {number: mutant.mutation for number, mutant in enumerate(mutants) if mutant.file == file}
+            file.write_text(with_switches(text.decode("latin-1"), own), "latin-1")
+        yield
+    finally:
+        for file, text in originals.items():
+            file.write_bytes(text)
 
 
 def evenly_by_kind(mutants: list[Mutant], rng: random.Random) -> list[Mutant]:
@@ -102,22 +125,12 @@ def main() -> None:
     parser.add_argument("--sample", default="2", metavar="SECONDS", help="of native runs for each mutant")
     parser.add_argument("--seed", type=int, default=0)
     options, rest = parser.parse_known_args()
-    root = Path(subprocess.check_output(["git", "rev-parse", "--show-toplevel"], cwd=options.build, text=True).strip())
-    if subprocess.check_output(["git", "status", "--porcelain", "--untracked-files=no"], cwd=root):
-        sys.exit(f"{root} has changes that are not committed")
-    tree, rng = Tree(options.programs, root, ["-p", str(options.build.resolve()), *rest]), random.Random(options.seed)
-    mutants = evenly_by_kind(list_mutants(tree, options.arch.split(","), rng), rng)
-    originals = {mutant.file: mutant.file.read_bytes() for mutant in mutants}
-    try:
-        for file, text in originals.items():
-            own = {number: mutant.mutation for number, mutant in enumerate(mutants) if mutant.file == file}
-            file.write_text(with_switches(text.decode("latin-1"), own), "latin-1")
+    tree, rng = Tree(options.programs, clean_root(options.build), ["-p", str(options.build.resolve()), *rest]), random.Random(options.seed)
+    mutants = evenly_by_kind(list_mutants(tree, options.arch.split(","), lambda call: mutations_of(call, rng)), rng)
+    with planted(mutants):
         for arch in options.arch.split(","):
             tree.require_proof(arch)
         outcomes = judge(tree, mutants, options.count, options.sample)
-    finally:
-        for file, text in originals.items():
-            file.write_bytes(text)
     for (kind, fails, verdict), count in sorted(outcomes.items()):
         print(f"{kind:17} {'sampling shows a failure' if fails else 'sampling shows none':25} {verdict:7} {count:4}")
     sys.exit(any(fails and verdict == "proved" for _, fails, verdict in outcomes))

@@ -8,15 +8,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import database
+from library import CORES, Library
 
-ROOT = Path(__file__).resolve().parent.parent
-CORES = len(os.sched_getaffinity(0))
 SETTING = {"kv_unified": "true", "embeddings": "false", "pooling": "none", "flash_attn": "auto", "type_k": "f16", "type_v": "f16",
            "n_batch": "1..8192", "n_ubatch": "1..8192", "n_seq_max": "1..256", "n_ctx": 2560}
 WIDER = {"n_batch": "1..81920", "n_ubatch": "1..81920", "n_seq_max": "1..2560"}
@@ -28,7 +25,7 @@ LAYERS = 2
 class Bench:
     programs: Path
     build: Path
-    libraries: Path
+    timer: Path
     folder: Path
     peak_bytes: int = 0
 
@@ -62,24 +59,7 @@ class Bench:
 
     def create(self, first_ubatch: int) -> float:
         (model,) = self.folder.glob("*.gguf")
-        return float(subprocess.check_output([self.folder / "create_contexts", self.libraries, model, str(first_ubatch)]))
-
-    def build_timer(self) -> None:
-        """Uses the tree's own compiler and header folders, and the libraries that its own build made."""
-        entry = next(entry for entry in database.read(self.build) if entry.file.name == "llama-context.cpp")
-        subprocess.run([entry.words[0], "-O2", "-std=c++17", f"-I{ROOT}", *[word for word in entry.words if word.startswith("-I")], ROOT / "bench/create_contexts.cpp",
-                        f"-L{self.libraries}", f"-Wl,-rpath,{self.libraries}", "-lllama", "-lggml", "-lggml-base", "-o", self.folder / "create_contexts"],
-                       cwd=entry.directory, check=True)
-
-    def compile_release(self) -> float:
-        """The objects of libllama and of the ggml that it links."""
-        entries = [entry for entry in database.read(self.build) if any(f"/{target}.dir/" in word for word in entry.words for target in ["llama", "ggml", "ggml-base", "ggml-cpu"])]
-        if not entries:
-            sys.exit("the compile database has no entry of CMake's target llama")
-        start = time.perf_counter()
-        with ThreadPoolExecutor(CORES) as pool:
-            list(pool.map(lambda number: entries[number].compile(self.folder / f"{number}.o"), range(len(entries))))
-        return time.perf_counter() - start
+        return float(subprocess.check_output([self.timer, model, str(first_ubatch)]))
 
 
 def print_row(name: str, work: Callable[[], float], against: Callable[[], float], rounds: int = 1) -> None:
@@ -93,31 +73,29 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--programs", type=Path, required=True, help="Bazel's output folder")
     parser.add_argument("-p", dest="build", type=Path, required=True, help="a llama.cpp build folder with compile_commands.json")
-    parser.add_argument("--libraries", type=Path, help="where libllama.so is (default: BUILD/bin)")
+    parser.add_argument("--objects", type=Path, help="keeps those of the release build")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--arch", default="all", help="for the last row, which takes most of the time")
+    parser.add_argument("--config", type=Path, help="for that row")
     parser.add_argument("--report", type=Path, help="keeps that row's JSON report")
     options = parser.parse_args()
-    libraries = (options.libraries or options.build / "bin").resolve()
-    if not (libraries / "libllama.so").exists():
-        sys.exit(f"{libraries} has no libllama.so: build the tree's llama target first")
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(options.programs, options.build, libraries, Path(folder))
-        bench.build_timer()
+        library, start = Library(options.build, options.objects or Path(folder, "objects")), time.perf_counter()
+        library.compile(everything=True)
+        release = time.perf_counter() - start
+        bench = Bench(options.programs, options.build, library.link("create_contexts"), Path(folder))
         print(f"{CORES} cores", flush=True)
-        release = bench.compile_release()
-        cold, first = bench.check(*bench.options({}), "--save-models", folder, is_warm=False)
-        print_row("cold compile and instrumentation", lambda: first["stats"]["build_seconds"], lambda: release)
-        print_row("the whole first check, with audit", lambda: cold, lambda: release)
+        cold, _ = bench.check(is_warm=False)
+        print_row("the first check of one architecture", lambda: cold, lambda: release)
+        bench.check(*bench.options({}), "--save-models", folder, is_warm=False)
         print_row("one setting, unified", lambda: bench.prove({}), lambda: bench.create(1), options.rounds)
         print_row("one setting, not unified", lambda: bench.prove({"kv_unified": "false"}), lambda: bench.create(1), options.rounds)
         print_row("one trace", bench.trace, lambda: bench.create(POINT["n_ubatch"]), options.rounds)
         print_row("ten times wider ranges", lambda: bench.prove(WIDER), lambda: bench.prove({}), options.rounds)
         print_row("ten times the layers", lambda: bench.prove({}, 10 * LAYERS), lambda: bench.prove({}), options.rounds)
-        print(f"largest process so far: {bench.peak_bytes / 2**20:.0f} MiB", flush=True)
-        seconds, report = bench.check("--arch", options.arch, "--coverage")
-        print_row(f"--arch {options.arch}, warm", lambda: seconds, lambda: release)
-        print(f"largest process: {bench.peak_bytes / 2**20:.0f} MiB")
+        print(f"largest process: {bench.peak_bytes / 2**20:.0f} MiB", flush=True)
+        seconds, report = bench.check("--arch", options.arch, "--coverage", *(["--config", options.config] if options.config else []), is_warm=False)
+        print_row(f"--arch {options.arch}, without compiling", lambda: seconds - report["stats"]["build_seconds"], lambda: release)
         if options.report:
             options.report.write_text(json.dumps(report))
 
