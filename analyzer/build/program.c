@@ -13,12 +13,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { USUAL_GROUP = 4, LARGEST_GROUP = 4 };
+enum { USUAL_GROUP = 4, LARGEST_GROUP = 8 };
 
 // By its name alone, so that a new file changes one group and not all that follow.
 static bool starts_group(const char * file) {
     const char * name = strrchr(file, '/');
     return strtoul(sp_key_of(name, strlen(name)).text + SP_KEY_DIGITS - 2, NULL, 16) % USUAL_GROUP == 0;
+}
+
+// A built-in profile's harness lies in the cache.
+static bool may_be_grouped(const struct sp_recipe * recipe, const struct sp_unit * unit) {
+    return sp_strings_match(&recipe->group, unit->file) ||
+           (unit->origin == SP_ORIGIN_HARNESS && sp_path_under(unit->file, recipe->cache));
 }
 
 // The job that the unit is compiled in, or NULL if it starts one.
@@ -30,8 +36,7 @@ static struct sp_job * job_for(const struct sp_jobs * jobs, const struct sp_reci
         const struct sp_unit * first = units->items;
         bool belongs = sp_equal(first->unity, unit->unity) &&
                        (unit->unity || (units->count < LARGEST_GROUP && !starts_group(unit->file) &&
-                                        sp_strings_match(&recipe->group, unit->file) &&
-                                        sp_strings_match(&recipe->group, first->file)));
+                                        may_be_grouped(recipe, unit) && may_be_grouped(recipe, first)));
         if (belongs && first->origin == unit->origin && first->is_cpp == unit->is_cpp &&
             sp_equal(sp_strings_join(&first->flags, "\n"), sp_strings_join(&unit->flags, "\n"))) {
             return &jobs->items[i];
