@@ -26,6 +26,7 @@ COMMON = {"kv_unified": "false", "embeddings": "false", "pooling": "none", "flas
 SETTINGS = [COMMON | {"n_ubatch": "48..60"},
             COMMON | {"stage": "decode", "history": "resumed", "n_ubatch": 512, "n_tokens": "2..12", "n_seqs": 2, "first_seq": "0..1", "n_past": "1..200", "n_outputs": "1..12"}]
 TOLERANCE = 1e-3
+CANDIDATES_EACH = 4
 
 
 @dataclass
@@ -85,6 +86,7 @@ def main() -> None:
         tree = Tree(options.programs, clean_root(options.build), ["-p", str(options.build.resolve()), "--config", str(config)])
         mutants = list_mutants(tree, options.arch.split(","), layout_mutations_of)
         random.Random(options.seed).shuffle(mutants)
+        mutants = mutants[:CANDIDATES_EACH * options.count]  # each one slows the compiler
         library = Library(options.build, options.objects or Path(folder, "objects"))
         with planted(mutants):
             library.compile(everything=False)

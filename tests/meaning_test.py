@@ -40,6 +40,27 @@ class Meaning(ProgramTest):
         self.assertIn("sequences and tokens", finding["message"])
         self.assertEqual(self.findings(swapped % "n_seqs, n_tokens"), [])
 
+    def test_a_recurrent_result_is_outputs_and_then_states(self):
+        block = """struct ggml_tensor * x = F32(8, 2, n_tokens * n_seqs), * y = ggml_rwkv_wkv6(ctx, x, x, x, F32(8, 2), x, F32(128, n_seqs));
+            size_t border = 16 * n_tokens * n_seqs * sizeof(float);"""
+        states = "ggml_cont(ctx, ggml_view_2d(ctx, y, 128, n_seqs, %s, %s))"
+        self.assertEqual(self.findings(states % (512, "border"), block), [])
+        self.assertIn("into its states", self.assert_finds("view-axes", "1", states % (512, "border / 2"), block)["message"])
+        self.assertIn("overlaps", self.assert_finds("view-axes", "n_seqs > 1", states % (256, "border"), block)["message"])
+
+    def test_a_stride_of_one_element_is_no_stride_between_sequences(self):
+        rows = "struct ggml_tensor * x = F32(96, n_seqs);"
+        self.assert_finds("view-axes", "n_seqs > 1", "ggml_cont(ctx, ggml_view_2d(ctx, x, 32, n_seqs, x->nb[0], 0))", rows)
+        self.assertEqual(self.findings("ggml_cont(ctx, ggml_view_2d(ctx, x, 32, n_seqs, x->nb[1], 0))", rows), [])
+
+    def test_each_slice_of_a_stack_is_read(self):
+        stack = """struct ggml_tensor * x = ggml_mul(ctx, ggml_repeat(ctx, F32(16, n_tokens), F32(16, n_tokens, 3)), F32(16, 1, 3));
+            #define SLICE(i) ggml_view_2d(ctx, x, 16, n_tokens, x->nb[1], i * x->nb[2])
+            """
+        sum_of = "ggml_add(ctx, ggml_add(ctx, SLICE(0), SLICE(1)), SLICE(%d))"
+        self.assertEqual(self.findings(sum_of % 2, stack), [])
+        self.assertIn("slice 2 of the 3", self.assert_finds("unread-channels", "1", sum_of % 1, stack)["message"])
+
     def test_padded_chunks_may_be_cut_back(self):
         chunks = PROJECTED + """int64_t pad = (64 - n_tokens % 64) % 64, n_chunks = (n_tokens + pad) / 64;
             x = ggml_relu(ctx, ggml_reshape_4d(ctx, ggml_pad(ctx, x, 0, pad, 0, 0), 96, 64, n_chunks, n_seqs));"""

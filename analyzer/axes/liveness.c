@@ -5,7 +5,7 @@
 #include "analyzer/axes/digits.h"
 #include "analyzer/axes/views.h"
 
-enum { MAX_MARKED = 1 << 20 };
+enum { MAX_MARKED = 1 << 20, MAX_SLICES = 64 };
 
 struct readers SP_LIST(struct sp_placement);
 
@@ -141,12 +141,44 @@ static size_t find_suspect(const struct sp_reasoning * r, const struct sp_whole_
     return suspect;
 }
 
-void sp_find_unread_channels(struct sp_reasoning * r, const struct sp_whole_graph * graph) {
+// Several results may be computed as one, stacked behind the tokens, and each be taken by a view. One view alone is a
+// choice.
+static void find_unread_slice(struct sp_reasoning * r, const struct sp_whole_graph * graph, const struct sp_run * run) {
     const struct sp_graph_tensor * owner = graph->nodes[r->node];
-    if (owner->owner != owner || !owner->op || !sp_is_computed(owner) || is_reader(owner) || owner->block != 1) {
+    struct sp_axis top = run->items[run->count - 1];
+    sp_term inner = sp_number(r, 1);
+    for (size_t i = 0; i + 1 < run->count; i++) {
+        inner = sp_product(r, inner, run->items[i].extent);
+    }
+    if (top.kind == SP_AXIS_TOKENS || !sp_is_fixed(r, top.extent) || sp_value_at(r, top.extent) > MAX_SLICES ||
+        !inner || sp_is_fixed(r, inner) || sp_value_at(r, inner) < 1) {
         return;
     }
-    struct sp_run run = sp_run_of(owner->axes, SP_DIMS);
+    struct sp_levels levels = {
+        {{{inner, SP_AXIS_UNKNOWN}, owner->nb[0]}, {top, sp_product(r, inner, owner->nb[0])}}, 2, true};
+    struct readers readers = {0};
+    bool read[MAX_SLICES + 1] = {0}, is_known = find_readers(r, graph, &levels, &readers) && readers.count > 1;
+    for (size_t i = 0; is_known && i < readers.count; i++) {
+        sp_term ends[2];
+        sp_placement_reach(r, &readers.items[i], 1, ends);
+        is_known = sp_is_fixed(r, ends[0]) && sp_is_fixed(r, ends[1]) && sp_value_at(r, ends[0]) >= 0;
+        for (sp_int at = sp_value_at(r, ends[0]); is_known && at <= sp_value_at(r, ends[1]) && at < MAX_SLICES; at++) {
+            read[at] = true;
+        }
+    }
+    long long unread = (bool *) memchr(read, false, sizeof read) - read, count = (long long) sp_value_at(r, top.extent);
+    if (is_known && unread < count) {
+        sp_note_confusion(
+            r, SP_RULE_UNREAD_CHANNELS, 1,
+            sp_format("slice %lld of the %lld that are computed is in no view that is read", unread, count));
+        r->confusions.items[r->confusions.count - 1].node =
+            find_suspect(r, graph, count * sp_value_at(r, levels.items[1].stride));
+    }
+    free(readers.items);
+}
+
+static void find_unread_in_rows(struct sp_reasoning * r, const struct sp_whole_graph * graph, struct sp_run run) {
+    const struct sp_graph_tensor * owner = graph->nodes[r->node];
     sp_term width = sp_number(r, 1);
     for (size_t i = 0; i < run.count && run.items[i].kind == SP_AXIS_CHANNELS; i++) {
         width = sp_product(r, width, run.items[i].extent);
@@ -172,4 +204,17 @@ void sp_find_unread_channels(struct sp_reasoning * r, const struct sp_whole_grap
         }
     }
     free(readers.items);
+}
+
+void sp_find_unread_channels(struct sp_reasoning * r, const struct sp_whole_graph * graph) {
+    const struct sp_graph_tensor * owner = graph->nodes[r->node];
+    if (owner->owner != owner || !owner->op || !sp_is_computed(owner) || is_reader(owner) || owner->block != 1) {
+        return;
+    }
+    struct sp_run run = sp_run_of(owner->axes, SP_DIMS);
+    size_t n_before = r->confusions.count;
+    find_unread_in_rows(r, graph, run);
+    if (run.count > 1 && r->confusions.count == n_before && owner->op->flow != SP_FLOW_PACKED) {
+        find_unread_slice(r, graph, &run);
+    }
 }

@@ -1,5 +1,7 @@
 #include "analyzer/axes/views.h"
 
+#include "analyzer/axes/packed.h"
+
 #include "analyzer/axes/digits.h"
 #include "term/algebra.h"
 
@@ -94,7 +96,7 @@ static bool transpose(struct sp_reasoning * r, const struct sp_graph_tensor * le
     return sp_levels_of(r, &turned, 1, levels);
 }
 
-// A window moves on by one element, or along an axis that is no weight's.
+// A window moves on by one element, unless it lies in a cache, or along an axis that is no weight's.
 static bool overlaps_in_channels(const struct sp_reasoning * r, const struct sp_levels * levels,
                                  const struct sp_placement * placement, bool is_in_cache) {
     const struct sp_stretch * end = placement->stretches + placement->count;
@@ -107,12 +109,42 @@ static bool overlaps_in_channels(const struct sp_reasoning * r, const struct sp_
                 continue;
             }
             sp_int small = sp_value_at(r, inner), large = sp_value_at(r, outer);
-            if (small > 0 && large > 1 && large % small == 0 && large < small * sp_value_at(r, a->count)) {
+            if (small > 0 && large > !is_in_cache && large % small == 0 && large < small * sp_value_at(r, a->count)) {
                 return true;
             }
         }
     }
     return false;
+}
+
+// Whether it steps through channels once for each index of another axis, along which it never moves.
+static bool mistakes_axis(struct sp_reasoning * r, const struct sp_levels * levels,
+                          const struct sp_placement * placement) {
+    const struct sp_stretch * end = placement->stretches + placement->count;
+    for (size_t level = 0; level < levels->count; level++) {
+        sp_term extent = levels->items[level].axis.extent;
+        bool is_followed = !extent || sp_is_fixed(r, extent), is_mistaken = false;
+        for (const struct sp_stretch * next = placement->stretches; !is_followed && next < end; next++) {
+            struct sp_axis along = next->level < 0 ? (struct sp_axis) {0} : levels->items[next->level].axis;
+            is_followed = !sp_is_number(r, next->digits[level], 0);
+            is_mistaken |=
+                next->count == extent && along.extent && sp_is_fixed(r, along.extent) && along.kind != SP_AXIS_TOKENS;
+        }
+        if (!is_followed && is_mistaken && sp_is_several(r, extent)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_placement(struct sp_reasoning * r, const struct sp_levels * levels,
+                            const struct sp_placement * placement, bool is_in_cache) {
+    if (overlaps_in_channels(r, levels, placement, is_in_cache)) {
+        sp_note_confusion(r, SP_RULE_VIEW_AXES, 1, "a view's rows overlap each other in its source's channels");
+    } else if (mistakes_axis(r, levels, placement)) {
+        sp_note_confusion(r, SP_RULE_VIEW_AXES, 1,
+                          "a view steps through channels, where its source has an axis of that length");
+    }
 }
 
 static void adopt(const struct sp_reasoning * r, const struct sp_levels * levels, const struct sp_placement * placement,
@@ -170,7 +202,14 @@ void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
     const struct sp_graph_tensor *source = view->sources[0],
                                  *shape = source->first_shape ? source->first_shape : source;
     struct sp_levels declared = {.has_open_top = source == source->owner};
-    if (sp_breaks_layout(r, view) || !shape->has_axes || !sp_levels_of(r, shape, view->block, &declared)) {
+    if (sp_breaks_layout(r, view)) {
+        return;
+    }
+    bool is_packed = source->op && source->op->flow == SP_FLOW_PACKED;
+    if (is_packed) {
+        sp_check_packed_view(r, view);
+    }
+    if (!shape->has_axes || !sp_levels_of(r, shape, view->block, &declared)) {
         return;
     }
     size_t n_before = r->literals.count;
@@ -190,8 +229,8 @@ void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
                 r->literals.items[n_before++] = r->literals.items[i];
             }
             r->literals.count = n_before;
-            if (overlaps_in_channels(r, &levels, &placement, is_cache(source) && levels.count > 1)) {
-                sp_note_confusion(r, SP_RULE_VIEW_AXES, 1, "a view's rows overlap each other in its source's channels");
+            if (!is_packed) {
+                check_placement(r, &levels, &placement, is_cache(source) && levels.count > 1);
             }
             adopt(r, &levels, &placement, view);
             return;
@@ -201,7 +240,7 @@ void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
             cause = r->literals.count > first ? r->literals.items[r->literals.count - 1] : cause;
         }
     }
-    if (problem && !(source->op && source->op->flow == SP_FLOW_PACKED)) {
+    if (problem && !is_packed) {
         sp_note_confusion(r, SP_RULE_VIEW_AXES, 1, problem);
         r->confusions.items[r->confusions.count - 1].cause = cause;
     }
