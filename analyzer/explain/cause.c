@@ -169,6 +169,24 @@ static const char * text_of(const struct trial * trial, const struct sp_conditio
                            rest);
 }
 
+// A condition that time cut short is a whole region's, and its neighbours fail too. Those of the last test do not.
+static void add_last_test(struct trial * trial) {
+    struct sp_witnesses neighbours = {0};
+    for (const struct sp_occurrence * next = trial->group->occurrences.items;
+         !neighbours.count && next < trial->group->occurrences.items + trial->group->occurrences.count; next++) {
+        struct sp_literal test = next->cause;
+        if (next->region == trial->witness->region && test.term) {
+            sp_neighbours_add(&trial->inquest->exploration->space, &trial->inquest->searcher->evaluator,
+                              &(struct sp_condition) {{&(struct sp_literals) {&test, 1, 1}, 1, 1}, true},
+                              trial->witness, &neighbours);
+        }
+    }
+    for (size_t i = neighbours.count; i-- > 0;) {
+        SP_PUSH(&trial->remedies, neighbours.items[i]);
+    }
+    free(neighbours.items);
+}
+
 struct sp_cause sp_cause_find(const struct sp_inquest * inquest, const struct sp_fault_group * group,
                               const struct sp_witness * witness) {
     const struct sp_space * space = &inquest->exploration->space;
@@ -188,5 +206,6 @@ struct sp_cause sp_cause_find(const struct sp_inquest * inquest, const struct sp
     }
     struct sp_condition exact = find(&trial, &focus, trial.needed | parameters_of(space, &local));
     try_others(&trial, parameters_of(space, &exact));
+    add_last_test(&trial);
     return (struct sp_cause) {exact, trial.remedies, text_of(&trial, &local)};
 }

@@ -15,7 +15,7 @@ struct sp_inquest {
 
 struct sp_cause {
     struct sp_condition exact;    // within the checked ranges
-    struct sp_witnesses remedies; // the witness, each with one of the needed options changed
+    struct sp_witnesses remedies; // the witness, each with one change that may make it pass
     const char * text;            // short; it may rest on the defaults and on the witness's surroundings
 };
 

@@ -115,12 +115,12 @@ struct sp_witnesses sp_witnesses_find(const struct sp_space * space, struct sp_e
     return witnesses;
 }
 
-struct sp_witnesses sp_neighbours_find(const struct sp_exploration * exploration, const struct sp_task * task,
-                                       struct sp_evaluator * evaluator, const struct sp_condition * condition,
-                                       const struct sp_witnesses * remedies, const struct sp_witness * witness) {
-    struct sp_witnesses neighbours = {0}, passed = {0};
+void sp_neighbours_add(const struct sp_space * space, struct sp_evaluator * evaluator,
+                       const struct sp_condition * condition, const struct sp_witness * witness,
+                       struct sp_witnesses * all) {
+    struct sp_witnesses neighbours = {0};
     SP_EACH_BIT(index, witness->point.given) {
-        const struct sp_parameter * parameter = &exploration->space.parameters[index];
+        const struct sp_parameter * parameter = &space->parameters[index];
         sp_int value = witness->point.values[index];
         bool is_fixed = parameter->range.lo == parameter->range.hi;
         sp_int ends[] = {is_fixed ? sp_int_min(value, 1) : parameter->range.lo,
@@ -132,8 +132,17 @@ struct sp_witnesses sp_neighbours_find(const struct sp_exploration * exploration
             }
         }
     }
-    sort_by_distance(&exploration->space, &neighbours, &witness->point);
+    sort_by_distance(space, &neighbours, &witness->point);
     neighbours.count = neighbours.count < MAX_NEIGHBOURS ? neighbours.count : MAX_NEIGHBOURS;
+    SP_PUSH_ALL(all, &neighbours);
+    free(neighbours.items);
+}
+
+struct sp_witnesses sp_neighbours_find(const struct sp_exploration * exploration, const struct sp_task * task,
+                                       struct sp_evaluator * evaluator, const struct sp_condition * condition,
+                                       const struct sp_witnesses * remedies, const struct sp_witness * witness) {
+    struct sp_witnesses neighbours = {0}, passed = {0};
+    sp_neighbours_add(&exploration->space, evaluator, condition, witness, &neighbours);
     for (size_t i = remedies->count; i-- > 0;) {
         SP_PUSH(&neighbours, remedies->items[i]);
     }
