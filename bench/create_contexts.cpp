@@ -13,7 +13,7 @@ int main(int argc, char ** argv) {
         return 2;
     }
     llama_log_set([](ggml_log_level, const char *, void *) {}, nullptr);
-    
+
     llama_model_params loading = llama_model_default_params();
     IF_PRESENT(loading, it.use_mmap = false);
     IF_PRESENT(loading, it.load_mode = decltype(it.load_mode)::LLAMA_LOAD_MODE_NONE);

@@ -61,6 +61,15 @@ class Meaning(ProgramTest):
         self.assertEqual(self.findings(sum_of % 2, stack), [])
         self.assertIn("slice 2 of the 3", self.assert_finds("unread-channels", "1", sum_of % 1, stack)["message"])
 
+    def test_chunks_that_a_loop_joins_may_be_cut_back(self):
+        chunks = """int64_t n_chunks = (n_tokens + 63) / 64; struct ggml_tensor * x = NULL,
+            * padded = ggml_reshape_4d(ctx, ggml_pad(ctx, F32(8, n_tokens, n_seqs), 0, 64 * n_chunks - n_tokens, 0, 0), 8, 64, n_chunks, n_seqs);
+            for (int64_t i = 0; i < n_chunks; i++) {
+                struct ggml_tensor * one = ggml_relu(ctx, ggml_view_4d(ctx, padded, 8, 64, 1, n_seqs, padded->nb[1], padded->nb[2], padded->nb[3], i * padded->nb[2]));
+                x = x ? ggml_concat(ctx, x, one, 2) : one;
+            }"""
+        self.assertEqual(self.findings("ggml_cont(ctx, ggml_view_3d(ctx, x, 8, n_tokens, n_seqs, 32, 32 * 64 * n_chunks, 0))", chunks), [])
+
     def test_padded_chunks_may_be_cut_back(self):
         chunks = PROJECTED + """int64_t pad = (64 - n_tokens % 64) % 64, n_chunks = (n_tokens + pad) / 64;
             x = ggml_relu(ctx, ggml_reshape_4d(ctx, ggml_pad(ctx, x, 0, pad, 0, 0), 96, 64, n_chunks, n_seqs));"""

@@ -180,6 +180,22 @@ static bool steps_aside(struct sp_reasoning * r, const struct sp_graph_tensor * 
     return keeps_strides && sp_levels_of(r, view->owner, view->block, levels);
 }
 
+// A loop over chunks leaves their number as a constant, where a view's strides still have its formula.
+static struct sp_graph_tensor with_chunks_counted(struct sp_reasoning * r, const struct sp_graph_tensor * view) {
+    const struct sp_graph_tensor * source = view->sources[0];
+    struct sp_graph_tensor counted = *view;
+    for (size_t i = 1; sp_is_computed(source) && sp_is_fixed(r, source->nb[SP_DIMS - 1]) && i < SP_DIMS; i++) {
+        sp_term atoms[SP_MAX_ATOMS], value = sp_number(r, sp_value_at(r, view->nb[i]));
+        const struct sp_node * count =
+            sp_term_atoms(&r->space->terms, view->nb[i], atoms) == 1 ? &r->space->terms.nodes[*atoms] : NULL;
+        if (count && count->kind == SP_TERM_QUOTIENT && count->operands[1] == source->ne[1] &&
+            sp_is_equal(r, view->nb[i], value)) {
+            counted.nb[i] = value;
+        }
+    }
+    return counted;
+}
+
 enum reading { AS_DECLARED, GOING_BACK, JOINED, TRANSPOSED, IN_OWNER, N_READINGS };
 
 // False where the reading does not apply.
@@ -212,6 +228,7 @@ void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
     if (!shape->has_axes || !sp_levels_of(r, shape, view->block, &declared)) {
         return;
     }
+    struct sp_graph_tensor taken = with_chunks_counted(r, view);
     size_t n_before = r->literals.count;
     struct sp_literal cause = {0};
     const char * problem = NULL;
@@ -221,8 +238,9 @@ void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
             continue;
         }
         size_t first = r->literals.count;
+
         struct sp_placement placement = sp_place_view(
-            r, &levels, view, reading == IN_OWNER ? view->offset : sp_difference(r, view->offset, source->offset),
+            r, &levels, &taken, reading == IN_OWNER ? view->offset : sp_difference(r, view->offset, source->offset),
             reading == GOING_BACK);
         if (placement.fit == SP_FITS) { // why the other readings failed no longer matters
             for (size_t i = first; i < r->literals.count; i++) {

@@ -158,6 +158,7 @@ models:
   - arch: [kimi-linear, kimi-k3, bailingmoe3]
     keys: {attention.head_count_kv: [0, 1, ...], kda.head_dim: 128, attn_res.block_size: 2, expert_latent_length: 160,
            activation.situ_beta: 4.0, activation.situ_linear_beta: 25.0, kda.gate_lower_bound: -5.0}
+  - {arch: [kimi-linear], keys: {expert_weights_scale: 2.446}}
   - arch: [qwen3next, qwen35, qwen35moe]
     keys: {ssm.inner_size: 512, ssm.time_step_rank: 4}
   - arch: [rwkv6, rwkv7]
