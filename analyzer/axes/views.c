@@ -214,17 +214,10 @@ static bool read_as(struct sp_reasoning * r, enum reading reading, const struct 
     }
 }
 
-void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
+static void follow(struct sp_reasoning * r, struct sp_graph_tensor * view, bool is_packed) {
     const struct sp_graph_tensor *source = view->sources[0],
                                  *shape = source->first_shape ? source->first_shape : source;
     struct sp_levels declared = {.has_open_top = source == source->owner};
-    if (sp_breaks_layout(r, view)) {
-        return;
-    }
-    bool is_packed = source->op && source->op->flow == SP_FLOW_PACKED;
-    if (is_packed) {
-        sp_check_packed_view(r, view);
-    }
     if (!shape->has_axes || !sp_levels_of(r, shape, view->block, &declared)) {
         return;
     }
@@ -238,7 +231,6 @@ void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
             continue;
         }
         size_t first = r->literals.count;
-
         struct sp_placement placement = sp_place_view(
             r, &levels, &taken, reading == IN_OWNER ? view->offset : sp_difference(r, view->offset, source->offset),
             reading == GOING_BACK);
@@ -262,4 +254,15 @@ void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
         sp_note_confusion(r, SP_RULE_VIEW_AXES, 1, problem);
         r->confusions.items[r->confusions.count - 1].cause = cause;
     }
+}
+
+void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
+    bool is_packed = view->sources[0]->op && view->sources[0]->op->flow == SP_FLOW_PACKED;
+    if (sp_breaks_layout(r, view)) {
+        return;
+    }
+    if (is_packed) {
+        sp_check_packed_view(r, view);
+    }
+    follow(r, view, is_packed);
 }

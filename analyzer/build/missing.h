@@ -4,8 +4,6 @@
 
 #include "base/text.h"
 
-#include "base/text.h"
-
 // Those that the linker names, with --no-demangle.
 struct sp_strings sp_missing_symbols(const char * linker_output);
 

@@ -397,8 +397,8 @@ struct sp_condition sp_condition_find(struct sp_exploration * exploration, struc
         }
     }
     if (is_everywhere(&sketch, &condition)) {
-        condition.alternatives.count = 1;
-        condition.alternatives.items->count = 0;
+        condition.alternatives.count = 0;
+        SP_PUSH(&condition.alternatives, (struct sp_literals) {0});
         condition.is_complete = true;
     }
     resolve(&sketch, &condition);

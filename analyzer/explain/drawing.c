@@ -106,7 +106,7 @@ struct sp_drawing sp_drawing_make(const struct sp_runner * runner, bool folds) {
     }
     sp_reading_open(&reading, space, &symbolizer, record);
     struct sp_shown_tensors shown = sp_reading_tensors(&reading, sheet.recorded.items, sheet.recorded.count);
-    for (size_t i = 0; i < shown.count; i++) {
+    for (size_t i = 0; i < sheet.drawing.tensors.count; i++) {
         sheet.drawing.tensors.items[i].tensor = shown.items[i];
         sheet.drawing.tensors.items[i].trace = sp_symbolize_stack(&symbolizer, &sheet.recorded.items[i].made_at);
     }

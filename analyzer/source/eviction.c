@@ -57,12 +57,12 @@ bool sp_cache_limit(uint64_t * bytes, struct sp_error * error) {
     static const char units[] = "KMGT";
     const char * text = getenv(SP_CACHE_SIZE_VARIABLE);
     text = text && *text ? text : DEFAULT_LIMIT;
-    char * end = NULL;
-    double number = strtod(text, &end);
-    end += strspn(end, " ");
+    double number = strtod(text, NULL);
+    const char * end = text + strspn(text, "0123456789. ");
     const char * unit = *end ? strchr(units, toupper((unsigned char) *end)) : NULL;
-    if (!isdigit((unsigned char) *text) || !unit || !sp_strings_match(SP_STRINGS("", "[Bb]", "i[Bb]"), end + 1) ||
-        number > 1e6) {
+    if (!isdigit((unsigned char) *text) || (size_t) (end - text) > strspn(text, "0123456789.") + 1 ||
+        strchr(text, '.') != strrchr(text, '.') || !unit ||
+        !sp_strings_match(SP_STRINGS("", "[Bb]", "i[Bb]"), end + 1) || number > 1e6) {
         return sp_fail(error, SP_CACHE_SIZE_VARIABLE "=%s: give a size with its unit, such as 500M or 20G", text);
     }
     *bytes = (uint64_t) (number * (double) (1ULL << 10 * (unit - units + 1)));
