@@ -59,6 +59,13 @@ class Diagnostics(ProgramTest):
         self.assertEqual(len(finding["unusual"]), 3)
         self.assertIn(f"fails when   {finding['cause']}\n", self.text("h.c"))
 
+    def test_where_nothing_passes_the_last_test_is_the_cause_only_if_it_matters(self):
+        for failure, cause in [("abort();", "^always$"), ("if (n % 3) abort();", r"^n % 3 != 0$")]:
+            with self.subTest(failure):
+                body = f'int64_t n = sp_range("n", 1, 99); multiply(1, 1); if (n % 2) multiply(2, 2); {failure} return 0;'
+                (finding,) = self.check(self.harness(body), "--set", "n=8", verdict="failed")["findings"]
+                self.assertRegex(finding["cause"], cause)
+
     def test_a_condition_and_its_opposite_are_always(self):
         body = 'int64_t a = sp_range("a", 1, 99), b = sp_range("b", 1, 99); return multiply(a % b ? 2 : 3, a % b ? a * b + 2 : 4);'
         self.assertEqual([finding["condition"] for finding in self.check(self.harness(body))["findings"]], ["always"])

@@ -10,6 +10,7 @@
 
 #define CONDITION_SECONDS 3.0
 enum { SHORT = 100, LONGEST = 160 }; // of a cause, in characters
+enum { MAX_COUNTEREXAMPLES = 4 };
 
 struct trial {
     const struct sp_inquest * inquest;
@@ -27,19 +28,33 @@ static struct sp_literal literal_at(const struct trial * trial, unsigned index) 
         {value, value}, sp_term_parameter(&trial->inquest->exploration->space.terms, index), false};
 }
 
+// The trial's ranges, with each value fixed in which `point` differs.
+static struct sp_bindings ranges_at(const struct trial * trial, const struct sp_point * point) {
+    struct sp_bindings ranges = {0};
+    sp_bindings_overlay(&ranges, &trial->ranges);
+    SP_EACH_BIT(index, point->given) {
+        const struct sp_parameter * parameter = &trial->inquest->exploration->space.parameters[index];
+        if (point->values[index] != trial->point.values[index]) {
+            sp_bindings_set(&ranges, parameter->name, sp_value_text(parameter, point->values[index]));
+        }
+    }
+    return ranges;
+}
+
+static bool trace(const struct sp_inquest * inquest, const struct sp_bindings * ranges, const struct sp_point * point) {
+    double seconds = fmin(SP_TRACE_SECONDS, inquest->deadline - sp_seconds());
+    return seconds > 0 && sp_trace_point(inquest->runner, &inquest->exploration->space, inquest->task, ranges, point,
+                                         seconds, &(struct sp_error) {0});
+}
+
 // False if there was no time, or if the run ended early for another reason.
 static bool try_value(struct trial * trial, unsigned index, int64_t value) {
     const struct sp_inquest * inquest = trial->inquest;
-    const struct sp_parameter * parameter = &inquest->exploration->space.parameters[index];
     const struct sp_record * record = inquest->runner->record;
     struct sp_point point = trial->point;
-    struct sp_bindings ranges = {0};
     point.values[index] = value;
-    sp_bindings_overlay(&ranges, &trial->ranges);
-    sp_bindings_set(&ranges, parameter->name, sp_value_text(parameter, value));
-    double seconds = fmin(SP_TRACE_SECONDS, inquest->deadline - sp_seconds());
-    bool has_run = seconds > 0 && sp_trace_point(inquest->runner, &inquest->exploration->space, inquest->task, &ranges,
-                                                 &point, seconds, &(struct sp_error) {0});
+    struct sp_bindings ranges = ranges_at(trial, &point);
+    bool has_run = trace(inquest, &ranges, &point);
     trial->tried |= 1ULL << index;
     if (has_run && sp_group_shows(trial->group, inquest->grouping, record)) {
         trial->point = point;
@@ -106,6 +121,28 @@ static struct sp_condition find(const struct trial * trial, const struct sp_lite
     return sp_condition_find(inquest->exploration, inquest->searcher, &trial->group->occurrences, focus, telling);
 }
 
+// The last test before a fault may have nothing to do with it. Then the fault stays where that test fails.
+static struct sp_condition without_coincidence(const struct trial * trial, struct sp_condition condition) {
+    const struct sp_inquest * inquest = trial->inquest;
+    struct sp_witnesses neighbours = {0};
+    if (condition.is_guess) {
+        sp_neighbours_add(&inquest->exploration->space, &inquest->searcher->evaluator, &condition, trial->witness,
+                          &neighbours);
+    }
+    bool stays = false;
+    for (size_t i = 0; !stays && i < neighbours.count && i < MAX_COUNTEREXAMPLES; i++) {
+        struct sp_bindings ranges = ranges_at(trial, &neighbours.items[i].point);
+        stays = trace(inquest, &ranges, &neighbours.items[i].point) &&
+                sp_group_shows(trial->group, inquest->grouping, inquest->runner->record);
+    }
+    free(neighbours.items);
+    if (stays) {
+        condition = (struct sp_condition) {.is_complete = condition.is_complete};
+        SP_PUSH(&condition.alternatives, (struct sp_literals) {0});
+    }
+    return condition;
+}
+
 // Among the points with the witness's subject and held values, which it then leaves unsaid.
 static struct sp_condition find_in_setting(const struct trial * trial) {
     const struct sp_space * space = &trial->inquest->exploration->space;
@@ -120,7 +157,7 @@ static struct sp_condition find_in_setting(const struct trial * trial) {
     for (size_t i = 0; i < condition.alternatives.count; i++) {
         condition.alternatives.items[i].count -= focus.count;
     }
-    return condition;
+    return without_coincidence(trial, condition);
 }
 
 // The alternative that has the witness, as it reads near there.
@@ -177,7 +214,7 @@ static void add_last_test(struct trial * trial) {
         struct sp_literal test = next->cause;
         if (next->region == trial->witness->region && test.term) {
             sp_neighbours_add(&trial->inquest->exploration->space, &trial->inquest->searcher->evaluator,
-                              &(struct sp_condition) {{&(struct sp_literals) {&test, 1, 1}, 1, 1}, true},
+                              &(struct sp_condition) {.alternatives = {&(struct sp_literals) {&test, 1, 1}, 1, 1}},
                               trial->witness, &neighbours);
         }
     }
@@ -194,8 +231,8 @@ struct sp_cause sp_cause_find(const struct sp_inquest * inquest, const struct sp
                           .ranges = inquest->task->settings.items[witness->region->setting]};
     struct sp_literals focus = sp_subject_focus(inquest->exploration, inquest->task, &witness->point);
     if (inquest->task->settings.count == 1 && !inquest->task->has_known_names && !focus.count) {
-        struct sp_condition exact = find(&trial, &focus, 0);
-        const char * text = shortened(&trial, &exact);
+        struct sp_condition exact = find(&trial, &focus, 0), local = without_coincidence(&trial, exact);
+        const char * text = shortened(&trial, &local);
         return (struct sp_cause) {
             exact, .text = exact.is_complete || strstr(text, ", ") ? text : sp_format("%s" SP_ELSEWHERE, text)};
     }

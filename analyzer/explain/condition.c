@@ -20,6 +20,7 @@ struct sketch {
     const struct sp_literals * focus;
     uint64_t telling;
     struct SP_LIST(struct obstacle) obstacles;
+    bool has_guessed;
 };
 
 static bool has_time(const struct sketch * sketch) {
@@ -239,6 +240,7 @@ static struct sp_literals describe_region(struct sketch * sketch, struct sp_occu
     // Where the ranges are so narrow that nothing passes, the cause still says more than "always".
     if (has_cause && !alternative.count && !some_point_passes(sketch)) {
         SP_PUSH(&alternative, occurrence.cause);
+        sketch->has_guessed = true;
     }
     SP_SORT(&alternative, compare_literals);
     free(candidates.items);
@@ -407,6 +409,7 @@ struct sp_condition sp_condition_find(struct sp_exploration * exploration, struc
         condition.is_complete = false;
     }
     condition.is_complete &= own.count == all->count;
+    condition.is_guess = sketch.has_guessed && condition.alternatives.count == 1;
     for (size_t i = 0; i < condition.alternatives.count; i++) {
         add_focus(&condition.alternatives.items[i], focus);
     }

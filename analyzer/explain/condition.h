@@ -12,6 +12,7 @@ struct sp_occurrences SP_LIST(struct sp_occurrence);
 struct sp_condition {
     struct SP_LIST(struct sp_literals) alternatives;
     bool is_complete; // else the finding happens at other points too
+    bool is_guess;    // no point passes, so it is only the last test before the fault
 };
 
 // It describes only the points at which `focus` holds. Past the searcher's deadline, it is a whole region's.
