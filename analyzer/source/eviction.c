@@ -5,7 +5,6 @@
 #include "base/map.h"
 
 #include <assert.h>
-#include <ctype.h>
 #include <dirent.h>
 #include <fcntl.h>
 #include <fts.h>
@@ -54,18 +53,18 @@ static bool is_entry(const char * name) {
 }
 
 bool sp_cache_limit(uint64_t * bytes, struct sp_error * error) {
-    static const char units[] = "KMGT";
+    static const char units[] = "KkMmGgTt";
     const char * text = getenv(SP_CACHE_SIZE_VARIABLE);
     text = text && *text ? text : DEFAULT_LIMIT;
     double number = strtod(text, NULL);
     const char * end = text + strspn(text, "0123456789. ");
-    const char * unit = *end ? strchr(units, toupper((unsigned char) *end)) : NULL;
-    if (!isdigit((unsigned char) *text) || (size_t) (end - text) > strspn(text, "0123456789.") + 1 ||
+    const char * unit = *end ? strchr(units, *end) : NULL;
+    if (!strspn(text, "0123456789") || (size_t) (end - text) > strspn(text, "0123456789.") + 1 ||
         strchr(text, '.') != strrchr(text, '.') || !unit ||
         !sp_strings_match(SP_STRINGS("", "[Bb]", "i[Bb]"), end + 1) || number > 1e6) {
         return sp_fail(error, SP_CACHE_SIZE_VARIABLE "=%s: give a size with its unit, such as 500M or 20G", text);
     }
-    *bytes = (uint64_t) (number * (double) (1ULL << 10 * (unit - units + 1)));
+    *bytes = (uint64_t) (number * (double) (1ULL << 10 * ((unit - units) / 2 + 1)));
     return true;
 }
 
