@@ -56,12 +56,12 @@ bool sp_cache_limit(uint64_t * bytes, struct sp_error * error) {
     static const char units[] = "KkMmGgTt";
     const char * text = getenv(SP_CACHE_SIZE_VARIABLE);
     text = text && *text ? text : DEFAULT_LIMIT;
-    double number = strtod(text, NULL);
-    const char * end = text + strspn(text, "0123456789. ");
-    const char * unit = *end ? strchr(units, *end) : NULL;
-    if (!strspn(text, "0123456789") || (size_t) (end - text) > strspn(text, "0123456789.") + 1 ||
-        strchr(text, '.') != strrchr(text, '.') || !unit ||
-        !sp_strings_match(SP_STRINGS("", "[Bb]", "i[Bb]"), end + 1) || number > 1e6) {
+    char digits[16] = "", letter = 0, suffix[4] = "", more = 0;
+    bool is_read = sscanf(text, "%15[0-9.] %c%3s %c", digits, &letter, suffix, &more) >= 2 && !more;
+    const char * unit = strchr(units, letter);
+    double number = strtod(digits, NULL);
+    if (!is_read || !unit || *digits == '.' || strchr(digits, '.') != strrchr(digits, '.') ||
+        !sp_strings_match(SP_STRINGS("", "[Bb]", "i[Bb]"), suffix) || number > 1e6) {
         return sp_fail(error, SP_CACHE_SIZE_VARIABLE "=%s: give a size with its unit, such as 500M or 20G", text);
     }
     *bytes = (uint64_t) (number * (double) (1ULL << 10 * ((unit - units) / 2 + 1)));
