@@ -94,6 +94,37 @@ class Meaning(ProgramTest):
         self.assert_finds("unused-weight", "n_seqs > 5", "x", dropped + "sp_expect_in_graph(graph, norm);")
         self.assert_finds("output-rows", "n_tokens > 32", "x", dropped + "sp_expect_rows(x, n_tokens < 32 ? n_tokens : 32);")
 
+    def test_a_reused_graph_must_equal_a_new_one(self):
+        twice = """struct ggml_tensor * state = F32(16, 8), * other = F32(16, 8); struct ggml_cgraph * graphs[2];
+            ggml_set_name(state, "state"), ggml_set_name(other, "other");
+            for (int i = 0; i < 2; i++) {
+                int64_t late = i && n_seqs > 5;
+                ggml_build_forward_expand(graphs[i] = ggml_new_graph(ctx), %s);
+            }
+            sp_expect_same_graph(graphs[0], graphs[1]);"""
+        for node, word in [("ggml_cont(ctx, ggml_view_1d(ctx, state, 16, late * 64))", "offset"),
+                           ("ggml_relu(ctx, F32(16, n_tokens + late))", "extent"),
+                           ("ggml_scale(ctx, state, late ? 2 : 3)", "parameter"),
+                           ("ggml_relu(ctx, late ? state : other)", "another tensor"),
+                           ("late ? ggml_relu(ctx, ggml_relu(ctx, state)) : ggml_relu(ctx, state)", "number of nodes")]:
+            with self.subTest(word):
+                self.assertIn(word, self.assert_finds("stale-graph", "n_seqs > 5", "state", twice % node)["message"])
+        self.assertEqual(self.findings("state", twice % "ggml_relu(ctx, F32(16, n_tokens + 0 * late))"), [])
+
+    def test_each_element_that_a_node_reads_of_an_input_was_written(self):
+        filled = """static float data[12]; struct ggml_tensor * x = F32(4, 3); x->data = data; ggml_set_input(x);
+            ggml_build_forward_expand(graph, ggml_relu(ctx, %s)); sp_poison_inputs(graph);
+            for (int i = 0; i < (n_seqs > 5 ? 11 : 12); i++) data[i] = 0;
+            sp_expect_inputs_written(graph);"""
+        self.assert_finds("unwritten-input", "n_seqs > 5", "x", filled % "x")
+        self.assertEqual(self.findings("x", filled % "ggml_view_2d(ctx, x, 4, 2, 16, 0)"), [])
+
+    def test_an_allocation_of_a_fixed_size_can_be_guarded(self):
+        read = "void * malloc(size_t); sp_guard_allocations(); volatile int * at = malloc(20); at[n_seqs > 5 ? %d : 0] = 1;"
+        self.assertEqual(self.findings("F32(4)", read % 4), [])
+        (finding,) = self.findings("F32(4)", read % 5)
+        self.assertTrue(holds("n_seqs > 5", finding["witness"]), finding)
+
     def test_ids_of_an_earlier_graph_in_the_same_memory_are_forgotten(self):
         name = self.harness("""static char pool[1 << 20]; static int32_t data[4];
             int64_t n_rows = sp_range("n_rows", 4, 9);

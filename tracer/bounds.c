@@ -6,6 +6,8 @@
 #include "tracer/path.h"
 #include "tracer/word.h"
 
+#include <shapeproof.h>
+
 #include <signal.h>
 
 #define LEAST_GUARD (1LL << 20)
@@ -19,8 +21,8 @@ static struct bound {
     uint64_t size;
     uint64_t least; // that the size has in the region
 } * bounds;
-static const struct sp_guarded_block *first, *latest;
-static size_t next_guard;
+static const struct sp_guarded_block * latest;
+static size_t next_guard, usual_guard;
 
 void sp_bounds_init(void) {
     bounds = sp_reserve(SP_MAX_GUARDED_BLOCKS, sizeof *bounds);
@@ -35,20 +37,34 @@ void sp_bounds_expect(sp_term size) {
 struct sp_guard sp_host_guard(size_t size) {
     (void) size;
     struct sp_guard guard = {next_guard, _Alignof(max_align_t)};
-    next_guard = 0;
+    next_guard = usual_guard;
     return guard;
+}
+
+SP_TAKES_SHADOWS void sp_guard_allocations(void) {
+    sp_slots_clear(0);
+    next_guard = usual_guard = LEAST_GUARD;
+}
+
+// A block that was not adopted has its size at every point.
+static struct bound * bound_of(const struct sp_guarded_block * block) {
+    struct bound * bound = &bounds[sp_guarded_number(block)];
+    if (!bound->term && !bound->size) {
+        bound->size = bound->least = block->size;
+    }
+    return bound;
 }
 
 void sp_bounds_adopt(uintptr_t address, sp_term term, uint64_t size) {
     const struct sp_guarded_block * block = sp_guarded_find(address);
-    next_guard = 0;
+    next_guard = usual_guard;
     if (!block) {
         sp_path_concretize(address ? term : 0, "it is the size of one allocation too many");
         return;
     }
-    first = first ? first : block;
+
     sp_term exact = sp_is_opaque(term) ? 0 : sp_word_fit(sp_word_term(term, size, 64), 64, false);
-    bounds[block - first] = (struct bound) {exact ? exact : sp_hook_join(term, 0), size, 0};
+    *bound_of(block) = (struct bound) {exact ? exact : sp_hook_join(term, 0), size, 0};
 }
 
 void sp_bounds_fault(void) {
@@ -96,10 +112,10 @@ void sp_bounds_require(uintptr_t address, sp_term where, uint64_t size) {
     if (!latest || address < latest->start || address >= latest->end_of_guard) {
         latest = sp_guarded_find(address);
     }
-    if (!latest || !first || address < latest->start) {
+    if (!latest || address < latest->start) {
         sp_bounds_fault();
     }
-    struct bound * bound = &bounds[latest - first];
+    struct bound * bound = bound_of(latest);
     uint64_t offset = address - latest->start, end = size < SP_ZONE_BYTES ? offset + size : SP_ZONE_BYTES;
     if (end > bound->least || sp_tracer.is_iteration_for_all) {
         narrow(bound, offset, where, size, end);
@@ -114,7 +130,7 @@ SP_TAKES_SHADOWS void sp_trace_lend(const void * address, uint64_t size) {
     sp_term term = sp_hook_arguments[1];
     sp_slots_clear(2);
     const struct sp_guarded_block * block = sp_guarded_find((uintptr_t) address);
-    const struct bound * bound = block && first ? &bounds[block - first] : NULL;
+    const struct bound * bound = block ? bound_of(block) : NULL;
     if (!bound || !bound->term) {
         return;
     }

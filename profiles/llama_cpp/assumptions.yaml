@@ -92,9 +92,18 @@ cuts:
   # losses.cpp
   - {functions: [llama_model::build_graph], after: sp_llama_look_for_losses}
 
+  # inputs.cpp
+  - {functions: [ggml_backend_sched_alloc_graph], before: sp_llama_note_allocation}
+  - {functions: [llm_graph_result::set_inputs], before: sp_llama_begin_inputs}
+  - {functions: [llama_context::graph_compute], before: sp_llama_end_inputs}
+
+  # reuse.cpp
+  - {functions: [llama_model::build_graph], before: sp_llama_note_builder}
+
   # micro_batch.cpp
-  - {functions: [llama_context::graph_compute], before: sp_llama_begin_computing}
-  - {functions: [llm_graph_result::can_reuse], after: sp_llama_refuse_reuse}
+  - {functions: [llm_graph_result::can_reuse], before: sp_llama_begin_graph}
+  - {functions: [llm_graph_result::can_reuse], after: sp_llama_answer_reuse}
+  - {functions: [llm_graph_result::set_inputs], before: sp_llama_end_allocation}
   - {functions: [llama_context::process_ubatch], before: sp_llama_begin_micro_batch}
   - {functions: [llama_kv_cache::get_n_kv, llama_kv_cache_unified::get_n_kv], before: sp_llama_begin_counting_cells}
   - {functions: [llama_kv_cache::get_n_kv, llama_kv_cache_unified::get_n_kv], after: sp_llama_end_counting_cells}
@@ -104,5 +113,5 @@ cuts:
     before: sp_llama_begin_graph
     reason: >-
       a decode's graph depends only on the micro-batch's sizes, its sequences and the number of cells in use; splitting
-      the batch, placing it in the cache and filling the inputs do not abort
+      the batch, placing it and filling the inputs, which are followed for small batches, do not abort for larger ones
   - {functions: [llama_model::build_graph], after: sp_llama_end_graph}

@@ -230,6 +230,9 @@ models:
   - {arch: [bailingmoe3], when: mtp, keys: {attention.head_count_kv: [0, 1, 1]}}
   - {when: deep, keys: {block_count: 48}}
   - {arch: [gemma4-assistant], when: deep, keys: {block_count: 4, nextn_predict_layers: 4}}
-  - {arch: [eagle3], keys: {block_count: 1}}
+  - {arch: [eagle3], keys: {block_count: 1}, input: both}
+  - {arch: [gemma4-assistant], input: both}
   - {arch: [baichuan], keys: {block_count: 32}} # older trees abort at any depth but those of its two sizes
   - {arch: [baichuan], when: deep, keys: {block_count: 40}}
+  # So few layers that none attends to the whole context.
+  - {when: windowed, keys: {attention.sliding_window_pattern: 8}}

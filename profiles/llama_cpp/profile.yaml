@@ -32,6 +32,9 @@ ranges:
   input: tokens
   history: fresh
   first_seq: 0
+  next_input: tokens
+  next_history: fresh
+  next_first_seq: 0
 
 # Every parameter is listed here, so that a misspelt name is caught before anything is compiled.
 defaults:
@@ -66,6 +69,14 @@ defaults:
   n_outputs: 1
   n_past: 1
   n_encoded: 1
+  next_input: tokens
+  next_history: fresh
+  next_n_seqs: 1
+  next_first_seq: 0
+  next_n_tokens: 1
+  next_n_outputs: 1
+  next_n_past: 1
+  next_n_encoded: 1
 
 settings:
   # Creating a context
@@ -112,6 +123,69 @@ settings:
      n_batch: near 512, n_ubatch: near 512, n_ctx: near 4096, n_seq_max: near 2}
   - {stage: shift, kv_unified: true, embeddings: false, pooling: none, flash_attn: on, type_k: q8_0, type_v: q8_0,
      n_batch: near 512, n_ubatch: near 512, n_ctx: near 4096, n_seq_max: near 2}
+
+  # Two micro-batches, of which the second may get the graph of the first
+  - {stage: reuse, history: "fresh, resumed", next_history: resumed, kv_unified: true, embeddings: false, pooling: none,
+     flash_attn: auto, type_k: f16, type_v: f16, swa_full: false,
+     n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 16384, n_seq_max: near 1}
+  - {stage: reuse, history: resumed, next_history: resumed, kv_unified: false, embeddings: false, pooling: none,
+     flash_attn: off, type_k: f16, type_v: f16, first_seq: 0..1, next_first_seq: 0..1,
+     n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 16384, n_seq_max: near 2}
+
+  # Whole decodes of a few tokens. Each pair of these options' values that llama.cpp takes is in some row.
+  - {stage: batch, pooling: none, embeddings: false, kv_unified: false, flash_attn: on, type_k: q8_0, type_v: q8_0,
+     samplers: true, input: embeddings, n_seq_max: near 3, n_batch: near 16, n_ubatch: near 6, n_ctx: near 768}
+  - {stage: batch, pooling: none, embeddings: true, kv_unified: true, flash_attn: on, type_k: q8_0, type_v: f16,
+     weights: q8_0, experts: true, optional: all, n_rs_seq: 2, n_seq_max: near 1, n_batch: near 16, n_ubatch: near 6,
+     n_ctx: near 768}
+  - {stage: batch, pooling: none, embeddings: false, kv_unified: true, flash_attn: off, type_k: f16, type_v: f16,
+     swa_full: false, fused: false, weights: q8_0, optional: unfused, lora: layers, samplers: true, n_rs_seq: 2,
+     n_seq_max: near 3, n_batch: near 16, n_ubatch: near 6, n_ctx: near 768}
+  - {stage: batch, pooling: mean, embeddings: false, kv_unified: true, flash_attn: on, type_k: q8_0, type_v: q8_0,
+     swa_full: false, weights: q8_0, experts: true, lora: layers, samplers: true, n_rs_seq: 2, n_seq_max: near 3,
+     n_batch: near 16, n_ubatch: near 6, n_ctx: near 768}
+  - {stage: batch, pooling: mean, embeddings: true, kv_unified: false, flash_attn: off, type_k: f16, type_v: f16,
+     experts: true, optional: all, lora: layers, input: embeddings, n_seq_max: near 1, n_batch: near 16,
+     n_ubatch: near 6, n_ctx: near 768}
+  - {stage: batch, pooling: mean, embeddings: false, kv_unified: true, flash_attn: off, type_k: q8_0, type_v: f16,
+     swa_full: false, fused: false, weights: q8_0, optional: unfused, input: embeddings, n_seq_max: near 1,
+     n_batch: near 16, n_ubatch: near 6, n_ctx: near 768}
+  - {stage: batch, pooling: cls, embeddings: true, kv_unified: true, flash_attn: on, type_k: f16, type_v: q8_0,
+     swa_full: false, fused: false, weights: q8_0, experts: true, lora: layers, n_seq_max: near 1, n_batch: near 16,
+     n_ubatch: near 6, n_ctx: near 768}
+  - {stage: batch, pooling: cls, embeddings: false, kv_unified: true, flash_attn: off, type_k: f16, type_v: f16,
+     optional: all, n_rs_seq: 2, input: embeddings, n_seq_max: near 3, n_batch: near 16, n_ubatch: near 6,
+     n_ctx: near 768}
+  - {stage: batch, pooling: cls, embeddings: false, kv_unified: false, flash_attn: on, type_k: q8_0, type_v: q8_0,
+     optional: unfused, samplers: true, n_rs_seq: 2, n_seq_max: near 1, n_batch: near 16, n_ubatch: near 6,
+     n_ctx: near 768}
+  - {stage: batch, pooling: last, embeddings: false, kv_unified: true, flash_attn: off, type_k: f16, type_v: f16,
+     weights: q8_0, lora: layers, samplers: true, n_rs_seq: 2, n_seq_max: near 3, n_batch: near 16, n_ubatch: near 6,
+     n_ctx: near 768}
+  - {stage: batch, pooling: last, embeddings: true, kv_unified: true, flash_attn: on, type_k: f16, type_v: f16,
+     swa_full: false, fused: false, optional: all, n_seq_max: near 1, n_batch: near 16, n_ubatch: near 6,
+     n_ctx: near 768}
+  - {stage: batch, pooling: last, embeddings: true, kv_unified: false, flash_attn: on, type_k: q8_0, type_v: q8_0,
+     swa_full: false, fused: false, weights: q8_0, experts: true, optional: unfused, input: embeddings,
+     n_seq_max: near 3, n_batch: near 16, n_ubatch: near 6, n_ctx: near 768}
+  - {stage: batch, pooling: rank, embeddings: true, kv_unified: false, flash_attn: off, type_k: f16, type_v: f16,
+     swa_full: false, experts: true, input: embeddings, n_seq_max: near 1, n_batch: near 16, n_ubatch: near 6,
+     n_ctx: near 768}
+  - {stage: batch, pooling: rank, embeddings: false, kv_unified: true, flash_attn: on, type_k: q8_0, type_v: q8_0,
+     swa_full: false, weights: q8_0, experts: true, optional: all, lora: layers, samplers: true, n_rs_seq: 2,
+     input: embeddings, n_seq_max: near 1, n_batch: near 16, n_ubatch: near 6, n_ctx: near 768}
+  - {stage: batch, pooling: rank, embeddings: false, kv_unified: true, flash_attn: off, type_k: q8_0, type_v: f16,
+     fused: false, optional: unfused, lora: layers, n_seq_max: near 3, n_batch: near 16, n_ubatch: near 6,
+     n_ctx: near 768}
+  # Other models, and a micro-batch of one token
+  - {stage: batch, pooling: none, embeddings: false, kv_unified: false, flash_attn: auto, type_k: f16, type_v: f16,
+     n_seq_max: near 2, n_batch: near 16, n_ubatch: near 6, n_ctx: near 768, context: mtp, experts: true}
+  - {stage: batch, pooling: none, embeddings: false, kv_unified: false, flash_attn: auto, type_k: f16, type_v: f16,
+     n_seq_max: near 2, n_batch: near 16, n_ubatch: near 6, n_ctx: near 768, depth: windowed}
+  - {stage: batch, pooling: none, embeddings: false, kv_unified: false, flash_attn: auto, type_k: f16, type_v: f16,
+     n_seq_max: near 2, n_batch: near 16, n_ubatch: near 6, n_ctx: near 768, lora: many}
+  - {stage: batch, pooling: none, embeddings: false, kv_unified: false, flash_attn: auto, type_k: f16, type_v: f16,
+     n_seq_max: near 2, n_batch: near 16, n_ubatch: near 1, n_ctx: near 768, n_rs_seq: 2}
 
 full:
   n_outputs_max: 0..8192

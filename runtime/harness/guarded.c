@@ -53,6 +53,10 @@ const struct sp_guarded_block * sp_guarded_find(uintptr_t address) {
     return &heap.blocks[low];
 }
 
+size_t sp_guarded_number(const struct sp_guarded_block * block) {
+    return (size_t) (block - heap.blocks);
+}
+
 static size_t in_pages(size_t size) {
     return (size + PAGE - 1) / PAGE * PAGE;
 }

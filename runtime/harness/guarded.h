@@ -19,6 +19,9 @@ void sp_guarded_open(void * space, struct sp_guarded_block * blocks);
 // The block to which an address belongs, or whose guard it lies in; else NULL.
 const struct sp_guarded_block * sp_guarded_find(uintptr_t address);
 
+// In the order of allocation, from 0.
+size_t sp_guarded_number(const struct sp_guarded_block * block);
+
 struct sp_guard {
     size_t bytes;     // 0 for a block of the C library's
     size_t alignment; // unless the program asks for more

@@ -36,6 +36,17 @@ struct ggml_cgraph;
 void sp_expect_in_graph(struct ggml_cgraph * graph, const struct ggml_tensor * weight);
 void sp_expect_rows(const struct ggml_tensor * result, int64_t n_rows);
 
+// A finding unless a graph that the program is about to use again equals the one that it would build now.
+void sp_expect_same_graph(struct ggml_cgraph * reused, struct ggml_cgraph * rebuilt);
+
+// Around the code that sets the inputs of an allocated graph, which lie in host memory. The second gives a finding for
+// an element that a node reads, and that still holds what the first filled it with.
+void sp_poison_inputs(struct ggml_cgraph * graph);
+void sp_expect_inputs_written(struct ggml_cgraph * graph);
+
+// From here on, each access must stay inside its allocation, even if no parameter decides the size. It slows a trace.
+void sp_guard_allocations(void);
+
 // False in a native run, such as the one that confirms a witness. A harness that stands in for slow code while it is
 // traced should then run the real thing.
 bool sp_is_proving(void);

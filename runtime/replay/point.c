@@ -104,6 +104,9 @@ void sp_bad_input(const char * message) {
     exit(EXIT_BAD_POINT);
 }
 
+// The run that confirms an overrun guards that allocation by its size.
+void sp_guard_allocations(void) {}
+
 bool sp_is_proving(void) {
     return false;
 }

@@ -57,7 +57,8 @@ template <typename Entry> void make_chains(Entry *& entries, uint32_t count, con
 
 } // namespace
 
-llama_adapter_lora * make_adapter(llama_model * model, bool everywhere, const std::string & save_as) {
+std::vector<llama_adapter_lora *> make_adapters(llama_model * model, size_t count, bool everywhere,
+                                                const std::string & save_as) {
     const tensor_list & tensors = tensors_of(model);
     const sparse_file file;
     const std::string problem = attempt([&] {
@@ -65,19 +66,25 @@ llama_adapter_lora * make_adapter(llama_model * model, bool everywhere, const st
         write_sparse(header, file.path());
         save_sparse(header, save_as);
     });
-    // NOLINTNEXTLINE(misc-const-correctness): it is returned
-    llama_adapter_lora * adapter = problem.empty() ? llama_adapter_lora_init(model, file.path().c_str()) : nullptr;
-    if (!adapter) {
-        sp_undecided(("llama.cpp cannot load the synthetic LoRA adapter " + problem).c_str());
+    std::vector<llama_adapter_lora *> adapters(count);
+    for (llama_adapter_lora *& adapter : adapters) {
+        adapter = problem.empty() ? llama_adapter_lora_init(model, file.path().c_str()) : nullptr;
+        if (!adapter) {
+            sp_undecided(("llama.cpp cannot load the synthetic LoRA adapter " + problem).c_str());
+        }
     }
-    return adapter;
+    return adapters;
 }
 
-void apply_adapter(llama_context * context, llama_adapter_lora * adapter) {
-    float scale = 1;
-    if (!IF_PRESENT(context, llama_set_adapters_lora(it, &adapter, 1, &scale)) &&
-        !IF_PRESENT(context, llama_set_adapter_lora(it, adapter, scale))) {
-        sp_undecided("this tree has no known function that sets a LoRA adapter");
+void apply_adapters(llama_context * context, std::vector<llama_adapter_lora *> adapters) {
+    std::vector<float> scales(adapters.size(), 1);
+    if (IF_PRESENT(context, llama_set_adapters_lora(it, adapters.data(), adapters.size(), scales.data()))) {
+        return;
+    }
+    for ([[maybe_unused]] llama_adapter_lora * adapter : adapters) {
+        if (!IF_PRESENT(context, llama_set_adapter_lora(it, adapter, 1))) {
+            sp_undecided("this tree has no known function that sets a LoRA adapter");
+        }
     }
 }
 

@@ -41,6 +41,12 @@ inline uint32_t ask_count(const char * name, int64_t lo, int64_t hi) {
     return static_cast<uint32_t>(sp_range(name, lo, hi));
 }
 
+// The same number with no formula: each value then has runs of its own, and loops over it cost nothing more.
+inline uint32_t pinned(uint32_t number) {
+    __asm__ volatile("" : "+r"(number)); // which no formula follows
+    return number;
+}
+
 // Leaves out the points that cannot occur: a micro-batch that does not fit, a feature that the model or the tree lacks.
 inline void only_if(bool can_occur) {
     sp_assume(can_occur);

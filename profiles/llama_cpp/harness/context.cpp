@@ -9,6 +9,8 @@
 
 namespace {
 
+constexpr size_t MANY_ADAPTERS = 24; // as in write_command.c
+
 // The choices come before the numbers, since all up to the first range runs only once.
 void ask_choices(opened_context & opened, bool predicts_ahead) {
     llama_context_params & params = opened.params;
@@ -35,32 +37,34 @@ void ask_choices(opened_context & opened, bool predicts_ahead) {
     }
 }
 
-void ask_numbers(opened_context & opened, const loaded_model & loaded) {
+void ask_numbers(opened_context & opened, const loaded_model & loaded, bool pins) {
+    const auto ask = [&](const char * name, int64_t lo, int64_t hi) {
+        return pins ? pinned(ask_count(name, lo, hi)) : ask_count(name, lo, hi);
+    };
     llama_context_params & params = opened.params;
-    params.n_batch = ask_count("n_batch", 1, 8192);
-    params.n_ubatch = ask_count("n_ubatch", 1, 8192);
-    params.n_ctx =
-        ask_count("n_ctx", 256, std::max(131072, loaded.is_real ? llama_model_n_ctx_train(loaded.model) : 0));
+    params.n_batch = ask("n_batch", 1, 8192);
+    params.n_ubatch = ask("n_ubatch", 1, 8192);
+    params.n_ctx = ask("n_ctx", 256, std::max(131072, loaded.is_real ? llama_model_n_ctx_train(loaded.model) : 0));
     // Without a unified cache, a fork's own loop over the streams may give each value traces of its own.
-    params.n_seq_max = ask_count("n_seq_max", 1, opened.is_unified ? 256 : 8);
+    params.n_seq_max = ask("n_seq_max", 1, opened.is_unified ? 256 : 8);
     // A tree that lacks one of these fields has no such limit, and no snapshots.
-    const uint32_t n_outputs_max = ask_count("n_outputs_max", 0, 8192), n_rs_seq = ask_count("n_rs_seq", 0, 16);
+    const uint32_t n_outputs_max = ask("n_outputs_max", 0, 8192), n_rs_seq = ask("n_rs_seq", 0, 16);
     IF_PRESENT(params, opened.n_outputs_max = it.n_outputs_max = n_outputs_max);
     IF_PRESENT(params, it.n_rs_seq = n_rs_seq);
 }
 
 } // namespace
 
-opened_context open_context(const loaded_model & loaded) {
+opened_context open_context(const loaded_model & loaded, bool pins) {
     opened_context opened = {nullptr, llama_context_default_params(), 0, choose_flag("samplers"), true};
-    const std::string lora = choose_label("lora", {"none", "layers", "all"});
-    llama_adapter_lora * adapter =
-        lora == "none"
-            ? nullptr
-            : make_adapter(loaded.model, lora == "all", loaded.stem.empty() ? "" : loaded.stem + "-lora-" + lora);
+    const std::string lora = choose_label("lora", {"none", "layers", "all", "many"});
+    const std::vector<llama_adapter_lora *> adapters =
+        lora == "none" ? std::vector<llama_adapter_lora *>()
+                       : make_adapters(loaded.model, lora == "many" ? MANY_ADAPTERS : 1, lora == "all",
+                                       loaded.stem.empty() ? "" : loaded.stem + "-lora-" + lora);
     ask_choices(opened, loaded.predicts_ahead);
     only_if(!opened.params.embeddings || !(loaded.target || loaded.predicts_ahead)); // nothing pools a draft
-    ask_numbers(opened, loaded);
+    ask_numbers(opened, loaded, pins);
     llama_context_params params = opened.params;
     if (loaded.target) {
         IF_PRESENT(params, set_number(it.ctx_type, 0));
@@ -72,8 +76,8 @@ opened_context open_context(const loaded_model & loaded) {
         only_if(add_samplers(params, loaded.model));
     }
     opened.context = llama_init_from_model(loaded.model, params);
-    if (opened.context && adapter) {
-        apply_adapter(opened.context, adapter);
+    if (opened.context && !adapters.empty()) {
+        apply_adapters(opened.context, adapters);
     }
     return opened;
 }

@@ -10,4 +10,5 @@ struct opened_context {
     bool samples, is_unified;
 };
 
-opened_context open_context(const loaded_model & loaded);
+// With `pins`, the sizes have no formulas.
+opened_context open_context(const loaded_model & loaded, bool pins);

@@ -1,7 +1,7 @@
 #include "decode.h"
 
 #include "ask.h"
-#include "losses.h"
+
 #include "micro_batch.h"
 #include "needs.h"
 
@@ -36,22 +36,30 @@ treatment start_sequences(llama_context * context, const workload & work) {
     return seen;
 }
 
-sizes ask_sizes(const opened_context & opened, const workload & work, const treatment & seen) {
+// The second of two micro-batches has parameters of its own. Equal values become one term, which spares the solver.
+uint32_t ask_size(const char * name, int64_t lo, int64_t hi, const uint32_t * earlier) {
+    const uint32_t size = ask_count(((earlier ? "next_" : "") + std::string(name)).c_str(), lo, hi);
+    return earlier && size == *earlier ? *earlier : size;
+}
+
+// `last` may be NULL.
+sizes ask_sizes(const opened_context & opened, const workload & work, const treatment & seen, const sizes * last) {
     const uint32_t n_ubatch = llama_n_ubatch(opened.context), n_seq_max = llama_n_seq_max(opened.context);
     sizes asked = {};
-    asked.n_seqs = ask_count("n_seqs", 1, n_seq_max);
-    asked.first_seq = ask_count("first_seq", 0, n_seq_max - 1);
+    asked.n_seqs = ask_size("n_seqs", 1, n_seq_max, last ? &last->n_seqs : nullptr);
+    asked.first_seq = ask_size("first_seq", 0, n_seq_max - 1, last ? &last->first_seq : nullptr);
     only_if(asked.n_seqs >= 1);
     only_if(asked.first_seq + asked.n_seqs <= n_seq_max);
-    asked.n_tokens = ask_count("n_tokens", 1, n_ubatch);
+    asked.n_tokens = ask_size("n_tokens", 1, n_ubatch, last ? &last->n_tokens : nullptr);
     only_if(asked.n_tokens >= asked.n_seqs);
     only_if(asked.n_tokens <= n_ubatch);
     only_if(!seen.has_equal_sequences || asked.n_tokens % asked.n_seqs == 0);
-    asked.n_outputs = seen.outputs_everything ? asked.n_tokens : ask_count("n_outputs", 0, n_ubatch);
+    asked.n_outputs = seen.outputs_everything ? asked.n_tokens
+                                              : ask_size("n_outputs", 0, n_ubatch, last ? &last->n_outputs : nullptr);
     only_if(asked.n_outputs <= asked.n_tokens);
     only_if(!opened.n_outputs_max || asked.n_outputs <= opened.n_outputs_max);
     only_if(!opened.samples || asked.n_outputs <= asked.n_seqs); // a chain samples once for each decode
-    asked.n_past = work.resumes ? ask_count("n_past", 1, llama_n_ctx(opened.context)) : 0;
+    asked.n_past = work.resumes ? ask_count(last ? "next_n_past" : "n_past", 1, llama_n_ctx(opened.context)) : 0;
     only_if(!work.resumes || asked.n_past >= 1);
     return asked;
 }
@@ -73,15 +81,14 @@ void fill_sequence(llama_context * context, const sizes & asked, const workload 
     }
 }
 
-} // namespace
-
-void decode_micro_batch(const opened_context & opened, const workload & work) {
+sizes decode_one(reach until, const opened_context & opened, const workload & work, const sizes * last) {
     llama_context * context = opened.context;
     const llama_model * model = llama_get_model(context);
     const treatment seen = start_sequences(context, work);
-    const sizes asked = ask_sizes(opened, work, seen);
+    const sizes asked = ask_sizes(opened, work, seen, last);
     const bool attends_to_encoder = !work.encodes && llama_model_has_encoder(model);
-    const uint32_t n_encoded = attends_to_encoder ? ask_count("n_encoded", 1, llama_n_ubatch(context)) : 0;
+    const uint32_t n_encoded =
+        attends_to_encoder ? ask_count(last ? "next_n_encoded" : "n_encoded", 1, llama_n_ubatch(context)) : 0;
 
     const uint32_t n_seq_max = llama_n_seq_max(context),
                    n_positions = asked.n_past + (asked.n_tokens + asked.n_seqs - 1) / asked.n_seqs;
@@ -106,15 +113,22 @@ void decode_micro_batch(const opened_context & opened, const workload & work) {
     }
     batch.n_tokens = stretches ? static_cast<uint32_t>(batch.sequences.size()) : asked.n_tokens;
     const stretched_sizes stretched = {asked.n_tokens, asked.n_outputs, n_cells, n_positions};
-    look_at_inputs();
-    build_graph_of(context, batch, stretches ? &stretched : nullptr, n_encoded);
-    // An input that is in no graph gets no buffer, which does harm only if something writes to it.
-    if (has_idle_input() && !attends_to_encoder && !opened.samples) {
-        llama_memory_clear(llama_get_memory(context), false);
-        batch.n_outputs = batch.n_tokens = static_cast<uint32_t>(batch.sequences.size());
-        std::fill(batch.starts.begin(), batch.starts.end(), 0);
-        set_inputs_of(context, batch);
-    }
+    decode_until(until, context, batch, stretches ? &stretched : nullptr, n_encoded);
+    return asked;
+}
+
+} // namespace
+
+void decode_micro_batch(const opened_context & opened, const workload & work) {
+    decode_one(reach::graph, opened, work, nullptr);
+}
+
+// Between the two, the memory is filled anew, as it is when a saved state is restored.
+void decode_two_micro_batches(const opened_context & opened, const workload & work, const workload & next) {
+    only_if(tree_reuses_graphs());
+    const sizes first = decode_one(reach::allocation, opened, work, nullptr);
+    llama_memory_clear(llama_get_memory(opened.context), false);
+    decode_one(reach::reuse, opened, next, &first);
 }
 
 void shift_cache(const opened_context & opened) {

@@ -25,6 +25,7 @@ extern "C" ggml_backend_buffer_t sp_llama_make_buffer(ggml_backend_buffer_type_t
 extern "C" void sp_llama_skip_data() {}
 
 extern "C" void sp_llama_upload(ggml_tensor * tensor, const void * data, size_t offset, size_t size) {
+    GGML_ASSERT((!size || offset + size <= ggml_nbytes(tensor)) && "tensor write out of bounds");
     if (tensor->flags & GGML_TENSOR_FLAG_INPUT && size) {
         GGML_ASSERT(tensor->buffer && "an input that is in no graph has no buffer to write to");
         std::memmove(static_cast<char *>(tensor->data) + offset, data, size);

@@ -3,6 +3,7 @@
 #include "ask.h"
 #include "device.h"
 #include "needs.h"
+#include "reuse.h"
 #include "versions.h"
 
 #include <llama-batch.h>
@@ -19,8 +20,9 @@ namespace {
 struct stop {}; // thrown through llama_decode
 
 struct {
-    bool is_active, builds, sets_inputs; // while llama_decode runs
-    bool in_micro_batch;                 // and not in the reserving that it may do first
+    bool is_active; // while llama_decode runs
+    reach until;
+    bool in_micro_batch; // and not in the reserving that it may do first
     const stretched_sizes * sizes;
     size_t n_sequences;
     uint32_t n_encoded;
@@ -57,6 +59,23 @@ void stretch(llm_graph_params & params) {
         ubatch.n_seqs = ubatch.n_tokens;
     }
     params.n_outputs = run.sizes->n_outputs;
+}
+
+// Before llama.cpp looks at its last graph, which thus stays as it is.
+void arrive(llm_graph_params & params) {
+    run.seen.outputs_everything = params.n_outputs != 0;
+    if (run.until == reach::cache) {
+        throw stop();
+    }
+    if (run.n_encoded) {
+        auto * encoded = const_cast<llama_cross *>(params.cross);
+        encoded->v_embd.resize(1);
+        encoded->n_embd = run.n_embd;
+        encoded->n_enc = run.n_encoded;
+    }
+    if (run.sizes) {
+        stretch(params);
+    }
 }
 
 void submit(llama_context * context, const token_batch & batch) {
@@ -101,7 +120,10 @@ void submit(llama_context * context, const token_batch & batch) {
 
 extern "C" void sp_llama_begin_micro_batch(const void * /*context*/, const llama_ubatch & ubatch, int /*graph_type*/,
                                            const llama_memory_context_i * memory) {
-    run.in_micro_batch = run.is_active;
+    if (!run.is_active) {
+        return;
+    }
+    run.in_micro_batch = true;
     run.has_cells = memory && !is_of_class(memory, "llama_memory_recurrent_context");
     run.seen.can_stretch = !memory || is_known_kind(memory);
     IF_PRESENT(ubatch, run.seen.has_equal_sequences = it.equal_seqs());
@@ -130,41 +152,38 @@ extern "C" llama_pos sp_llama_find_last_position(llama_pos real) {
                : real;
 }
 
-extern "C" void sp_llama_begin_graph(const void * /*model*/, llm_graph_params & params) {
-    if (!run.in_micro_batch) {
-        return;
-    }
-    run.seen.outputs_everything = params.n_outputs != 0;
-    if (!run.builds) {
-        throw stop();
-    }
-    if (run.n_encoded) {
-        auto * encoded = const_cast<llama_cross *>(params.cross);
-        encoded->v_embd.resize(1);
-        encoded->n_embd = run.n_embd;
-        encoded->n_enc = run.n_encoded;
-    }
-    if (run.sizes) {
-        stretch(params);
+extern "C" void sp_llama_begin_graph(const void * /*model or last graph*/, llm_graph_params & params) {
+    if (run.in_micro_batch) {
+        arrive(params);
     }
 }
 
+extern "C" bool sp_llama_answer_reuse(bool can_reuse, const void * /*last graph*/, const llm_graph_params & params) {
+    if (run.in_micro_batch && run.until != reach::reuse) {
+        return false;
+    }
+    const bool reuses = can_reuse && compare_with_rebuilt(params);
+    if (run.in_micro_batch) {
+        throw stop();
+    }
+    return reuses;
+}
+
 extern "C" ggml_cgraph * sp_llama_end_graph(ggml_cgraph * graph) {
-    if (run.in_micro_batch && !run.sets_inputs) {
+    if (run.in_micro_batch && run.until == reach::graph) {
         throw stop();
     }
     return graph;
 }
 
-// The last graph was left before it was allocated.
-extern "C" bool sp_llama_refuse_reuse(bool can_reuse) {
-    return can_reuse && !run.sets_inputs;
-}
-
-extern "C" void sp_llama_begin_computing() {
+extern "C" void sp_llama_end_allocation() {
     if (run.in_micro_batch) {
         throw stop();
     }
+}
+
+bool tree_reuses_graphs() {
+    return has_cut("sp_llama_answer_reuse");
 }
 
 treatment store_without_graph(llama_context * context, const token_batch & batch) {
@@ -173,18 +192,15 @@ treatment store_without_graph(llama_context * context, const token_batch & batch
     return run.seen;
 }
 
-void build_graph_of(llama_context * context, const token_batch & batch, const stretched_sizes * sizes,
-                    uint32_t n_encoded) {
+void decode_until(reach until, llama_context * context, const token_batch & batch, const stretched_sizes * sizes,
+                  uint32_t n_encoded) {
+    if (until == reach::allocation) {
+        need_cut("sp_llama_end_allocation", "llm_graph_result::set_inputs");
+    }
     run = {};
-    run.builds = true;
+    run.until = until;
     run.sizes = sizes;
     run.n_encoded = n_encoded;
     run.n_embd = llama_model_n_embd(llama_get_model(context));
-    submit(context, batch);
-}
-
-void set_inputs_of(llama_context * context, const token_batch & batch) {
-    run = {};
-    run.builds = run.sets_inputs = true;
     submit(context, batch);
 }

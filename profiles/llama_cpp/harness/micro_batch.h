@@ -25,10 +25,12 @@ struct treatment {
     bool can_stretch; // its kind of memory keeps nothing else that depends on the sizes
 };
 
+// Where a decode is stopped. The last: once it has asked whether its last graph will do.
+enum class reach { cache, graph, allocation, reuse };
+
+bool tree_reuses_graphs();
 // Each exits with a refusal if llama.cpp rejects the batch.
 treatment store_without_graph(llama_context * context, const token_batch & batch);
 // `sizes` may be NULL. `n_encoded` is the length of the encoder's output, or 0.
-void build_graph_of(llama_context * context, const token_batch & batch, const stretched_sizes * sizes,
-                    uint32_t n_encoded);
-// With its real sizes, up to the computation.
-void set_inputs_of(llama_context * context, const token_batch & batch);
+void decode_until(reach until, llama_context * context, const token_batch & batch, const stretched_sizes * sizes,
+                  uint32_t n_encoded);

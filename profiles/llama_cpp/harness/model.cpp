@@ -119,7 +119,7 @@ void load_described(loaded_model & loaded, const llama_model_params & params) {
     const ggml_type weights = choose_type("weights");
     const bool experts = choose_flag("experts");
     const std::string optional = choose_label("optional", {"none", "all", "unfused"});
-    const std::string depth = choose_label("depth", {"shallow", "deep"});
+    const std::string depth = choose_label("depth", {"shallow", "deep", "windowed"});
     const std::vector<std::string> traits = {optional, depth, loaded.predicts_ahead ? "mtp" : "main"};
     const tensor_choices choices = {weights, optional != "none", experts};
     const description model(arch, traits);
@@ -134,6 +134,7 @@ void load_described(loaded_model & loaded, const llama_model_params & params) {
     loaded.target =
         model.target.empty() ? nullptr : load_synthetic(model.target, {"target"}, {weights, false, false}, params, "");
     loaded.takes_embeddings = model.input != "tokens";
+    loaded.takes_both = loaded.predicts_ahead || model.input == "both";
     // With every optional tensor, a model has some that no published one has together.
     if (optional == "none" && !loaded.predicts_ahead && model.file.empty()) {
         list_needed(loaded, description(arch, {optional, depth, traits[2], experts ? "experts" : "dense"}));
@@ -149,14 +150,16 @@ extern "C" uint32_t sp_llama_count_token_types(uint32_t count) {
 
 loaded_model load_model() {
     const std::string path = argument_after("--model");
-    loaded_model loaded = {nullptr, nullptr, !path.empty(), true, choose_label("context", {"main", "mtp"}) == "mtp",
-                           {},      ""};
+    loaded_model loaded = {
+        nullptr, nullptr, !path.empty(), true, choose_label("context", {"main", "mtp"}) == "mtp", false, {}, ""};
     const llama_model_params params = loading_params(loaded.predicts_ahead);
     if (loaded.is_real) {
         loaded.model = load_header(path.c_str(), params);
         char arch[64] = "";
         llama_model_meta_val_str(loaded.model, "general.architecture", arch, sizeof arch);
-        loaded.takes_embeddings = description(arch, {}).input != "tokens";
+        const std::string input = description(arch, {}).input;
+        loaded.takes_embeddings = input != "tokens";
+        loaded.takes_both = loaded.predicts_ahead || input == "both";
     } else {
         load_described(loaded, params);
     }

@@ -3,11 +3,12 @@
 
 #include "../needs.h"
 
-llama_adapter_lora * make_adapter(llama_model * /*model*/, bool /*everywhere*/, const std::string & /*save_as*/) {
+std::vector<llama_adapter_lora *> make_adapters(llama_model * /*model*/, size_t /*count*/, bool /*everywhere*/,
+                                                const std::string & /*save_as*/) {
     lack("make a LoRA adapter", SP_COMPILE_ERROR);
 }
 
-void apply_adapter(llama_context * /*context*/, llama_adapter_lora * /*adapter*/) {}
+void apply_adapters(llama_context * /*context*/, std::vector<llama_adapter_lora *> /*adapters*/) {}
 
 bool add_samplers(llama_context_params & /*params*/, const llama_model * /*model*/) {
     lack("add samplers", SP_COMPILE_ERROR);

@@ -3,12 +3,6 @@
 
 void expect_weights_of(const loaded_model & /*loaded*/) {}
 
-void look_at_inputs() {}
-
-bool has_idle_input() {
-    return false;
-}
-
 extern "C" void * sp_llama_look_for_losses(void * graph) {
     return graph;
 }

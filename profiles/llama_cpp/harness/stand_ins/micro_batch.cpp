@@ -7,8 +7,12 @@ treatment store_without_graph(llama_context * /*context*/, const token_batch & /
     lack("follow a micro-batch", SP_COMPILE_ERROR);
 }
 
-void build_graph_of(llama_context * /*context*/, const token_batch & /*batch*/, const stretched_sizes * /*sizes*/,
-                    uint32_t /*n_encoded*/) {
+bool tree_reuses_graphs() {
+    return true;
+}
+
+void decode_until(reach /*until*/, llama_context * /*context*/, const token_batch & /*batch*/,
+                  const stretched_sizes * /*sizes*/, uint32_t /*n_encoded*/) {
     lack("follow a micro-batch", SP_COMPILE_ERROR);
 }
 
@@ -34,10 +38,11 @@ extern "C" void * sp_llama_end_graph(void * graph) {
     return graph;
 }
 
-extern "C" bool sp_llama_refuse_reuse(bool can_reuse) {
-    return can_reuse;
+extern "C" bool sp_llama_answer_reuse(bool can_reuse) {
+    if (can_reuse) {
+        lack("follow a micro-batch", SP_COMPILE_ERROR);
+    }
+    return false;
 }
 
-extern "C" void sp_llama_begin_computing() {}
-
-void set_inputs_of(llama_context * /*context*/, const token_batch & /*batch*/) {}
+extern "C" void sp_llama_end_allocation() {}

@@ -1,0 +1,69 @@
+#include "inputs.h"
+
+#include "needs.h"
+#include "versions.h"
+
+#include <llama-graph.h>
+#include <shapeproof.h>
+
+#include <cstdlib>
+#include <map>
+
+namespace {
+
+bool is_watching;
+ggml_cgraph * allocated;               // last
+ggml_cgraph * poisoned;                // and not computed yet
+std::map<ggml_tensor *, void *> homes; // of the inputs; a new graph takes the places of the last one's tensors
+
+// The allocator puts all inputs side by side, where an overrun does not show.
+void move_apart(ggml_tensor * tensor) {
+    ggml_tensor * owner = tensor->view_src ? tensor->view_src : tensor;
+    if (owner->op != GGML_OP_NONE || !(owner->flags & GGML_TENSOR_FLAG_INPUT) || !owner->data) {
+        return;
+    }
+    void *& home = homes[owner];
+    if (owner->data != home) {
+        std::free(home);
+        owner->data = home = std::malloc(ggml_nbytes(owner));
+    }
+    tensor->data = static_cast<char *>(home) + tensor->view_offs;
+}
+
+} // namespace
+
+void watch_inputs() {
+    need_cut("sp_llama_begin_inputs", "llm_graph_result::set_inputs");
+    need_cut("sp_llama_end_inputs", "llama_context::graph_compute");
+    is_watching = true;
+    sp_guard_allocations();
+}
+
+extern "C" void sp_llama_note_allocation(const void * /*scheduler*/, ggml_cgraph * graph) {
+    allocated = graph;
+}
+
+extern "C" void sp_llama_begin_inputs(const llm_graph_result * result) {
+    if (!is_watching) {
+        return;
+    }
+    poisoned = allocated; // in a tree that reuses no graph
+    IF_PRESENT(*result, poisoned = it.get_gf());
+    for (int i = 0; i < ggml_graph_n_nodes(poisoned); i++) {
+        ggml_tensor * node = ggml_graph_node(poisoned, i);
+        move_apart(node);
+        for (ggml_tensor * source : node->src) {
+            if (source) {
+                move_apart(source);
+            }
+        }
+    }
+    sp_poison_inputs(poisoned);
+}
+
+extern "C" void sp_llama_end_inputs(const void * /*context*/, ggml_cgraph * graph) {
+    if (graph == poisoned) {
+        sp_expect_inputs_written(graph);
+    }
+    poisoned = nullptr;
+}
