@@ -2,7 +2,10 @@ load("//bazel:embed.bzl", "embedded_files")
 load("//bazel:folder.bzl", "c_folder")
 
 c_folder(
-    exclude = ["*/harness/**"],
+    exclude = [
+        "*/harness/**",
+        "*/server/**",
+    ],
     users = ["cli"],
     deps = [
         ":files",
@@ -16,6 +19,7 @@ embedded_files(
     srcs = glob([
         "*/*.yaml",
         "*/harness/**",
+        "*/server/**",
     ]),
     table = "sp_profile_files",
 )

@@ -24,12 +24,11 @@ char * sp_assembly_text(const char * text) {
     return bytes;
 }
 
-char * sp_missing_definitions(const char * linker_output, const char * compile_error) {
-    struct sp_strings symbols = sp_missing_symbols(linker_output);
+char * sp_missing_definitions(const struct sp_strings * symbols, const char * compile_error) {
     // A call of a function in any other section would concretize every parameter.
     char * text = sp_format(".section .note.GNU-stack\n.section " SP_TRACED_SECTION ", \"ax\"\n");
-    for (size_t i = 0; i < symbols.count; i++) {
-        const char * symbol = symbols.items[i];
+    for (size_t i = 0; i < symbols->count; i++) {
+        const char * symbol = symbols->items[i];
         char * reason = sp_format("it calls %s, which has no stand-in", sp_symbol_name(symbol));
         if (compile_error) {
             sp_append(&reason, " or lies in a file that does not compile as host code (%s)", compile_error);

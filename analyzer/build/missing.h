@@ -11,4 +11,4 @@ struct sp_strings sp_missing_symbols(const char * linker_output);
 char * sp_assembly_text(const char * text);
 
 // Assembly that defines each symbol that the linker missed as a function that says so. `compile_error` may be NULL.
-char * sp_missing_definitions(const char * linker_output, const char * compile_error);
+char * sp_missing_definitions(const struct sp_strings * symbols, const char * compile_error);

@@ -18,7 +18,7 @@ bool sp_omitted_was_needed(const struct sp_recipe * recipe) {
 }
 
 // A class gets a table of virtual functions and a type_info, each of whose functions is the trap.
-char * sp_omitted_definitions(const struct sp_recipe * recipe, const char * linker_output) {
+char * sp_omitted_definitions(const struct sp_recipe * recipe, const struct sp_strings * symbols) {
     char * text =
         sp_format(".section .note.GNU-stack\n.text\n"
                   ".Ltrap: push %%rax\nlea .Lmark(%%rip), %%rdi\nmov $0666, %%esi\ncall creat@PLT\n"
@@ -27,9 +27,8 @@ char * sp_omitted_definitions(const struct sp_recipe * recipe, const char * link
                   ".section .data.rel.ro\n.balign 8\n.Ltable: .quad 0, .Ltype\n.rept 1024\n.quad .Ltrap\n.endr\n"
                   ".Ltype: .quad .Ltable + 16, .Lreason\n",
                   sp_assembly_text(mark_path(recipe)), sp_assembly_text("a run entered a file that was not compiled"));
-    struct sp_strings symbols = sp_missing_symbols(linker_output);
-    for (size_t i = 0; i < symbols.count; i++) {
-        const char * symbol = symbols.items[i];
+    for (size_t i = 0; i < symbols->count; i++) {
+        const char * symbol = symbols->items[i];
         const char * meaning = sp_starts_with(symbol, "_ZTV")     ? ".Ltable"
                                : sp_starts_with(symbol, "_ZTI")   ? ".Ltype"
                                : sp_symbol_has_parameters(symbol) ? ".Ltrap"

@@ -9,4 +9,4 @@
 bool sp_omitted_was_needed(const struct sp_recipe * recipe);
 
 // Assembly that defines what the linker missed. NULL if that includes a variable, whose use would go unseen.
-char * sp_omitted_definitions(const struct sp_recipe * recipe, const char * linker_output);
+char * sp_omitted_definitions(const struct sp_recipe * recipe, const struct sp_strings * symbols);

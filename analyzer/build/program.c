@@ -93,7 +93,7 @@ static struct sp_strings link_command(const struct sp_recipe * recipe, const str
     if (recipe->runs_backends) {
         SP_PUSH(&command, "-Wl,--wrap=ggml_abort");
     }
-    if (recipe->runs_backends || recipe->omitted.count) {
+    if (recipe->runs_backends || recipe->is_partial || recipe->omitted.count) {
         sp_strings_extend(&command, SP_STRINGS("-Wl,--no-demangle", "-Wl,--error-limit=0"));
     }
     if (recipe->captures) {
@@ -119,9 +119,16 @@ static bool link_without_missing(const struct sp_recipe * recipe, const struct s
     for (size_t i = 0; i < jobs->count && !compile_error; i++) {
         compile_error = jobs->items[i].compile_error;
     }
-    const char * text = recipe->runs_backends   ? sp_missing_definitions(*output, compile_error)
-                        : recipe->omitted.count ? sp_omitted_definitions(recipe, *output)
-                                                : NULL;
+    struct sp_strings symbols = sp_missing_symbols(*output), absent = {0}, omitted = {0};
+    for (size_t i = 0; i < symbols.count; i++) {
+        // The omitted files are C++.
+        bool is_absent = recipe->runs_backends ||
+                         (recipe->is_partial && (!recipe->omitted.count || !sp_starts_with(symbols.items[i], "_Z")));
+        SP_PUSH(is_absent ? &absent : &omitted, symbols.items[i]);
+    }
+    const char * traps = !omitted.count ? "" : recipe->omitted.count ? sp_omitted_definitions(recipe, &omitted) : NULL;
+    const char * text =
+        traps && symbols.count ? sp_format("%s%s", sp_missing_definitions(&absent, compile_error), traps) : NULL;
     const char * definitions = text ? sp_cache_store_text(recipe->cache, text, ".s", &(struct sp_error) {0}) : NULL;
     struct sp_strings command = link_command(recipe, jobs);
     SP_PUSH(&command, definitions);

@@ -19,6 +19,7 @@ struct sp_recipe {
     struct sp_cuts cuts;
     struct sp_strings environment, arguments; // of each run
     bool captures;                            // a program that is not traced writes its graphs
+    bool is_partial;                          // a run that calls a function which no unit has is undecided
     bool runs_backends;                       // its harness is one of dispatch/, and its findings lie in ggml
 };
 

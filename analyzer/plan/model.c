@@ -38,36 +38,39 @@ static bool check_request(const struct sp_profile * profile, const struct sp_con
            sp_fail(error, "--args answers for one command line, so --full does not apply");
 }
 
-static bool check_model(const struct sp_model_plan * plan, const struct sp_strings * decided,
-                        const struct sp_request * request, struct sp_error * error) {
+bool sp_model_plan_use(struct sp_model_plan * plan, const char * file, const struct sp_request * request,
+                       const struct sp_config * config, struct sp_strings * arguments, struct sp_error * error) {
+    const struct sp_strings * decided = &config->as_profile.model_parameters;
     for (const char * const * name = decided->items; name < decided->items + decided->count; name++) {
         if (sp_bindings_get(&request->ranges, *name) || (request->arch && sp_equal(*name, SP_SUBJECT))) {
-            return sp_fail(error, "the model %s decides '%s', so that cannot be set", plan->source.file, *name);
+            return sp_fail(error, "the model %s decides '%s', so that cannot be set", file, *name);
         }
     }
-    return check_start(plan->source.file, error);
+    plan->source.file = file;
+    sp_strings_extend(arguments, SP_STRINGS("--model", file));
+    return check_start(file, error);
 }
 
 bool sp_model_plan_make(struct sp_model_plan * plan, const struct sp_request * request, const struct sp_config * config,
                         struct sp_strings * arguments, struct sp_error * error) {
-    plan->invocation.model = request->model;
     if (!check_request(plan->profile, config, request, error) ||
-        (request->arguments && !plan->profile->read_command(request->arguments, &plan->invocation, error))) {
+        (request->arguments && !plan->profile->read_command(request->arguments, &plan->invocation, error)) ||
+        (request->model && !sp_model_plan_use(plan, request->model, request, config, arguments, error)) ||
+        (request->save_models && !sp_directory_make(request->save_models, error))) {
         return false;
     }
-    plan->source = (struct sp_model_source) {plan->invocation.model, request->save_models};
-    if ((plan->source.file && !check_model(plan, &config->as_profile.model_parameters, request, error)) ||
-        (plan->source.folder && !sp_directory_make(plan->source.folder, error))) {
-        return false;
-    }
-    if (plan->source.file) {
-        sp_strings_extend(arguments, SP_STRINGS("--model", plan->source.file));
-    }
+    plan->source.folder = request->save_models;
     if (plan->source.folder) {
         sp_strings_extend(arguments, SP_STRINGS("--save-models", plan->source.folder));
     }
     for (size_t i = 0; plan->profile && i < config->models.count; i++) {
         sp_strings_extend(arguments, SP_STRINGS("--describe", config->models.items[i]));
+    }
+    for (size_t i = 0; i < plan->invocation.variables.count; i++) {
+        sp_strings_extend(arguments, SP_STRINGS("--variable", plan->invocation.variables.items[i]));
+    }
+    for (size_t i = 0; i < plan->invocation.words.count; i++) {
+        sp_strings_extend(arguments, SP_STRINGS("--word", plan->invocation.words.items[i]));
     }
     return true;
 }
@@ -79,20 +82,25 @@ static void overlay(struct sp_bindings * point, const struct sp_assignment * val
     }
 }
 
+const char * sp_model_plan_advice(const struct sp_model_plan * plan, const struct sp_finding * finding, bool hides) {
+    const struct sp_invocation * invocation = plan->invocation.resolved.count ? &plan->invocation : NULL;
+    struct sp_bindings point = {0};
+    overlay(&point, &finding->witness);
+    const char * failing = plan->profile->write_command(&point, (struct sp_model_source) {0}, invocation, false);
+    overlay(&point, &finding->works);
+    // Another stage, or another kind of model, is no advice for someone with this one.
+    return sp_equal(failing, plan->profile->write_command(&point, (struct sp_model_source) {0}, invocation, false))
+               ? NULL
+               : plan->profile->write_command(&point, plan->source, invocation, hides);
+}
+
 void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_evidence * evidence) {
     for (size_t i = 0; plan->profile && plan->profile->write_command && i < evidence->findings.count; i++) {
         struct sp_finding * finding = &evidence->findings.items[i];
         struct sp_bindings point = {0};
         overlay(&point, &finding->witness);
-        finding->command = plan->profile->write_command(&point, plan->source);
-        const char * failing = plan->profile->write_command(&point, (struct sp_model_source) {0});
-        overlay(&point, &finding->works);
-        finding->working_command = plan->profile->write_command(&point, plan->source);
-        // Another stage, or another kind of model, is no advice for someone with this one.
-        if (sp_equal(failing, plan->profile->write_command(&point, (struct sp_model_source) {0}))) {
-            finding->working_command = NULL;
-            finding->works.count = 0;
-        }
+        finding->command = plan->profile->write_command(
+            &point, plan->source, plan->invocation.resolved.count ? &plan->invocation : NULL, true);
     }
     for (size_t i = 0; i < plan->invocation.resolved.count; i++) {
         struct sp_binding binding = plan->invocation.resolved.items[i];

@@ -1,5 +1,6 @@
 #include "analyzer/plan/plan.h"
 
+#include "analyzer/plan/invocation.h"
 #include "analyzer/plan/recipe.h"
 #include "analyzer/plan/settings.h"
 #include "analyzer/result/points.h"
@@ -89,7 +90,7 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
         {0}, plan->model.source.file ? config->as_profile.model_parameters : (struct sp_strings) {0}, request->full};
     sp_bindings_overlay(&overrides.ranges, &plan->own_ranges);
     if (request->arguments) {
-        config->settings = plan->model.invocation.settings;
+        config->settings = plan->model.profile->stages_of(&plan->model.invocation);
         sp_bindings_overlay(&overrides.ranges, &plan->model.invocation.resolved);
     }
     if (request->arch) {
@@ -99,6 +100,7 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
         sp_bindings_set(&overrides.ranges, SP_OPERATION, sp_operations_range(request->operations));
     }
     sp_bindings_overlay(&overrides.ranges, &request->ranges);
+    task->settings.count = 0;
     if (!sp_settings_resolve(config, &overrides, &plan->profile_parameters, &task->settings, error)) {
         return false;
     }
@@ -185,6 +187,7 @@ static bool make_recipe(struct sp_plan * plan, struct sp_error * error) {
     struct sp_database database = plan->database;
     database.units = plan->variants.items[plan->variant].units;
     plan->recipe.root = plan->title.root;
+    plan->recipe.is_partial = plan->request->arguments != NULL;
     return sp_recipe_make(&plan->config, &database, &plan->recipe, error) &&
            (!plan->request->operations || sp_operations_recipe(plan, error));
 }
@@ -197,7 +200,9 @@ bool sp_plan_make(const struct sp_request * request, const char * cache, struct 
     clock_gettime(CLOCK_REALTIME_COARSE, &plan->start);
     if (!configure(plan, error) ||
         !sp_model_plan_make(&plan->model, plan->request, &plan->config, &plan->recipe.arguments, error) ||
-        !make_task(plan, error)) {
+        !make_task(plan, error) ||
+        (request->arguments && !sp_profile_load_server(plan->model.profile, plan->title.root, cache, &plan->config,
+                                                       &plan->database, error))) {
         return false;
     }
     plan->title.name = request->operations   ? SP_OPERATIONS_TITLE
@@ -205,7 +210,8 @@ bool sp_plan_make(const struct sp_request * request, const char * cache, struct 
                                              : plan->config.harness.items[0];
     sp_ggml_tree_adopt(&plan->database);
     return sp_variants_find(&plan->database, &plan->config, plan->title.root, &plan->variants, error) &&
-           make_recipe(plan, error);
+           make_recipe(plan, error) &&
+           (!request->arguments || (sp_invocation_resolve(plan, error) && make_task(plan, error)));
 }
 
 bool sp_plan_vary(const struct sp_plan * plan, size_t variant, struct sp_plan * varied, struct sp_error * error) {
@@ -230,7 +236,14 @@ void sp_plan_omit_others(struct sp_plan * plan, const struct sp_strings * more, 
             sp_strings_add_once(&names, name);
         }
     }
-    plan->recipe.omitted = profile->files_of_others(plan->title.root, &names);
+    struct sp_strings others = profile->files_of_others(plan->title.root, &names);
+    plan->recipe.omitted = (struct sp_strings) {0};
+    for (size_t i = 0; i < others.count; i++) {
+        // The program itself needs those that are no model's.
+        if (!plan->request->arguments || sp_strings_match(&plan->recipe.group, others.items[i])) {
+            SP_PUSH(&plan->recipe.omitted, others.items[i]);
+        }
+    }
     if (plan->recipe.omitted.count) {
         SP_PUSH(&scope->assumptions, SP_REMARK(OMITTED_FILES, NULL));
     }

@@ -74,10 +74,11 @@ const struct sp_profile * sp_profile_find(const char * folder, const struct sp_p
     return built_in->folder ? built_in : NULL;
 }
 
-static const char * unpack_harness(const struct sp_profile * profile, const char * cache, struct sp_error * error) {
+static const char * unpack(const struct sp_profile * profile, const char * folder, const char * cache,
+                           struct sp_error * error) {
     struct SP_LIST(struct sp_embedded) harness = {0};
     for (const struct sp_embedded * file = profile->files; file->path; file++) {
-        if (sp_path_under(file->path, profile->folder) && !sp_ends_with(file->path, ".yaml")) {
+        if (sp_path_under(file->path, folder) && !sp_ends_with(file->path, ".yaml")) {
             SP_PUSH(&harness, *file);
         }
     }
@@ -90,7 +91,7 @@ bool sp_profile_load(const struct sp_profile * profile, const char * root, const
     struct sp_strings configs = sp_profile_configs(profile),
                       sources = files_in(profile, sp_format("%s/harness", profile->folder),
                                          SP_STRINGS("*.c", "*.cc", "*.cpp", "*.cxx"));
-    const char * unpacked = profile->files ? unpack_harness(profile, cache, error) : "/";
+    const char * unpacked = profile->files ? unpack(profile, profile->folder, cache, error) : "/";
     for (size_t i = 0; unpacked && i < sources.count; i++) {
         SP_PUSH(&config->harness, sp_path_resolve(unpacked, sources.items[i]));
     }
@@ -98,4 +99,40 @@ bool sp_profile_load(const struct sp_profile * profile, const char * root, const
         parse(profile, configs.items[i], root, config, error);
     }
     return !error->message && (sources.count || sp_fail(error, "%s/harness has no C or C++ file", profile->folder));
+}
+
+// The build's own commands are not used, since they may be absent, and bring in libraries for the network.
+bool sp_profile_load_server(const struct sp_profile * profile, const char * root, const char * cache,
+                            struct sp_config * config, struct sp_database * database, struct sp_error * error) {
+    const char *folder = sp_format("%s/" SP_SERVER_FOLDER, profile->folder), *include = sp_format("%s/include", folder);
+    // The headers lie apart, so that the units' keys do not change with the harness.
+    const char *unpacked = unpack(profile, profile->folder, cache, error),
+               *headers = unpack(profile, include, cache, error);
+    if (!unpacked || !headers) {
+        return false;
+    }
+    struct sp_strings sources = files_in(profile, folder, SP_STRINGS("*.cpp")),
+                      configs = files_in(profile, folder, SP_STRINGS("*.yaml")), files = {0};
+    struct sp_units units = profile->server_units(root, sp_database_find(database, config->as_profile.marker),
+                                                  sp_path_resolve(headers, include), error);
+    if (!units.count) {
+        return false;
+    }
+    for (size_t i = 0; i < sources.count; i++) {
+        SP_PUSH(&config->harness, sp_path_resolve(unpacked, sources.items[i]));
+    }
+    for (size_t i = 0; i < units.count; i++) {
+        SP_PUSH(&files, units.items[i].file);
+    }
+    config->flags_from = units.items->file;
+    for (size_t i = 0; i < database->units.count; i++) {
+        if (!sp_strings_contain(&files, database->units.items[i].file)) {
+            SP_PUSH(&units, database->units.items[i]);
+        }
+    }
+    database->units = units;
+    for (size_t i = 0; i < configs.count && !error->message; i++) {
+        parse(profile, configs.items[i], root, config, error);
+    }
+    return !error->message;
 }

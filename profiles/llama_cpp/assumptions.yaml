@@ -95,6 +95,7 @@ cuts:
   # inputs.cpp
   - {functions: [ggml_backend_sched_alloc_graph], before: sp_llama_note_allocation}
   - {functions: [llm_graph_result::set_inputs], before: sp_llama_begin_inputs}
+  - {functions: [llm_graph_result::set_inputs], after: sp_llama_restore_inputs}
   - {functions: [llama_context::graph_compute], before: sp_llama_end_inputs}
 
   # reuse.cpp

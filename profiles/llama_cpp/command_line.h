@@ -4,4 +4,9 @@
 #include "analyzer/plan/profile.h"
 
 bool sp_llama_read_command(const char * text, struct sp_invocation * invocation, struct sp_error * error);
-const char * sp_llama_write_command(const struct sp_bindings * point, struct sp_model_source model);
+struct sp_units sp_llama_server_units(const char * root, const struct sp_unit * like, const char * folder,
+                                      struct sp_error * error);
+bool sp_llama_read_answer(const char * output, struct sp_invocation * invocation, struct sp_error * error);
+struct sp_settings sp_llama_stages_of(const struct sp_invocation * invocation);
+const char * sp_llama_write_command(const struct sp_bindings * point, struct sp_model_source model,
+                                    const struct sp_invocation * invocation, bool hides);

@@ -1,191 +1,23 @@
+// Takes a pasted line apart as a shell would, and reads what the server's own parser made of its words.
 #include "profiles/llama_cpp/command_line.h"
 
 #include "base/redact.h"
 #include "base/words.h"
 
-#include <stdint.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { MAX_COMMAND_BYTES = 1 << 16 };
+enum { MAX_COMMAND_BYTES = 1 << 16, MAX_REFUSAL = 300 };
 
-// Each list of flags has a space at both ends.
-static const struct flag {
-    const char *spellings, *name;
-    const char * value; // NULL if the next word gives it
-} modelled[] = {
-    {" -m --model ", "model", NULL},
-    {" -hf -hfr --hf-repo -mu --model-url -dr --docker-repo ", "download", NULL},
-    {" -c --ctx-size ", "n_ctx", NULL},
-    {" -b --batch-size ", "n_batch", NULL},
-    {" -ub --ubatch-size ", "n_ubatch", NULL},
-    {" -np --parallel ", "n_seq_max", NULL},
-    {" -fa --flash-attn ", "flash_attn", NULL},
-    {" -ctk --cache-type-k ", "type_k", NULL},
-    {" -ctv --cache-type-v ", "type_v", NULL},
-    {" --pooling ", "pooling", NULL},
-    {" -sm --split-mode ", "split", NULL},
-    {" --cache-reuse ", "reuse", NULL},
-    {" --lora --lora-scaled ", "adapter", NULL},
-    {" -kvu --kv-unified ", "kv_unified", "true"},
-    {" -no-kvu --no-kv-unified ", "kv_unified", "false"},
-    {" --embedding --embeddings --rerank --reranking ", "embeddings", "true"},
-    {" --rerank --reranking ", "pooling", "rank"},
-    {" --swa-full ", "swa_full", "true"},
-    {" -bs --backend-sampling ", "samplers", "true"},
-    {" --context-shift ", "shifts", "true"},
-    {" --no-context-shift ", "shifts", "false"},
-};
-
-// These decide where tensors lie, what is sampled or how requests are served, and no shape.
-static const char harmless_with_value[] =
-    " -t --threads -tb --threads-batch -C --cpu-mask -Cr --cpu-range --cpu-strict --prio --poll --prio-batch "
-    "--threads-http"
-    " -n --predict --n-predict --keep -ctxcp --ctx-checkpoints --swa-checkpoints -cms --checkpoint-min-step -cram "
-    "--cache-ram"
-    " -r --reverse-prompt --samplers -s --seed --sampler-seq --sampling-seq --temp --temperature --top-k --top-p "
-    "--min-p"
-    " --top-nsigma --top-n-sigma --xtc-probability --xtc-threshold --typical --typical-p --repeat-last-n "
-    "--repeat-penalty"
-    " --presence-penalty --frequency-penalty --dry-multiplier --dry-base --dry-allowed-length --dry-penalty-last-n"
-    " --dry-sequence-breaker --dynatemp-range --dynatemp-exp --mirostat --mirostat-lr --mirostat-ent -l --logit-bias"
-    " --grammar --grammar-file -j --json-schema -jf --json-schema-file --rope-scaling --rope-scale --rope-freq-base"
-    " --rope-freq-scale --yarn-orig-ctx --yarn-ext-factor --yarn-attn-factor --yarn-beta-slow --yarn-beta-fast"
-    " -dt --defrag-thold -lm --load-mode --numa -dev --device -ot --override-tensor -ncmoe --n-cpu-moe -ngl "
-    "--gpu-layers"
-    " --n-gpu-layers -ts --tensor-split -mg --main-gpu -fit --fit -fitt --fit-target -fitc --fit-ctx -a --alias --tags"
-    " -hff --hf-file -hft --hf-token --embd-normalize --host --port --path --cors-origins --api-prefix --api-key"
-    " --api-key-file --ssl-key-file --ssl-cert-file --chat-template --chat-template-file --chat-template-kwargs -to"
-    " --timeout --slot-save-path --media-path --reasoning-format -rea --reasoning --reasoning-effort --reasoning-budget"
-    " --reasoning-budget-message -sps --slot-prompt-similarity --sleep-idle-seconds --log-file --log-colors -lv"
-    " --verbosity --log-verbosity ";
-static const char harmless[] =
-    " --perf --no-perf -e --escape --no-escape -sp --special --warmup --no-warmup --spm-infill --ignore-eos -kvo"
-    " --kv-offload -nkvo --no-kv-offload --repack -nr --no-repack --no-host -cb --cont-batching -nocb "
-    "--no-cont-batching"
-    " --no-mmproj --mlock --mmap --no-mmap -dio --direct-io -ndio --no-direct-io -cmoe --cpu-moe --check-tensors"
-    " --op-offload --no-op-offload --reuse-port --ui --webui --no-ui --no-webui --cache-prompt --no-cache-prompt"
-    " --cache-idle-slots --no-cache-idle-slots --metrics --props --slots --no-slots --jinja --no-jinja"
-    " --prefill-assistant --no-prefill-assistant --lora-init-without-apply --log-disable -v --verbose --log-verbose"
-    " --offline --log-prefix --no-log-prefix --log-timestamps --no-log-timestamps ";
-
-// llama.cpp takes an underscore in a long flag for a hyphen.
-static const char * spelling_of(const char * word) {
-    char * spelling = sp_format(" %s ", word);
-    for (char * c = spelling; sp_starts_with(word, "--") && *c; c++) {
-        *c = (char) (*c == '_' ? '-' : *c);
-    }
-    return strchr(word, ' ') || !*word ? "?" : spelling;
+static bool is_assignment(const char * word) {
+    size_t length = strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
+    return length && word[length] == '=';
 }
 
-static bool read_flag(const struct sp_strings * words, size_t * at, struct sp_bindings * given,
-                      struct sp_error * error) {
-    const char *word = words->items[*at], *spelling = spelling_of(word);
-    const char * next = *at + 1 < words->count ? words->items[*at + 1] : NULL;
-    bool takes_value = strstr(harmless_with_value, spelling), is_known = takes_value || strstr(harmless, spelling);
-    for (const struct flag * flag = modelled; flag < modelled + SP_COUNT(modelled); flag++) {
-        if (strstr(flag->spellings, spelling)) {
-            // Until August 2025, -fa stood alone.
-            const char * value =
-                sp_equal(flag->name, "flash_attn") && (!next || (*next == '-' && !sp_equal(next, "-1"))) ? "on"
-                                                                                                         : flag->value;
-            sp_bindings_set(given, flag->name, value ? value : next);
-            takes_value |= !value;
-            is_known = true;
-        }
-    }
-    *at += takes_value;
-    if (!is_known) {
-        const char * shown = sp_word_redact(*at ? words->items[*at - 1] : "", word);
-        return *word == '-'
-                   ? sp_fail(error,
-                             "--args: %s is not modelled, and may change the graphs; leave it out to check the rest",
-                             shown)
-                   : sp_fail(error, "--args: '%s' is no flag (word %zu)", sp_word_redact("", word), *at + 1);
-    }
-    return !takes_value || next || sp_fail(error, "--args: %s needs a value", word);
-}
-
-static const char * text_of(const struct sp_bindings * given, const char * name, const char * otherwise) {
-    const char * text = sp_bindings_get(given, name);
-    return text ? text : otherwise;
-}
-
-static long number_of(const struct sp_bindings * given, const char * name, long otherwise, long least,
-                      struct sp_error * error) {
-    const char * text = sp_bindings_get(given, name);
-    char * end = NULL;
-    long number = text ? strtol(text, &end, 10) : otherwise;
-    if (text && (end == text || *end || number < least || number > INT32_MAX)) {
-        sp_fail(error, "--args: '%s' is no value for %s", sp_word_redact("--pooling", text), name);
-    }
-    return number;
-}
-
-static const char * label_of(const struct sp_bindings * given, const char * name, const char * otherwise,
-                             struct sp_error * error) {
-    const char * text = text_of(given, name, otherwise);
-    if (!*text || strpbrk(text, ",. ")) {
-        sp_fail(error, "--args: '%s' is no value for %s", sp_word_redact("--pooling", text), name);
-    }
-    return !sp_equal(name, "flash_attn")                                    ? text
-           : sp_strings_contain(SP_STRINGS("1", "true", "enabled"), text)   ? "on"
-           : sp_strings_contain(SP_STRINGS("0", "false", "disabled"), text) ? "off"
-           : sp_equal(text, "-1")                                           ? "auto"
-                                                                            : text;
-}
-
-// As llama-server does before it creates its context.
-static void resolve(const struct sp_bindings * given, struct sp_bindings * resolved, struct sp_error * error) {
-    static const char * const labels[][2] = {{"kv_unified", "false"}, {"embeddings", "false"}, {"pooling", "model"},
-                                             {"flash_attn", "auto"},  {"type_k", "f16"},       {"type_v", "f16"},
-                                             {"swa_full", "false"}};
-    long n_ctx = number_of(given, "n_ctx", 0, 0, error), n_batch = number_of(given, "n_batch", 2048, 1, error),
-         n_ubatch = number_of(given, "n_ubatch", 512, 1, error),
-         n_seq_max = number_of(given, "n_seq_max", -1, -1, error);
-    if (n_ctx) {
-        sp_bindings_set(resolved, "n_ctx", sp_format("%ld", n_ctx));
-    }
-    bool embeds = sp_bindings_get(given, "embeddings"),
-         pools = !sp_strings_contain(SP_STRINGS("model", "none"), text_of(given, "pooling", "model"));
-    n_batch = embeds && n_batch > n_ubatch ? n_ubatch : n_batch;
-    long n_slots = n_seq_max < 0 ? 4 : n_seq_max ? n_seq_max : 1;
-    sp_bindings_set(resolved, "n_batch", sp_format("%ld", n_batch));
-    sp_bindings_set(resolved, "n_ubatch", sp_format("%ld", n_ubatch));
-    sp_bindings_set(resolved, "n_seq_max", sp_format("%ld", n_slots));
-    sp_bindings_set(resolved, "n_outputs_max",
-                    sp_format("%ld", embeds || pools || n_batch < n_slots ? n_batch : n_slots));
-    for (size_t i = 0; i < SP_COUNT(labels); i++) {
-        sp_bindings_set(resolved, labels[i][0], label_of(given, labels[i][0], labels[i][1], error));
-    }
-    if (n_seq_max < 0) {
-        sp_bindings_set(resolved, "kv_unified", "true");
-    }
-    sp_bindings_set(resolved, "lora", sp_bindings_get(given, "adapter") ? "layers" : "none");
-}
-
-// `pairs` has a name, then its range.
-static void add_setting(struct sp_invocation * invocation, const struct sp_strings * pairs) {
-    struct sp_bindings setting = {0};
-    for (size_t i = 0; i < pairs->count; i += 2) {
-        sp_bindings_set(&setting, pairs->items[i], pairs->items[i + 1]);
-    }
-    SP_PUSH(&invocation->settings, setting);
-}
-
-// An n_ctx that is left open is any that the server may fit to memory; a decode then gets a large one.
-static void add_settings(const struct sp_bindings * given, struct sp_invocation * invocation, struct sp_error * error) {
-    const char * n_ctx = invocation->model ? "near 0" : "near 131072";
-    add_setting(invocation, SP_STRINGS("stage", "create"));
-    add_setting(invocation, SP_STRINGS("stage", "decode", "history", "fresh", "n_ctx", n_ctx));
-    add_setting(invocation, SP_STRINGS("stage", "decode", "history", "resumed", "n_ctx", n_ctx));
-    add_setting(invocation, SP_STRINGS("stage", "encode", "n_ctx", n_ctx));
-    if (sp_bindings_get(given, "samplers")) {
-        add_setting(invocation,
-                    SP_STRINGS("stage", "decode", "samplers", "true", "n_ctx", "near 4096", "n_tokens", "1..4"));
-    }
-    if (sp_equal(text_of(given, "shifts", "false"), "true") || number_of(given, "reuse", 0, 0, error)) {
-        add_setting(invocation, SP_STRINGS("stage", "shift", "n_ctx", n_ctx));
-    }
+// What follows is the shell's business: a pipe, a redirection, a job in the background.
+static bool ends_command(const char * word) {
+    return sp_strings_match(
+        SP_STRINGS("|", "||", "|&", "&", "&&", ";", ">", ">>", "&>", "[12]>*", ">[!<>]*.log", ">/dev/null"), word);
 }
 
 bool sp_llama_read_command(const char * text, struct sp_invocation * invocation, struct sp_error * error) {
@@ -196,22 +28,130 @@ bool sp_llama_read_command(const char * text, struct sp_invocation * invocation,
     if (!sp_words_split(text, &words)) {
         return sp_fail(error, "--args: a quote is not closed");
     }
-    struct sp_bindings given = {0};
-    size_t at = words.count && sp_strings_match(SP_STRINGS("*llama-server", "*llama-server.exe"), words.items[0]);
-    for (; at < words.count; at++) {
-        if (!read_flag(&words, &at, &given, error)) {
-            return false;
+    // The server inherits these in any case. As arguments they also tell one check from another.
+    for (char ** variable = environ; *variable; variable++) {
+        if (sp_starts_with(*variable, "LLAMA_ARG_") && !sp_names_secret(sp_name_redact(*variable))) {
+            SP_PUSH(&invocation->variables, *variable);
         }
     }
-    invocation->model = invocation->model ? invocation->model : sp_bindings_get(&given, "model");
-    if (invocation->model ? strstr(invocation->model, "://") != NULL : sp_bindings_get(&given, "download") != NULL) {
-        return sp_fail(
-            error, "--args names a model to download, and shapeproof downloads nothing: give its file with --model");
+    size_t at = 0;
+    for (; at < words.count && *words.items[at] != '-'; at++) {
+        const char * word = words.items[at];
+        if (is_assignment(word)) {
+            SP_PUSH(&invocation->variables, word);
+        } else if (!sp_strings_match(SP_STRINGS("*server", "*server.exe", "$", "env", "sudo", "nohup", "exec", "time"),
+                                     word)) {
+            return sp_fail(error, "--args: '%s' is not llama-server, a flag or a variable (word %zu)",
+                           sp_word_redact("", word), at + 1);
+        }
     }
-    if (sp_equal(text_of(&given, "split", ""), "tensor")) {
-        return sp_fail(error, "--args: --split-mode tensor is not modelled, and changes the graphs");
+    for (; at < words.count && !ends_command(words.items[at]); at++) {
+        const char * home = sp_starts_with(words.items[at], "~/") ? getenv("HOME") : NULL;
+        SP_PUSH(&invocation->words, home ? sp_format("%s%s", home, words.items[at] + 1) : words.items[at]);
     }
-    resolve(&given, &invocation->resolved, error);
-    add_settings(&given, invocation, error);
+    return true;
+}
+
+static char * without(char * text, const char * secret, const char * shown) {
+    for (char *at = text, *found; *secret && !sp_equal(secret, shown) && (found = strstr(at, secret));) {
+        size_t start = (size_t) (found - text);
+        text = sp_format("%.*s%s%s", (int) start, text, shown, found + strlen(secret));
+        at = text + start + strlen(shown);
+    }
+    return text;
+}
+
+// The server may quote any word, with hyphens for an option's underscores, or a variable's value.
+static const char * redacted(const char * line, const struct sp_invocation * invocation) {
+    char * text = sp_format("%s", line);
+    for (size_t i = 0; i < invocation->words.count; i++) {
+        const char *word = invocation->words.items[i],
+                   *shown = sp_word_redact(i ? invocation->words.items[i - 1] : "", word);
+        char * hyphenated = sp_format("%.*s", (int) strcspn(word, "\n"), word);
+        text = without(text, hyphenated, shown);
+        for (char * c = hyphenated; (c = strchr(c, '_'));) {
+            *c = '-';
+        }
+        text = *word == '-' && !sp_equal(word, shown) ? without(text, hyphenated, shown) : text;
+    }
+    for (size_t i = 0; i < invocation->variables.count; i++) {
+        const char *variable = invocation->variables.items[i], *value = strchr(variable, '=') + 1;
+        text =
+            without(text, value,
+                    sp_word_redact(sp_format("-%s", sp_format("%.*s", (int) (value - 1 - variable), variable)), value));
+    }
+    return sp_format("%.*s", MAX_REFUSAL, text);
+}
+
+// A device of another kind must not be answered for with CUDA's code.
+static const char * backends_of(const char * kind, struct sp_error * error) {
+    if (kind && !sp_equal(kind, "none") && !sp_equal(kind, "CUDA")) {
+        sp_fail(error, "--args names a %s device, and shapeproof has no such backend; leave it out to check the rest",
+                kind);
+    }
+    return !kind ? NULL : sp_equal(kind, "CUDA") ? "cpu,cuda" : "cpu";
+}
+
+bool sp_llama_read_answer(const char * output, struct sp_invocation * invocation, struct sp_error * error) {
+    static const char mark[] = "resolved ";
+    struct sp_bindings told = {0};
+    const char * refusal = NULL;
+    for (char *state = NULL, *line = strtok_r(sp_format("%s", output), "\n", &state); line;
+         line = strtok_r(NULL, "\n", &state)) {
+        char * equals = sp_starts_with(line, mark) ? strchr(line, '=') : NULL;
+        if (equals && equals[1]) {
+            *equals = '\0';
+            sp_bindings_set(&told, line + strlen(mark), equals + 1);
+        } else if (!equals && !refusal && !sp_starts_with(line, "warn")) {
+            refusal = line + (sp_starts_with(line, "error: ") ? strlen("error: ") : 0);
+        }
+    }
+    if (sp_bindings_get(&told, "router")) {
+        return sp_fail(error, "--args starts a router; give the command line of one of its models");
+    }
+    const char * own = strstr(output, "shapeproof: ");
+    if (own) {
+        return sp_fail(error, "--args cannot run this tree's llama-server: %.*s",
+                       (int) strcspn(own, "\n") - (int) strlen("shapeproof: "), own + strlen("shapeproof: "));
+    }
+    if (!sp_bindings_get(&told, "n_batch")) {
+        return refusal ? sp_fail(error, "llama-server refuses this command line: %s", redacted(refusal, invocation))
+                       : sp_fail(error, "with this command line llama-server ends before it loads a model");
+    }
+    invocation->model = sp_bindings_get(&told, "model");
+    invocation->downloads = sp_bindings_get(&told, "download");
+    invocation->samples = sp_bindings_get(&told, "samples");
+    invocation->backends = backends_of(sp_bindings_get(&told, "backend"), error);
+    for (size_t i = 0; i < told.count; i++) {
+        if (!sp_strings_contain(SP_STRINGS("model", "download", "samples", "backend"), told.items[i].name)) {
+            SP_PUSH(&invocation->resolved, told.items[i]);
+        }
+    }
     return !error->message;
+}
+
+// `pairs` has a name, then its range.
+static void add_setting(struct sp_settings * settings, const struct sp_strings * pairs) {
+    struct sp_bindings setting = {0};
+    for (size_t i = 0; i < pairs->count; i += 2) {
+        sp_bindings_set(&setting, pairs->items[i], pairs->items[i + 1]);
+    }
+    SP_PUSH(settings, setting);
+}
+
+// An n_ctx that is left open is any that the server may fit to memory; a decode then gets a large one.
+struct sp_settings sp_llama_stages_of(const struct sp_invocation * invocation) {
+    const char * n_ctx = invocation->model ? "near 0" : "near 131072";
+    struct sp_settings settings = {0};
+    add_setting(&settings, SP_STRINGS("stage", "serve"));
+    add_setting(&settings, SP_STRINGS("stage", "create"));
+    add_setting(&settings, SP_STRINGS("stage", "decode", "history", "fresh, resumed", "n_ctx", n_ctx));
+    add_setting(&settings, SP_STRINGS("stage", "encode", "n_ctx", n_ctx));
+    add_setting(&settings, SP_STRINGS("stage", "reuse", "history", "resumed", "next_history", "resumed", "n_seqs", "1",
+                                      "next_n_seqs", "1", "n_ctx", n_ctx));
+    if (invocation->samples) {
+        add_setting(&settings,
+                    SP_STRINGS("stage", "decode", "samplers", "true", "n_ctx", "near 4096", "n_tokens", "1..4"));
+    }
+    return settings;
 }

@@ -1,6 +1,11 @@
 #include "profiles/llama_cpp/command_line.h"
 
+#include "base/redact.h"
 #include "base/words.h"
+
+#include <string.h>
+
+enum { MANY_ADAPTERS = 24 }; // as in harness/context.cpp
 
 static const char * value_of(const struct sp_bindings * point, const char * name) {
     const char * value = sp_bindings_get(point, name);
@@ -20,22 +25,60 @@ static const char * saved_stem(const struct sp_bindings * point, struct sp_model
                            value_of(point, "depth"), value_of(point, "context"));
 }
 
-const char * sp_llama_write_command(const struct sp_bindings * point, struct sp_model_source model) {
-    // The server's own -c and -np depend on the model and on other options, so those are always given.
-    static const char * const valued[][3] = {
-        {"n_ctx", "-c"},       {"n_batch", "-b", "2048"}, {"n_ubatch", "-ub", "512"}, {"n_seq_max", "-np"},
-        {"flash_attn", "-fa"}, {"type_k", "-ctk"},        {"type_v", "-ctv"},         {"pooling", "--pooling"}};
-    static const char * const switches[][3] = {
-        {"kv_unified", "true", "-kvu"},        {"embeddings", "true", "--embeddings"},
-        {"swa_full", "true", "--swa-full"},    {"samplers", "true", "-bs"},
+// The server's own -c and -np depend on the model and on other options, so those are always given.
+static const char * const valued[][3] = {{"n_ctx", "-c"},      {"n_batch", "-b", "2048"}, {"n_ubatch", "-ub", "512"},
+                                         {"n_seq_max", "-np"}, {"flash_attn", "-fa"},     {"type_k", "-ctk"},
+                                         {"type_v", "-ctv"},   {"pooling", "--pooling"}};
+static const char * const switches[][3] = {
+    {"kv_unified", "true", "-kvu"},        {"embeddings", "true", "--embeddings"},
+    {"swa_full", "true", "--swa-full"},    {"samplers", "true", "-bs"},
+    {"stage", "shift", "--context-shift"}, {"context", "mtp", "--spec-type draft-mtp"}};
 
-        {"stage", "shift", "--context-shift"}, {"context", "mtp", "--spec-type draft-mtp"}};
+// A later flag overrides an earlier one, so what the point changes is added at the end.
+static const char * changed_command(const struct sp_bindings * point, const struct sp_invocation * invocation,
+                                    bool hides) {
+    char * command = sp_format("%s", "");
+    for (size_t i = 0; i < invocation->variables.count; i++) {
+        const char *variable = invocation->variables.items[i], *value = strchr(variable, '=') + 1;
+        const char * name = sp_format("%.*s", (int) (value - 1 - variable), variable);
+        sp_append(&command, "%s=%s ", name,
+                  sp_word_quoted(hides ? sp_word_redact(sp_format("-%s", name), value) : value));
+    }
+    sp_append(&command, "llama-server");
+    for (size_t i = 0; i < invocation->words.count; i++) {
+        const char * word = invocation->words.items[i];
+        sp_append(&command, " %s",
+                  sp_word_quoted(hides ? sp_word_redact(i ? invocation->words.items[i - 1] : "", word) : word));
+    }
+    for (size_t i = 0; i < SP_COUNT(valued); i++) {
+        const char * value = value_of(point, valued[i][0]);
+        if (*value && !is(&invocation->resolved, valued[i][0], value) && !sp_equal(value, "model")) {
+            sp_append(&command, " %s %s", valued[i][1], sp_word_quoted(value));
+        }
+    }
+    for (size_t i = 0; i < SP_COUNT(switches); i++) {
+        if (is(point, switches[i][0], switches[i][1]) && is(&invocation->resolved, switches[i][0], "false")) {
+            sp_append(&command, " %s", switches[i][2]);
+        }
+    }
+    return command;
+}
+
+const char * sp_llama_write_command(const struct sp_bindings * point, struct sp_model_source model,
+                                    const struct sp_invocation * invocation, bool hides) {
+    if (invocation) {
+        return changed_command(point, invocation, hides);
+    }
     const char *stem = saved_stem(point, model), *lora = value_of(point, "lora");
     const char * path = model.file ? model.file : sp_format("%s.gguf", stem ? stem : value_of(point, "arch"));
     char * command = sp_format("llama-server -m %s", sp_word_quoted(path));
     if (*lora && !sp_equal(lora, "none")) {
-        sp_append(&command, " --lora %s",
-                  stem ? sp_word_quoted(sp_format("%s-lora-%s.gguf", stem, lora)) : "ADAPTER.gguf");
+        const char * adapter = stem ? sp_format("%s-lora-%s.gguf", stem, lora) : "ADAPTER.gguf";
+        char * list = sp_format("%s", adapter);
+        for (int i = 1; sp_equal(lora, "many") && i < MANY_ADAPTERS; i++) {
+            sp_append(&list, ",%s", adapter);
+        }
+        sp_append(&command, " --lora %s", sp_word_quoted(list));
     }
     for (size_t i = 0; i < SP_COUNT(valued); i++) {
         const char * value = value_of(point, valued[i][0]);

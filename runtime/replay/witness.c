@@ -8,6 +8,7 @@
 #include "runtime/settings/tally.h"
 #include "runtime/settings/target.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 static struct sp_target target;
@@ -25,7 +26,8 @@ static void write_graph(const char * rule) {
         graph, "witness",
         json_pack("{s:o, s:o}", "point", sp_json_text(getenv(SP_POINT_VARIABLE)), "rule", sp_json_text(rule)));
     const char * path = getenv(SP_CAPTURE_VARIABLE);
-    FILE * file = path ? fopen(path, "ae") : NULL;
+    // A harness that confines itself lets O_NOCTTY through.
+    FILE * file = path ? fdopen(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY, 0666), "a") : NULL;
     if (!file || json_dumpf(graph, file, JSON_COMPACT) != 0 || fputc('\n', file) == EOF || fclose(file) != 0) {
         _exit(SP_EXIT_NOT_WRITTEN);
     }

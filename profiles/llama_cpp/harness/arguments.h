@@ -1,5 +1,6 @@
 // What shapeproof passes to a profile's harness: --model FILE, --save-models DIR, and --describe ENTRY for each of
-// `models`.
+// `models`. With --args also --word for each of its words, --variable, --question, and --among for several
+// architectures.
 #pragma once
 
 #include <string>

@@ -12,9 +12,6 @@
 
 namespace {
 
-// A mask has a value for each token and cell, and each is traced.
-constexpr uint32_t most_tokens = 40;
-
 struct share {
     llama_seq_id sequence;
     uint32_t n_tokens;
@@ -73,7 +70,7 @@ class client {
     bool samples, embeds, takes_embeddings, takes_both, is_draft, has_decoded = false;
 
     [[noreturn]] void finish() const {
-        std::exit(has_decoded ? 0 : 1);
+        std::_Exit(has_decoded ? 0 : 1);
     }
 
     void decode(const std::vector<share> & shares, outputs wanted) {
@@ -82,7 +79,7 @@ class client {
 
     uint32_t room(outputs wanted, bool encodes) const {
         const bool is_split = !encodes && memory && context->get_cparams().causal_attn;
-        const uint32_t limit = std::min(most_tokens, is_split ? llama_n_batch(context) : n_ubatch);
+        const uint32_t limit = std::min(most_watched_tokens, is_split ? llama_n_batch(context) : n_ubatch);
         return wanted == outputs::all && n_outputs_max ? std::min(limit, n_outputs_max) : limit;
     }
 

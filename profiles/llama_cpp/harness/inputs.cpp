@@ -11,6 +11,7 @@
 
 namespace {
 
+decltype(llm_graph_result::inputs) set_aside; // of a micro-batch that is too large
 bool is_watching;
 ggml_cgraph * allocated;               // last
 ggml_cgraph * poisoned;                // and not computed yet
@@ -43,8 +44,12 @@ extern "C" void sp_llama_note_allocation(const void * /*scheduler*/, ggml_cgraph
     allocated = graph;
 }
 
-extern "C" void sp_llama_begin_inputs(const llm_graph_result * result) {
+extern "C" void sp_llama_begin_inputs(llm_graph_result * result, const llama_ubatch * ubatch) {
     if (!is_watching) {
+        return;
+    }
+    if (ubatch && ubatch->n_tokens > most_watched_tokens && sp_is_proving()) {
+        result->inputs.swap(set_aside);
         return;
     }
     poisoned = allocated; // in a tree that reuses no graph
@@ -59,6 +64,12 @@ extern "C" void sp_llama_begin_inputs(const llm_graph_result * result) {
         }
     }
     sp_poison_inputs(poisoned);
+}
+
+extern "C" void sp_llama_restore_inputs(llm_graph_result * result) {
+    if (!set_aside.empty()) {
+        result->inputs.swap(set_aside);
+    }
 }
 
 extern "C" void sp_llama_end_inputs(const void * /*context*/, ggml_cgraph * graph) {

@@ -1,60 +1,22 @@
 // Loads a model with no weights, creates a context, and then takes it through one stage of its life.
 #include "arguments.h"
 #include "ask.h"
-#include "batches.h"
-#include "budget.h"
-#include "decode.h"
 #include "device.h"
-#include "losses.h"
-
-#include <cstdio>
-
-namespace {
-
-// Only errors: they say why a context or a batch was refused.
-void log_errors(ggml_log_level level, const char * text, void * /*context*/) {
-    if (level == GGML_LOG_LEVEL_ERROR) {
-        std::fputs(text, stderr);
-    }
-}
-
-workload ask_workload(const loaded_model & loaded, const std::string & stage, const std::string & prefix) {
-    const bool encodes = stage == "encode", is_whole = stage == "batch";
-    const workload work = {encodes, choose_label((prefix + "input").c_str(), {"tokens", "embeddings"}) == "embeddings",
-                           !encodes && !is_whole &&
-                               choose_label((prefix + "history").c_str(), {"fresh", "resumed"}) == "resumed"};
-    only_if(is_whole || (encodes ? llama_model_has_encoder(loaded.model) : llama_model_has_decoder(loaded.model)));
-    only_if(!work.embeddings || loaded.takes_embeddings);
-    return work;
-}
-
-} // namespace
+#include "stages.h"
 
 int main(int argc, char ** argv) {
     keep_arguments(argc, argv);
-    const std::string stage = choose_label("stage", {"create", "decode", "encode", "shift", "reuse", "batch"});
+    if (!argument_after("--question").empty()) {
+        open_device(true);
+        return run_server("");
+    }
+    const std::string stage = choose_label("stage", {"create", "decode", "encode", "shift", "reuse", "batch", "serve"});
     open_device(choose_flag("fused"));
-    const loaded_model loaded = load_model();
-    llama_log_set(log_errors, nullptr);
-    // Unfused, a recurrent layer takes about 100 tensors for each 64 tokens.
-    set_fixed_room(static_cast<uint32_t>(llama_model_n_layer(loaded.model)) * 12288);
-    const workload work = stage == "create" || stage == "shift" ? workload{} : ask_workload(loaded, stage, "");
-    const workload next = stage == "reuse" ? ask_workload(loaded, stage, "next_") : workload{};
-    if (stage == "create") {
-        expect_weights_of(loaded);
+    if (run_server) {
+        return run_server(stage);
     }
-    const opened_context opened = open_context(loaded, stage == "batch");
-    if (!opened.context) {
-        return 1;
+    if (stage == "serve") {
+        sp_bad_input("the stage 'serve' needs a command line: give one with --args");
     }
-    if (stage == "decode" || stage == "encode") {
-        decode_micro_batch(opened, work);
-    } else if (stage == "reuse") {
-        decode_two_micro_batches(opened, work, next);
-    } else if (stage == "batch") {
-        decode_batches(opened, loaded, work);
-    } else if (stage == "shift") {
-        shift_cache(opened);
-    }
-    return 0;
+    return run_stage(stage, load_model(nullptr), {});
 }

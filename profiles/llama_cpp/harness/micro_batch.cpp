@@ -108,7 +108,7 @@ void submit(llama_context * context, const token_batch & batch) {
     run.n_sequences = n_sequences;
     try {
         if ((batch.encodes ? llama_encode(context, whole) : llama_decode(context, whole)) != 0) {
-            std::exit(1);
+            std::_Exit(1);
         }
         sp_undecided("this tree's llama_decode does not reach llama_model::build_graph through process_ubatch");
     } catch (const stop &) {

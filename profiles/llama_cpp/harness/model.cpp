@@ -3,6 +3,7 @@
 #include "architectures.h"
 #include "arguments.h"
 #include "ask.h"
+#include "budget.h"
 #include "needs.h"
 #include "real_model.h"
 #include "sparse_file.h"
@@ -38,14 +39,23 @@ void keep_first_error(ggml_log_level level, const char * text, void * /*context*
     }
 }
 
-llama_model_params loading_params(bool predicts_ahead) {
+llama_model_params loading_params(bool predicts_ahead, const llama_model_params * chosen) {
     llama_model_params params = llama_model_default_params();
     params.progress_callback = [](float, void *) { return true; };
+    params.kv_overrides = chosen ? chosen->kv_overrides : nullptr;
     IF_PRESENT(params, it.use_mmap = false);
     IF_PRESENT(params, it.use_direct_io = false);
     IF_PRESENT(params, it.load_mode = decltype(it.load_mode)::LLAMA_LOAD_MODE_NONE);
     IF_PRESENT(params, it.load_mtp = predicts_ahead);
     return params;
+}
+
+bool wants_mtp(const llama_model_params * chosen) {
+    bool wants = false;
+    if (chosen) {
+        IF_PRESENT(*chosen, wants = it.load_mtp);
+    }
+    return wants;
 }
 
 // A model that is wrong for its architecture is no fault of llama.cpp's, even if that aborts.
@@ -114,13 +124,13 @@ void list_needed(loaded_model & loaded, const description & model) {
     }
 }
 
-void load_described(loaded_model & loaded, const llama_model_params & params) {
+void load_described(loaded_model & loaded, const llama_model_params & params, bool has_mtp) {
     const std::string arch = choose_label("arch", architecture_names());
     const ggml_type weights = choose_type("weights");
     const bool experts = choose_flag("experts");
     const std::string optional = choose_label("optional", {"none", "all", "unfused"});
     const std::string depth = choose_label("depth", {"shallow", "deep", "windowed"});
-    const std::vector<std::string> traits = {optional, depth, loaded.predicts_ahead ? "mtp" : "main"};
+    const std::vector<std::string> traits = {optional, depth, has_mtp ? "mtp" : "main"};
     const tensor_choices choices = {weights, optional != "none", experts};
     const description model(arch, traits);
     // The name is the one that write_command.c prints.
@@ -136,7 +146,7 @@ void load_described(loaded_model & loaded, const llama_model_params & params) {
     loaded.takes_embeddings = model.input != "tokens";
     loaded.takes_both = loaded.predicts_ahead || model.input == "both";
     // With every optional tensor, a model has some that no published one has together.
-    if (optional == "none" && !loaded.predicts_ahead && model.file.empty()) {
+    if (optional == "none" && !has_mtp && model.file.empty()) {
         list_needed(loaded, description(arch, {optional, depth, traits[2], experts ? "experts" : "dense"}));
     }
 }
@@ -148,11 +158,15 @@ extern "C" uint32_t sp_llama_count_token_types(uint32_t count) {
     return count ? count : n_token_types;
 }
 
-loaded_model load_model() {
+llama_model * load_draft(const char * path, const llama_model_params & chosen) {
+    return load_header(path, loading_params(wants_mtp(&chosen), &chosen));
+}
+
+loaded_model load_model(const llama_model_params * chosen) {
     const std::string path = argument_after("--model");
     loaded_model loaded = {
         nullptr, nullptr, !path.empty(), true, choose_label("context", {"main", "mtp"}) == "mtp", false, {}, ""};
-    const llama_model_params params = loading_params(loaded.predicts_ahead);
+    const llama_model_params params = loading_params(loaded.predicts_ahead || wants_mtp(chosen), chosen);
     if (loaded.is_real) {
         loaded.model = load_header(path.c_str(), params);
         char arch[64] = "";
@@ -161,13 +175,15 @@ loaded_model load_model() {
         loaded.takes_embeddings = input != "tokens";
         loaded.takes_both = loaded.predicts_ahead || input == "both";
     } else {
-        load_described(loaded, params);
+        load_described(loaded, params, loaded.predicts_ahead || wants_mtp(chosen));
     }
     if (loaded.predicts_ahead) {
         const auto & tensors = tensors_of(loaded.model);
         only_if(std::any_of(tensors.begin(), tensors.end(),
                             [](const auto & tensor) { return tensor.first.find("nextn.") != std::string::npos; }));
     }
+    // Unfused, a recurrent layer takes about 100 tensors for each 64 tokens.
+    set_fixed_room(static_cast<uint32_t>(llama_model_n_layer(loaded.model)) * 12288);
     return loaded;
 }
 

@@ -16,7 +16,9 @@ struct loaded_model {
     std::string stem;                        // of the file in which it is saved; may be empty
 };
 
-loaded_model load_model();
+// `chosen` is what a server passes to llama.cpp, or NULL.
+loaded_model load_model(const llama_model_params * chosen);
+llama_model * load_draft(const char * path, const llama_model_params & chosen);
 
 using tensor_list = std::vector<std::pair<std::string, ggml_tensor *>>;
 const tensor_list & tensors_of(const llama_model * model);

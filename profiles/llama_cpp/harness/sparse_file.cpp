@@ -98,8 +98,13 @@ ggml_tensor describe_tensor(const std::string & name, ggml_type type, const std:
 void write_sparse(const gguf_context * header, const std::string & path) {
     const int64_t last = gguf_get_n_tensors(header) - 1;
     const size_t data = last < 0 ? 0 : gguf_get_tensor_offset(header, last) + gguf_get_tensor_size(header, last);
-    const size_t size = gguf_get_meta_size(header) + GGML_PAD(data, gguf_get_alignment(header));
-    if (!gguf_write_to_file(header, path.c_str(), true) || truncate(path.c_str(), static_cast<off_t>(size)) != 0) {
+    std::vector<char> bytes(gguf_get_meta_size(header));
+    gguf_get_meta_data(header, bytes.data());
+    const size_t size = bytes.size() + GGML_PAD(data, gguf_get_alignment(header));
+    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY, 0666); // see server/confine.cpp
+    const bool is_written = write(file, bytes.data(), bytes.size()) == static_cast<ssize_t>(bytes.size()) &&
+                            ftruncate(file, static_cast<off_t>(size)) == 0;
+    if (close(file) != 0 || !is_written) {
         throw std::runtime_error("cannot write " + path);
     }
 }
@@ -113,7 +118,7 @@ void save_sparse(const gguf_context * header, const std::string & stem) {
         throw std::runtime_error(path + " exists and is no model that shapeproof saved; choose another folder");
     }
     write_sparse(header, draft);
-    if (std::rename(draft.c_str(), path.c_str()) != 0) {
+    if (renameat(AT_FDCWD, draft.c_str(), AT_FDCWD, path.c_str()) != 0) {
         throw std::runtime_error("cannot write " + path);
     }
 }

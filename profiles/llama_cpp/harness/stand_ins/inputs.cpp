@@ -11,4 +11,6 @@ extern "C" void sp_llama_note_allocation() {}
 
 extern "C" void sp_llama_begin_inputs() {}
 
+extern "C" void sp_llama_restore_inputs() {}
+
 extern "C" void sp_llama_end_inputs() {}
