@@ -125,6 +125,19 @@ class Meaning(ProgramTest):
         (finding,) = self.findings("F32(4)", read % 5)
         self.assertTrue(holds("n_seqs > 5", finding["witness"]), finding)
 
+    def test_a_pool_may_be_freed_before_its_context(self):
+        name = self.harness("""void * malloc(size_t), free(void *); static int32_t data[4];
+            int64_t n_rows = sp_range("n_rows", 4, 9);
+            void * pool = malloc(1 << 26);
+            ctx = ggml_init((struct ggml_init_params){1 << 26, pool, true});
+            struct ggml_tensor * ids = I32(4);
+            ids->data = data;
+            ggml_build_forward_expand(ggml_new_graph(ctx), ggml_get_rows(ctx, F32(8, n_rows), ids));
+            free(pool);
+            ggml_free(ctx);
+            return 0;""", NOTATION)
+        self.check(name, verdict="proved")
+
     def test_ids_of_an_earlier_graph_in_the_same_memory_are_forgotten(self):
         name = self.harness("""static char pool[1 << 20]; static int32_t data[4];
             int64_t n_rows = sp_range("n_rows", 4, 9);

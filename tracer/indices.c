@@ -7,12 +7,27 @@
 #include "tracer/shadow.h"
 #include "tracer/word.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 SP_TAKES_SHADOWS void sp_trace_clear(void * data, size_t size) {
     sp_slots_clear(2);
     memset(data, 0, size);
     sp_memory_forget((uintptr_t) data, size);
+}
+
+// The kernel reports a bad address, and does not fault.
+SP_TAKES_SHADOWS bool sp_trace_is_readable(const void * address) {
+    sp_slots_clear(1);
+    int kept = errno;
+    char byte;
+    bool is_readable =
+        process_vm_readv(getpid(), &(struct iovec) {&byte, 1}, 1, &(struct iovec) {(void *) address, 1}, 1, 0) == 1 ||
+        errno != EFAULT;
+    errno = kept;
+    return is_readable;
 }
 
 static bool is_in_range(const char * address, unsigned size, sp_term end, bool needs_formula) {

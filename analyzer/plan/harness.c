@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analyzer/build/omitted.h"
+#include "analyzer/plan/advice.h"
 #include "analyzer/plan/backends.h"
 #include "analyzer/plan/coverage.h"
 #include "analyzer/plan/drafts.h"
@@ -282,6 +283,9 @@ struct sp_result sp_check_harness(const struct sp_request * request, const char 
     struct sp_result result = is_planned ? check(&plan, &edits, &drafts, error) : (struct sp_result) {0};
     if (request->changed && !request->operations && !error->message) {
         result = add_operations(&plan, &edits, result, error);
+    }
+    if (request->arguments && !error->message) {
+        sp_advise(&plan, &result.findings);
     }
     sp_drafts_close(request, &drafts, error);
     return result;

@@ -82,12 +82,13 @@ static void overlay(struct sp_bindings * point, const struct sp_assignment * val
     }
 }
 
-const char * sp_model_plan_advice(const struct sp_model_plan * plan, const struct sp_finding * finding, bool hides) {
+const char * sp_model_plan_advice(const struct sp_model_plan * plan, const struct sp_assignment * witness,
+                                  const struct sp_assignment * changes, bool hides) {
     const struct sp_invocation * invocation = plan->invocation.resolved.count ? &plan->invocation : NULL;
     struct sp_bindings point = {0};
-    overlay(&point, &finding->witness);
+    overlay(&point, witness);
     const char * failing = plan->profile->write_command(&point, (struct sp_model_source) {0}, invocation, false);
-    overlay(&point, &finding->works);
+    overlay(&point, changes);
     // Another stage, or another kind of model, is no advice for someone with this one.
     return sp_equal(failing, plan->profile->write_command(&point, (struct sp_model_source) {0}, invocation, false))
                ? NULL
@@ -101,6 +102,8 @@ void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_evidenc
         overlay(&point, &finding->witness);
         finding->command = plan->profile->write_command(
             &point, plan->source, plan->invocation.resolved.count ? &plan->invocation : NULL, true);
+        finding->works.count =
+            sp_model_plan_advice(plan, &finding->witness, &finding->works, false) ? finding->works.count : 0;
     }
     for (size_t i = 0; i < plan->invocation.resolved.count; i++) {
         struct sp_binding binding = plan->invocation.resolved.items[i];
@@ -108,5 +111,8 @@ void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_evidenc
     }
     if (plan->source.file || evidence->scope.resolved.count) {
         SP_PUSH(&evidence->scope.limits, SP_REMARK(MEMORY, NULL));
+    }
+    if (plan->invocation.resolved.count) {
+        SP_PUSH(&evidence->scope.limits, SP_REMARK(REQUESTS, NULL));
     }
 }

@@ -15,6 +15,7 @@ bool sp_model_plan_make(struct sp_model_plan * plan, const struct sp_request * r
 // The same for a model file.
 bool sp_model_plan_use(struct sp_model_plan * plan, const char * file, const struct sp_request * request,
                        const struct sp_config * config, struct sp_strings * arguments, struct sp_error * error);
-// The command line for a finding's `works`, or NULL if none tells that from its witness.
-const char * sp_model_plan_advice(const struct sp_model_plan * plan, const struct sp_finding * finding, bool hides);
+// The command line for a witness with some changes, or NULL if it is the same as without them.
+const char * sp_model_plan_advice(const struct sp_model_plan * plan, const struct sp_assignment * witness,
+                                  const struct sp_assignment * changes, bool hides);
 void sp_model_plan_describe(const struct sp_model_plan * plan, struct sp_evidence * evidence);

@@ -84,6 +84,11 @@ static const char * followers_text(const struct sp_result * result, const struct
     return sp_strings_join(&parts, ", ");
 }
 
+// People follow "works with", so for a program with a command line it is said only of one that was proved.
+static const char * works_label(const struct sp_finding * finding) {
+    return finding->command && !finding->working_command ? "passes at" : "works with";
+}
+
 static struct rows rows_of(const struct sp_result * result, const struct sp_finding * finding,
                            const struct sp_findings * followers) {
     struct rows rows = {0};
@@ -101,7 +106,7 @@ static struct rows rows_of(const struct sp_result * result, const struct sp_find
     add_row(&rows, NEEDED, result->scope.n_graphs ? "in" : "fails when", sp_cause_text(result, finding));
     add_row(&rows, NEEDED, "for example", result->scope.n_graphs ? NULL : sp_example_text(finding));
     add_row(&rows, NEEDED, "", finding->command);
-    add_row(&rows, NEEDED, "works with", finding->works.count ? sp_assignment_text(&finding->works) : NULL);
+    add_row(&rows, NEEDED, works_label(finding), finding->works.count ? sp_assignment_text(&finding->works) : NULL);
     add_row(&rows, NEEDED, "", finding->working_command);
     add_row(&rows, SUBJECTS, "in",
             result->scope.subjects.count > 1 && finding->subjects.count ? sp_subjects_text(result, &finding->subjects)
@@ -172,7 +177,7 @@ void sp_finding_print_in_full(const struct sp_result * result, const struct sp_f
     }
     put_optional(stream, "", finding->command);
     if (finding->works.count) {
-        sp_put_wrapped(stream, "works with", sp_assignment_text(&finding->works));
+        sp_put_wrapped(stream, works_label(finding), sp_assignment_text(&finding->works));
     }
     put_optional(stream, "", finding->working_command);
     if (result->scope.subjects.count > 1 && finding->subjects.count) {

@@ -34,7 +34,20 @@ static const char * const switches[][3] = {
     {"swa_full", "true", "--swa-full"},    {"samplers", "true", "-bs"},
     {"stage", "shift", "--context-shift"}, {"context", "mtp", "--spec-type draft-mtp"}};
 
-// A later flag overrides an earlier one, so what the point changes is added at the end.
+static bool changes(const struct sp_bindings * point, const struct sp_invocation * invocation, const char * name) {
+    const char * value = value_of(point, name);
+    return *value && !is(&invocation->resolved, name, value) && !sp_equal(value, "model");
+}
+
+static bool is_replaced(const struct sp_bindings * point, const struct sp_invocation * invocation, const char * word) {
+    bool replaced = false;
+    for (size_t i = 0; i < SP_COUNT(valued); i++) {
+        replaced |= sp_equal(word, valued[i][1]) && changes(point, invocation, valued[i][0]);
+    }
+    return replaced;
+}
+
+// What the point changes goes to the end, where it also overrides other spellings of the flag.
 static const char * changed_command(const struct sp_bindings * point, const struct sp_invocation * invocation,
                                     bool hides) {
     char * command = sp_format("%s", "");
@@ -47,13 +60,16 @@ static const char * changed_command(const struct sp_bindings * point, const stru
     sp_append(&command, "llama-server");
     for (size_t i = 0; i < invocation->words.count; i++) {
         const char * word = invocation->words.items[i];
+        if (is_replaced(point, invocation, word)) {
+            i++;
+            continue;
+        }
         sp_append(&command, " %s",
                   sp_word_quoted(hides ? sp_word_redact(i ? invocation->words.items[i - 1] : "", word) : word));
     }
     for (size_t i = 0; i < SP_COUNT(valued); i++) {
-        const char * value = value_of(point, valued[i][0]);
-        if (*value && !is(&invocation->resolved, valued[i][0], value) && !sp_equal(value, "model")) {
-            sp_append(&command, " %s %s", valued[i][1], sp_word_quoted(value));
+        if (changes(point, invocation, valued[i][0])) {
+            sp_append(&command, " %s %s", valued[i][1], sp_word_quoted(value_of(point, valued[i][0])));
         }
     }
     for (size_t i = 0; i < SP_COUNT(switches); i++) {

@@ -38,6 +38,7 @@ void sp_trace_add_to_graph(const struct sp_tensor * node, size_t index);
 // For instrumented/indices.c.
 uint32_t sp_trace_latest_use(void); // of the node that has just entered a graph
 void sp_trace_clear(void * data, size_t size);
+bool sp_trace_is_readable(const void * address);
 // With `needs_formulas`, a plain number may be what the allocator left, and passes.
 bool sp_trace_indices_lie_below(int64_t end, const struct sp_tensor * ids, const void * data, bool needs_formulas);
 void sp_trace_blame_use(uint32_t use); // for the last violation

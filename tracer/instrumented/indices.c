@@ -80,22 +80,32 @@ static bool lies_in(const void * address, const struct ggml_context * context) {
            (uint64_t) sp_trace_value((int64_t) ggml_get_mem_size(context));
 }
 
+// Those in a context, or with none, all that have data.
+static void forget(const struct ggml_context * context) {
+    for (struct watch * next = watched; next < watched + n_watched && next < watched + MAX_WATCHED; next++) {
+        if (next->node && (context ? lies_in(next->node, context) || lies_in(next->ids, context) ||
+                                         lies_in(owner_of(next->ids), context)
+                                   : next->data != NULL)) {
+            next->node = NULL;
+        }
+    }
+}
+
 // It is not known which data a call frees, so none is read again until it is seen to be allocated.
 void sp_indices_before(enum sp_data_event event, const char * function, const void * subject) {
     if (!n_watched || (event != SP_DATA_COMPUTED && event != SP_DATA_FREED)) {
         return;
     }
+    bool ends_context = subject && (strcmp(function, "ggml_free") == 0 || strcmp(function, "ggml_reset") == 0);
+    // A program may free a buffer of its own before the context that lies in it.
+    if (ends_context && !sp_trace_is_readable(ggml_get_mem_buffer(subject))) {
+        forget(subject);
+    }
     if (sp_trace_classify((const void *) check_all) != SP_CALLEE_IGNORED) {
         check_all(event == SP_DATA_COMPUTED);
     }
-    bool ends_context = subject && (strcmp(function, "ggml_free") == 0 || strcmp(function, "ggml_reset") == 0);
-    for (struct watch * next = watched;
-         event == SP_DATA_FREED && next < watched + n_watched && next < watched + MAX_WATCHED; next++) {
-        if (next->node && (ends_context ? lies_in(next->node, subject) || lies_in(next->ids, subject) ||
-                                              lies_in(owner_of(next->ids), subject)
-                                        : next->data != NULL)) {
-            next->node = NULL;
-        }
+    if (event == SP_DATA_FREED) {
+        forget(ends_context ? subject : NULL);
     }
 }
 

@@ -33,7 +33,7 @@ function findingArticle(report, finding, index) {
     neighbourhood(finding),
     definitions([["new", finding.remark], ["effect", finding.effect], ["fails at", placeText(finding) !== placeText(place) && placeText(finding)],
       ["cause", finding.cause !== finding.condition && finding.cause], ["fails when", finding.condition], ["for example", pointText(finding.witness)],
-      ["command", finding.command], ["works with", pointText(finding.works_with ?? {})], ["rounded at", finding.rounded_at && placeText(finding.rounded_at)],
+      ["command", finding.command], [finding.command && !finding.works_with_command ? "passes at" : "works with", pointText(finding.works_with ?? {})], ["rounded at", finding.rounded_at && placeText(finding.rounded_at)],
       ["called from", finding.trace.slice(1).map((frame) => element("div", {}, `${placeText(frame)} in ${frame.function}`))],
       ["in", finding.architectures.join(", ")]]),
     map && new PointMap(map).root);

@@ -31,6 +31,15 @@ std::string tokens(uint32_t first, uint32_t count, uint32_t gap = 0) {
     return text + "]";
 }
 
+// A draft from n-grams needs text that repeats, and with no weights the likeliest token is 0.
+std::string zeros(uint32_t count) {
+    std::string text = "[0";
+    for (uint32_t i = 1; i < count; i++) {
+        text += ",0";
+    }
+    return text + "]";
+}
+
 request completion(const std::string & prompt, uint32_t n_predict, const std::string & more = "") {
     return {"/completion", R"({"seed":1,"ignore_eos":true,"prompt":)" + prompt + R"(,"n_predict":)" +
                                std::to_string(n_predict) + more + "}"};
@@ -51,8 +60,7 @@ std::vector<round> script() {
     std::vector<round> all = {
         {on_slot(0, 0, 24)},
         {completion(tokens(0, 16, 4), 2, R"(,"id_slot":0,"n_cache_reuse":4)")},
-        // A draft from n-grams needs text that repeats, and with no weights each token is 0.
-        {completion("[0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]", 6, R"(,"id_slot":0,"temperature":0)")},
+        {completion(zeros(std::min(room / 2 + 1, 128U)), target.drafts ? 80 : 6, R"(,"id_slot":0,"temperature":0)")},
         {on_slot(0, 0, 20)}}; // from the prompt cache
     if (n_slots > 1) {
         round others;

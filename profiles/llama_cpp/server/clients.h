@@ -7,7 +7,7 @@
 
 struct served {
     const llama_context * context;
-    bool is_unified, shifts;
+    bool is_unified, shifts, drafts;
     std::string unchecked; // a part of the command line that leaves the answer undecided; may be empty
 };
 

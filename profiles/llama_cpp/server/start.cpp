@@ -30,7 +30,7 @@ struct {
     common_params * params; // while they are parsed
     std::string first_error, unchecked;
     uint32_t least_context;
-    bool shifts, is_in_harness;
+    bool shifts, drafts, is_in_harness;
     loaded_model loaded;
 } server;
 
@@ -156,6 +156,8 @@ extern "C" bool sp_llama_end_parsing(bool is_valid, int /*argc*/, char ** /*argv
         IF_PRESENT(params,
                    server.least_context = it.fit_params ? static_cast<uint32_t>(it.fit_params_min_ctx) : UINT32_MAX);
         server.shifts = params.ctx_shift;
+        IF_PRESENT(params, server.drafts = it.speculative.type != decltype(it.speculative)().type);
+        IF_PRESENT(params, server.drafts = it.speculative.types != decltype(it.speculative)().types);
         leave_out_the_world(params);
     }
     show_cards(false);
@@ -217,7 +219,7 @@ extern "C" llama_context * sp_llama_create_context(llama_model * model, llama_co
     if (!has_one) {
         bool is_unified = true;
         IF_PRESENT(params, is_unified = it.kv_unified);
-        expect_clients({context, is_unified, server.shifts, server.unchecked});
+        expect_clients({context, is_unified, server.shifts, server.drafts, server.unchecked});
         watch_inputs();
     }
     has_one = true;
