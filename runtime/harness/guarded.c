@@ -125,9 +125,10 @@ void release(void * memory) {
     if (!block) {
         libc_free(memory);
     } else if (block->size > SMALL_BLOCK || heap.n_mapped > MAX_MAPPED / 4) {
-        // NOLINTNEXTLINE(bugprone-unused-return-value): if it fails, the pages only stay
-        mmap((void *) (block->start / PAGE * PAGE), in_pages(block->size), PROT_NONE,
-             MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        // A new mapping would not merge with its neighbours, whose flags differ.
+        void * pages = (void *) (block->start / PAGE * PAGE);
+        madvise(pages, in_pages(block->size), MADV_DONTNEED);
+        mprotect(pages, in_pages(block->size), PROT_NONE);
         heap.n_mapped--;
     }
 }

@@ -100,7 +100,7 @@ sizes decode_one(reach until, const opened_context & opened, const workload & wo
     if (sp_is_proving() && !seen.can_stretch) {
         keep_to_a_sample(asked);
     }
-    if (!stretches) {
+    if (!stretches && llama_get_memory(context)) {
         fill_sequence(context, asked, work);
     }
     token_batch batch = {{}, {}, 0, stretches ? 0 : asked.n_outputs, work.embeddings, work.encodes};

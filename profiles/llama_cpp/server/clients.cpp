@@ -21,6 +21,7 @@ using round = std::vector<request>; // that arrive together
 served target;
 std::vector<std::pair<std::string, httplib::Server::Handler>> routes;
 std::vector<round> rounds;
+size_t n_sent;
 
 // Prompts that start at different tokens share nothing. `gap` tokens are left out after the fourth.
 std::string tokens(uint32_t first, uint32_t count, uint32_t gap = 0) {
@@ -67,9 +68,7 @@ std::vector<round> script() {
         for (uint32_t slot = 1; slot < std::min(n_slots, 4U); slot++) {
             others.push_back(on_slot(slot, 8 * slot, 3 + slot));
         }
-        all.insert(all.end(), {others,
-                               {on_slot(0, 40, 5), on_slot(n_slots - 1, 48, 5)},
-                               {completion(tokens(56, 5), 2, R"(,"n_cmpl":2)")}});
+        all.insert(all.end(), {others, {on_slot(0, 40, 5), on_slot(n_slots - 1, 48, 5)}});
     }
     const uint32_t most = std::min(n_ubatch, room);
     all.insert(all.end(), {{embedding(tokens(1, 1))},
@@ -79,6 +78,9 @@ std::vector<round> script() {
                            {completion(tokens(5, std::min(llama_n_batch(target.context) + 23, room)), 2)}});
     if (target.shifts && n_ctx <= longest_prompt && n_ctx > 3) {
         all.push_back({completion(tokens(6, n_ctx - 3), 6)});
+    }
+    if (n_slots > 1) {
+        all.push_back({completion(tokens(56, 5), 2, R"(,"n_cmpl":2)")});
     }
     return all;
 }
@@ -102,10 +104,16 @@ void send(const request & next) {
     run_until_waiting([&] { found->second(*asked, *answer); });
 }
 
+[[noreturn]] void finish() {
+    if (!target.unchecked.empty()) {
+        sp_undecided(target.unchecked.c_str());
+    }
+    std::_Exit(0);
+}
+
 void send_next_round() {
-    static size_t n_sent;
     if (n_sent == rounds.size()) {
-        target.unchecked.empty() ? std::_Exit(0) : sp_undecided(target.unchecked.c_str());
+        finish();
     }
     for (const request & next : rounds[n_sent++]) {
         send(next);
@@ -121,6 +129,15 @@ void expect_clients(const served & server) {
 extern "C" void sp_llama_note_route(const void * /*server*/, const std::string & path,
                                     const httplib::Server::Handler & handler) {
     routes.emplace_back(path, handler);
+}
+
+// If the server rejects the first of two completions, the second waits until its client hangs up. They come last.
+extern "C" void sp_llama_count_turn() {
+    constexpr int most_turns = 32;
+    static int n_turns;
+    if (n_sent && n_sent == rounds.size() && llama_n_seq_max(target.context) > 1 && ++n_turns > most_turns) {
+        finish();
+    }
 }
 
 extern "C" int sp_llama_pretend_to_bind() {

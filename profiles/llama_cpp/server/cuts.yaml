@@ -31,6 +31,7 @@ cuts:
   # clients.cpp and threads.cpp
   - {functions: ["_ZN7httplib6Server4Post*RKNS_7RequestERNS_8ResponseEEE"], before: sp_llama_note_route}
   - {functions: [server_queue::start_loop], before: sp_llama_begin_serving}
+  - {functions: ["server_context*::update_slots"], before: sp_llama_count_turn}
   - {functions: [server_queue::yield_to_queue], instead: sp_llama_work_at_once, reason: *serving}
   - functions: [httplib::Server::bind_to_port, httplib::Server::bind_to_any_port]
     instead: sp_llama_pretend_to_bind
