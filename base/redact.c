@@ -41,6 +41,9 @@ static const char * redact_value(const char * option, const char * value) {
     bool is_label = is_named(option, SP_STRINGS("-ct[kv]", "-ct[kv]d", "--cache-type-*", "-fa", "--flash-attn",
                                                 "--pooling", "-sm", "--split-mode")) &&
                     consists_of(value, SMALL DIGITS "_,", (size_t) 3 * MAX_LABEL) && strcspn(value, ",") <= MAX_LABEL;
+    is_label |= is_named(option, SP_STRINGS("--spec-type")) &&
+                sp_strings_match(SP_STRINGS("draft-*", "ngram-*"), value) &&
+                consists_of(value, SMALL DIGITS "-,", MAX_LONG_OPTION);
     return is_label || consists_of(value, DIGITS "-.,", MAX_NUMBER) ? value
            : sp_ends_with(value, ".gguf")                           ? file_name_of(value)
                                                                     : SP_HIDDEN;

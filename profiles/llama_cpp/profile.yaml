@@ -177,7 +177,9 @@ settings:
   - {stage: batch, pooling: rank, embeddings: false, kv_unified: true, flash_attn: off, type_k: q8_0, type_v: f16,
      fused: false, optional: unfused, lora: layers, n_seq_max: near 3, n_batch: near 16, n_ubatch: near 6,
      n_ctx: near 768}
-  # Other models, and a micro-batch of one token
+  # The usual options; the same with other models, and with a micro-batch of one token
+  - {stage: batch, pooling: none, embeddings: false, kv_unified: false, flash_attn: auto, type_k: f16, type_v: f16,
+     n_seq_max: near 3, n_batch: near 16, n_ubatch: near 6, n_ctx: near 768}
   - {stage: batch, pooling: none, embeddings: false, kv_unified: false, flash_attn: auto, type_k: f16, type_v: f16,
      n_seq_max: near 2, n_batch: near 16, n_ubatch: near 6, n_ctx: near 768, context: mtp, experts: true}
   - {stage: batch, pooling: none, embeddings: false, kv_unified: false, flash_attn: auto, type_k: f16, type_v: f16,

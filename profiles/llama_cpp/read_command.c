@@ -148,7 +148,7 @@ struct sp_settings sp_llama_stages_of(const struct sp_invocation * invocation) {
     add_setting(&settings, SP_STRINGS("stage", "decode", "history", "fresh, resumed", "n_ctx", n_ctx));
     add_setting(&settings, SP_STRINGS("stage", "encode", "n_ctx", n_ctx));
     add_setting(&settings, SP_STRINGS("stage", "reuse", "history", "resumed", "next_history", "resumed", "n_seqs", "1",
-                                      "next_n_seqs", "1", "n_ctx", n_ctx));
+                                      "next_n_seqs", "1", "n_ctx", "near 16384"));
     if (invocation->samples) {
         add_setting(&settings,
                     SP_STRINGS("stage", "decode", "samplers", "true", "n_ctx", "near 4096", "n_tokens", "1..4"));

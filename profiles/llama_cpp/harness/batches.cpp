@@ -27,7 +27,7 @@ class client {
           n_ubatch(llama_n_ubatch(context)), n_sequences(static_cast<llama_seq_id>(llama_n_seq_max(context))),
           n_outputs_max(opened.n_outputs_max), samples(opened.samples), embeds(opened.params.embeddings),
           takes_embeddings(work.embeddings), takes_both(loaded.takes_both),
-          is_draft(loaded.target || loaded.predicts_ahead) {}
+          is_draft(loaded.target || loaded.predicts_ahead), shifts(!is_draft && !loaded.has_only_windows) {}
 
     void run() {
         const llama_seq_id last = n_sequences - 1;
@@ -67,7 +67,7 @@ class client {
     uint32_t n_ubatch;
     llama_seq_id n_sequences;
     uint32_t n_outputs_max;
-    bool samples, embeds, takes_embeddings, takes_both, is_draft, has_decoded = false;
+    bool samples, embeds, takes_embeddings, takes_both, is_draft, shifts, has_decoded = false;
 
     [[noreturn]] void finish() const {
         std::_Exit(has_decoded ? 0 : 1);
@@ -163,7 +163,7 @@ class client {
         }
         // A rejected draft takes the last token back, and a context shift some from the middle.
         llama_memory_seq_rm(memory, 0, llama_memory_seq_pos_max(memory, 0), -1);
-        if (!is_draft && llama_memory_can_shift(memory) && llama_memory_seq_pos_max(memory, 0) > 2 &&
+        if (shifts && llama_memory_can_shift(memory) && llama_memory_seq_pos_max(memory, 0) > 2 &&
             llama_memory_seq_rm(memory, 0, 1, 2)) {
             llama_memory_seq_add(memory, 0, 2, -1, -1);
         }

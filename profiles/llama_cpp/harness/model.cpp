@@ -144,6 +144,7 @@ void load_described(loaded_model & loaded, const llama_model_params & params, bo
     loaded.target =
         model.target.empty() ? nullptr : load_synthetic(model.target, {"target"}, {weights, false, false}, params, "");
     loaded.takes_embeddings = model.input != "tokens";
+    loaded.has_only_windows = depth == "windowed";
     loaded.takes_both = loaded.predicts_ahead || model.input == "both";
     // With every optional tensor, a model has some that no published one has together.
     if (optional == "none" && !has_mtp && model.file.empty()) {
@@ -165,7 +166,7 @@ llama_model * load_draft(const char * path, const llama_model_params & chosen) {
 loaded_model load_model(const llama_model_params * chosen) {
     const std::string path = argument_after("--model");
     loaded_model loaded = {
-        nullptr, nullptr, !path.empty(), true, choose_label("context", {"main", "mtp"}) == "mtp", false, {}, ""};
+        nullptr, nullptr, !path.empty(), true, choose_label("context", {"main", "mtp"}) == "mtp", false, false, {}, ""};
     const llama_model_params params = loading_params(loaded.predicts_ahead || wants_mtp(chosen), chosen);
     if (loaded.is_real) {
         loaded.model = load_header(path.c_str(), params);

@@ -11,7 +11,8 @@ struct loaded_model {
     llama_model * model;
     llama_model * target; // the model that a draft model borrows from; may be NULL
     bool is_real, takes_embeddings, predicts_ahead;
-    bool takes_both;                         // each token with its target's state
+    bool has_only_windows; // no published model is like that, and its empty full cache cannot be shifted
+    bool takes_both;       // each token with its target's state
     std::vector<const ggml_tensor *> needed; // the weights that a context's graph must read
     std::string stem;                        // of the file in which it is saved; may be empty
 };

@@ -1,5 +1,6 @@
 #include "clients.h"
 
+#include "../harness/inputs.h"
 #include "threads.h"
 
 #include <cpp-httplib/httplib.h>
@@ -148,6 +149,7 @@ extern "C" void sp_llama_begin_serving() {
     if (!target.context) {
         sp_undecided("this tree's server serves before it has a context");
     }
+    watch_inputs(); // not before: start-up probes with inputs left out, and reads no result
     rounds = script();
     when_idle(send_next_round);
 }

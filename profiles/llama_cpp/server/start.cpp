@@ -3,7 +3,7 @@
 #include "../harness/add_ons.h"
 #include "../harness/arguments.h"
 #include "../harness/ask.h"
-#include "../harness/inputs.h"
+
 #include "../harness/stages.h"
 #include "../harness/versions.h"
 #include "cards.h"
@@ -220,7 +220,6 @@ extern "C" llama_context * sp_llama_create_context(llama_model * model, llama_co
         bool is_unified = true;
         IF_PRESENT(params, is_unified = it.kv_unified);
         expect_clients({context, is_unified, server.shifts, server.drafts, server.unchecked});
-        watch_inputs();
     }
     has_one = true;
     return context;
