@@ -26,6 +26,10 @@ embedded_files(
 
 filegroup(
     name = "llama_harness",
-    srcs = glob(["llama_cpp/harness/*"]),
+    srcs = glob([
+        "llama_cpp/harness/*",
+        "llama_cpp/profile.yaml",
+        "llama_cpp/server/*",
+    ]),
     visibility = ["//tests:__pkg__"],
 )

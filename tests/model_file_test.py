@@ -45,9 +45,9 @@ class ModelFile(ProgramTest):
         self.write("compile_commands.json", json.dumps([{"directory": str(self.folder), "command": "c++ -c src/llama-context.cpp", "file": "src/llama-context.cpp"}]))
         write_model(self.folder / "m.gguf")
         self.write("pointer.gguf", "version https://git-lfs.github.com/spec/v1\n")
-        for cause, *words in [("cannot read the model absent.gguf", "--model", "absent.gguf"), ("cannot read the model a b.gguf", "--args", "-m 'a b.gguf'"),
+        for cause, *words in [("cannot read the model absent.gguf", "--model", "absent.gguf"), ("a quote is not closed", "--args", "-m 'a b.gguf"),
                               ("is no GGUF file", "--model", "pointer.gguf"), ("decides 'arch'", "--model", "m.gguf", "--arch", "llama"),
-                              ("decides 'weights'", "--model", "m.gguf", "--set", "weights=q8_0"), ("--mmproj is not modelled", "--args", "--mmproj p.gguf"),
+                              ("decides 'weights'", "--model", "m.gguf", "--set", "weights=q8_0"), ("lacks tools/server/server.cpp", "--args", "-np 2"),
                               ("--full does not apply", "--args", "-np 2", "--full"), ("--model is for a profile that takes it", self.harness(""), "--model", "m.gguf")]:
             self.assert_error(cause, "-p", ".", *words)
         for cause, entry in [(":3: there is no file", "{file: absent.gguf}"), ("'key'", "{key: {a: 1}}"), ("expected a name, and a value", "{keys: {a: []}}")]:

@@ -4,10 +4,11 @@
 #include "base/redact.h"
 #include "base/words.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_COMMAND_BYTES = 1 << 16, MAX_REFUSAL = 300 };
+enum { MAX_COMMAND_BYTES = 1 << 16, MAX_REFUSAL = 300, SHORTEST_SECRET = 6 };
 
 static bool is_assignment(const char * word) {
     size_t length = strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
@@ -52,11 +53,15 @@ bool sp_llama_read_command(const char * text, struct sp_invocation * invocation,
     return true;
 }
 
+// A short value is replaced only as a whole word, since it may also be a part of the server's own.
 static char * without(char * text, const char * secret, const char * shown) {
-    for (char *at = text, *found; *secret && !sp_equal(secret, shown) && (found = strstr(at, secret));) {
+    size_t length = strlen(secret);
+    for (char *at = text, *found; length && !sp_equal(secret, shown) && (found = strstr(at, secret));) {
         size_t start = (size_t) (found - text);
-        text = sp_format("%.*s%s%s", (int) start, text, shown, found + strlen(secret));
-        at = text + start + strlen(shown);
+        bool is_part = length < SHORTEST_SECRET &&
+                       ((start && isalnum((unsigned char) found[-1])) || isalnum((unsigned char) found[length]));
+        text = is_part ? text : sp_format("%.*s%s%s", (int) start, text, shown, found + length);
+        at = text + start + (is_part ? 1 : strlen(shown));
     }
     return text;
 }

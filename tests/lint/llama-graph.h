@@ -12,6 +12,11 @@ struct llama_cross {
 };
 
 struct llm_graph_result {
+    explicit llm_graph_result(int64_t max_nodes);
+    void reset();
+    int64_t get_max_nodes() const;
+    ggml_cgraph * get_gf() const;
+    std::vector<void *> inputs;
     ggml_context * get_ctx() const;
     ggml_tensor * get_logits() const;
 };
@@ -19,7 +24,7 @@ struct llm_graph_result {
 struct llama_cparams {
     llama_context * ctx_other;
     uint32_t n_ctx;
-    bool auto_fa;
+    bool auto_fa, causal_attn;
 };
 
 struct llm_graph_params {
@@ -27,5 +32,6 @@ struct llm_graph_params {
     llama_ubatch ubatch;
     const llama_cross * cross;
     uint32_t n_outputs;
+    std::vector<llama_sampler *> samplers;
     llm_graph_result * res;
 };
