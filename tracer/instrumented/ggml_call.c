@@ -227,7 +227,8 @@ void sp_ggml_call_begin(const char * function, const void * callee, uint32_t cou
     current.floats = floats;
     current.traced = kind == SP_CALLEE_TRACED;
     current.pool = !current.traced && count && is_pointer(0) ? sp_pool_find((const void *) sp_ggml_arguments[0]) : NULL;
-    current.used_before = current.pool ? ggml_used_mem(current.pool->context) : 0;
+    // A program may free a buffer of its own before the context that lies in it.
+    current.used_before = current.pool && current.function.role != FREE ? ggml_used_mem(current.pool->context) : 0;
     if (current.function.role == POOL_QUERY) {
         concretize_pool();
         sp_unseen_concretize((const void *) sp_ggml_arguments[0]);

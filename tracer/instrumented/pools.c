@@ -28,7 +28,8 @@ bool sp_pool_add(struct ggml_context * context, uint64_t size) {
 void sp_pool_remove(const void * context) {
     struct sp_pool * pool = sp_pool_find(context);
     if (pool) {
-        sp_trace_forget(ggml_get_mem_buffer(pool->context), ggml_used_mem(pool->context));
+        const void * memory = ggml_get_mem_buffer(pool->context);
+        sp_trace_forget(memory, sp_trace_is_readable(memory) ? ggml_used_mem(pool->context) : 0);
         *pool = pools[--n_pools];
     }
 }
@@ -36,7 +37,8 @@ void sp_pool_remove(const void * context) {
 bool sp_pool_holds_tensor(const void * object) {
     for (size_t i = 0; i < n_pools; i++) {
         uintptr_t offset = (uintptr_t) object - (uintptr_t) ggml_get_mem_buffer(pools[i].context);
-        if (offset < ggml_used_mem(pools[i].context)) {
+        // Only a pool that holds the object is sure to be there still.
+        if (offset < ggml_get_mem_size(pools[i].context) && offset < ggml_used_mem(pools[i].context)) {
             return sp_trace_is_tensor(object);
         }
     }
