@@ -73,7 +73,7 @@ def exercise(path: Path, chance: random.Random) -> None:
 
 def serve(server: Path, model: Path, line: str, chance: random.Random) -> tuple[str, str]:
     """Whether it serves, refuses or dies, and its last words."""
-    words = shlex.split(line)
+    words = shlex.split(line.replace("\\\n", " "))
     start = next((i for i, word in enumerate(words) if word.startswith("-")), len(words))
     variables = dict(word.split("=", 1) for word in words[:start] if "=" in word)
     flags = [word for i, word in enumerate(words[start:], start) if word not in REPLACED and words[i - 1] not in REPLACED]

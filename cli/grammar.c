@@ -62,6 +62,8 @@ const struct sp_option_entry sp_option_entries[] = {
     {"--config", "FILE", PROVING | LINT | RUN, "instead of .shapeproof.yaml"},
     {"--arch", "NAME,...", PROVING, "llama.cpp architectures, or all (default: llama)"},
     {"--model", "FILE.gguf", PROVING, "your own model instead; only its header is read"},
+    {"--projector", "NAME,...", PROVING, "llama.cpp projectors for pictures and sound, or all"},
+    {"--mmproj", "FILE.gguf", PROVING, "your own projector instead; only its header is read"},
     {"--args", "FLAGS", PROVING, "answer for one llama-server command line"},
     {"--ops", "NAME,...", CHECK | REPRO, "a backend alone: these operations, or all, in each layout that it takes"},
     {"--set", "NAME=V", PROVING, "replace the range of a parameter; also NAME=LO..HI and NAME=A,B,C"},

@@ -51,6 +51,7 @@ static const char ** place_of(struct sp_options * options, const char * name) {
                   {"--config", &options->request.config},
                   {"--capture", &options->request.capture},
                   {"--model", &options->request.model},
+                  {"--mmproj", &options->request.mmproj},
                   {"--ops", &options->request.operations},
                   {"--args", &options->request.arguments},
                   {"--save-models", &options->request.save_models},
@@ -82,6 +83,8 @@ static void read_option(struct sp_options * options, const char * name, const ch
         *place = value;
     } else if (sp_equal(name, "--arch")) {
         request->arch = request->arch ? sp_format("%s,%s", request->arch, value) : value;
+    } else if (sp_equal(name, "--projector")) {
+        request->projector = request->projector ? sp_format("%s,%s", request->projector, value) : value;
     } else if (sp_equal(name, "--rules")) {
         SP_PUSH(&request->rules, value);
     } else if (sp_equal(name, "--set")) {

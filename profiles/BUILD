@@ -3,6 +3,7 @@ load("//bazel:folder.bzl", "c_folder")
 
 c_folder(
     exclude = [
+        "shared/**",
         "*/harness/**",
         "*/server/**",
     ],
@@ -18,6 +19,7 @@ embedded_files(
     name = "files",
     srcs = glob([
         "*/*.yaml",
+        "shared/*",
         "*/harness/**",
         "*/server/**",
     ]),
@@ -28,6 +30,7 @@ filegroup(
     name = "llama_harness",
     srcs = glob([
         "llama_cpp/harness/*",
+        "shared/*",
         "llama_cpp/profile.yaml",
         "llama_cpp/server/*",
     ]),

@@ -1,6 +1,7 @@
 load("//bazel:folder.bzl", "c_folder")
 
 c_folder(
+    linkopts = ["-lm"],
     users = [
         "analyzer/solve",
         "tracer/abi",

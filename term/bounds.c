@@ -1,5 +1,7 @@
 #include "term/bounds.h"
 
+#include "term/floating.h"
+
 static struct sp_interval truth_of(bool may_be_false, bool may_be_true) {
     return (struct sp_interval) {!may_be_false, may_be_true};
 }
@@ -33,6 +35,8 @@ struct sp_interval sp_atom_bounds(const struct sp_node * node, const struct sp_i
         return truth_of(!sp_interval_contains(node->range, x), !sp_interval_is_empty(sp_interval_meet(node->range, x)));
     case SP_TERM_AND:
         return truth_of(sp_interval_has(x, 0) || sp_interval_has(y, 0), !is_zero(x) && !is_zero(y));
+    case SP_TERM_FLOAT:
+        return sp_float_bounds((unsigned) x.lo, y, operands[2]);
     case SP_TERM_SUM:
     case SP_TERM_PARAMETER:
     case SP_TERM_OPAQUE:

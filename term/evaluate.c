@@ -1,5 +1,7 @@
 #include "term/evaluate.h"
 
+#include "term/floating.h"
+
 struct sp_memo {
     sp_int value;
     uint64_t epoch;
@@ -54,6 +56,8 @@ static sp_int compute(struct sp_evaluator * evaluator, const struct sp_node * no
         return sp_interval_has(node->range, x[0]);
     case SP_TERM_AND:
         return x[0] && x[1];
+    case SP_TERM_FLOAT:
+        return sp_float_compute((unsigned) x[0], x[1], x[2]);
     case SP_TERM_OPAQUE:
         break;
     }

@@ -40,6 +40,7 @@ static bool same_node(const struct sp_node * a, const struct sp_node * b) {
 
 static void inherit(struct sp_node * node, const struct sp_node * child) {
     node->parameters |= child->parameters;
+    node->has_floats |= child->has_floats || node->kind == SP_TERM_FLOAT;
     if (node->depth <= child->depth) {
         node->depth = (uint16_t) (child->depth + 1);
     }

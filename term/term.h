@@ -23,6 +23,7 @@ enum sp_term_kind {
     SP_TERM_CHOOSE, // operands[0] ? operands[1] : operands[2]
     SP_TERM_WITHIN, // 1 if operands[0] lies in `range`, else 0
     SP_TERM_AND,    // 1 if neither operand is 0, else 0
+    SP_TERM_FLOAT,  // a constant code, and one or two operands; see floating.h
     SP_TERM_OPAQUE, // some function of its operands, or with none, of all parameters; never part of another kind
 };
 
@@ -40,6 +41,7 @@ struct sp_node {
     sp_term operands[3];
     sp_term next_in_bucket;
     uint16_t kind, depth;
+    bool has_floats; // somewhere in it
 };
 
 struct sp_terms {

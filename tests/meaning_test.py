@@ -138,6 +138,20 @@ class Meaning(ProgramTest):
             return 0;""", NOTATION)
         self.check(name, verdict="proved")
 
+    def test_ids_count_only_until_their_graph_is_computed(self):
+        body = """int64_t n_rows = sp_range("n_rows", 4, 9);
+            ctx = ggml_init((struct ggml_init_params){1 << 20, NULL, false});
+            struct ggml_cgraph * graph = ggml_new_graph(ctx), * other = ggml_new_graph(ctx);
+            struct ggml_tensor * ids = ggml_set_i32(I32(4), 0);
+            ggml_build_forward_expand(graph, ggml_get_rows(ctx, F32(8, n_rows), ids));
+            ggml_build_forward_expand(other, ggml_sqr(ctx, F32(8)));
+            ggml_graph_compute_with_ctx(ctx, graph, 1);
+            *(int32_t *) ids->data = 9;
+            ggml_graph_compute_with_ctx(ctx, %s, 1);
+            return 0;"""
+        self.check(self.harness(body % "other", "#include <ggml-cpu.h>" + NOTATION), verdict="proved")
+        self.assertNotEqual(self.check(self.harness(body % "graph", "#include <ggml-cpu.h>" + NOTATION))["verdict"], "proved")
+
     def test_ids_of_an_earlier_graph_in_the_same_memory_are_forgotten(self):
         name = self.harness("""static char pool[1 << 20]; static int32_t data[4];
             int64_t n_rows = sp_range("n_rows", 4, 9);

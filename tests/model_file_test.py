@@ -7,7 +7,7 @@ from program import ROOT, TOOLCHAIN, ProgramTest
 
 HARNESS = ROOT / "profiles/llama_cpp/harness"
 COPIER = """#include "real_model.h"
-#include "sparse_file.h"
+#include "../../shared/sparse_file.h"
 #include <llama.h>
 #include <cstdio>
 #include <cstdlib>
@@ -26,7 +26,7 @@ int main(int, char ** argv) {
 class ModelFile(ProgramTest):
     def test_only_the_headers_are_needed(self):
         self.write("copier.cpp", COPIER)
-        copier = self.build("copier.cpp", f"-I{HARNESS}", str(HARNESS / "real_model.cpp"), str(HARNESS / "sparse_file.cpp"), "-lllama", "-lggml")
+        copier = self.build("copier.cpp", f"-I{HARNESS}", str(HARNESS / "real_model.cpp"), str(HARNESS / "attempt.cpp"), str(HARNESS / "../../shared/sparse_file.cpp"), "-lllama", "-lggml")
         whole = write_model(self.folder / "m.gguf").read_bytes()
         header_size = whole.index(b"blk.1.ffn_down.weight") + len("blk.1.ffn_down.weight") + 4 + 2 * 8 + 4 + 8
         self.assertEqual(self.execute(TOOLCHAIN / "bin/llama-gguf-split", "--split-max-tensors", "8", "m.gguf", "part").status, 0)

@@ -92,7 +92,16 @@ static sp_term extreme(enum sp_operator op, sp_term a, sp_term b) {
     if (excess.hi <= 0 || excess.lo >= 0) {
         return (excess.hi <= 0) == (op == SP_MIN) ? a : b;
     }
-    return sp_term_atom(terms, op == SP_MIN ? SP_TERM_MIN : SP_TERM_MAX, a, b, 0);
+    // A picture's side is max(28, 28 * q), which is divided again at once. Elsewhere round_up(x, 256) reads better
+    // whole.
+    struct sp_affine x = sp_term_affine(terms, a), y = sp_term_affine(terms, b);
+    sp_int common =
+        sp_tracer.has_rounded_floats ? sp_int_gcd(sp_int_gcd(x.factor, x.offset), sp_int_gcd(y.factor, y.offset)) : 1;
+    sp_term divisor = sp_term_constant(terms, common);
+    return sp_term_scale(terms,
+                         sp_term_atom(terms, op == SP_MIN ? SP_TERM_MIN : SP_TERM_MAX, sp_term_floor(terms, a, divisor),
+                                      sp_term_floor(terms, b, divisor), 0),
+                         common, 0);
 }
 
 static sp_term on_exact_values(struct operation o) {

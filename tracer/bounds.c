@@ -126,6 +126,37 @@ void sp_bounds_require(uintptr_t address, sp_term where, uint64_t size) {
     }
 }
 
+static sp_term exact_word(sp_term shadow, uint64_t value, bool is_signed) {
+    return sp_word_fit(sp_word_term(shadow, value, 64), 64, is_signed);
+}
+
+void sp_bounds_require_span(uintptr_t address, sp_term where, uint64_t size, sp_term length) {
+    const struct sp_guarded_block * block = sp_zone_has(address) ? sp_guarded_find(address) : NULL;
+    const struct bound * bound = block && address >= block->start ? bound_of(block) : NULL;
+    if (!bound) {
+        return;
+    }
+    uint64_t offset = address - block->start;
+    if (sp_is_opaque(where) || sp_is_opaque(length) || sp_is_opaque(bound->term)) {
+        sp_path_concretize(sp_hook_join(where, length), no_formula);
+        sp_bounds_require(address, 0, size);
+        return;
+    }
+    sp_term start = exact_word(sp_hook_exact(where, offset), offset, true), count = exact_word(length, size, false);
+    if (sp_path_test(count, sp_interval_at(0))) {
+        return;
+    }
+    require(start, 0, true);
+    bool fits = size <= bound->size && offset <= bound->size - size;
+    require(sp_term_combine(&sp_tracer.terms, exact_word(bound->term, bound->size, false), -1,
+                            sp_term_combine(&sp_tracer.terms, start, 1, count)),
+            0, fits);
+    if (!fits) {
+        sp_tracer.record->overrun = (struct sp_overrun) {block->size, offset + size};
+        sp_bounds_fault();
+    }
+}
+
 SP_TAKES_SHADOWS void sp_trace_lend(const void * address, uint64_t size) {
     sp_term term = sp_hook_arguments[1];
     sp_slots_clear(2);

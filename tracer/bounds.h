@@ -11,6 +11,8 @@ void sp_bounds_adopt(uintptr_t address, sp_term term, uint64_t size);
 
 // Of an address in the zone, whose shadow is `where`. Ends the run if the access is out of bounds at this point.
 void sp_bounds_require(uintptr_t address, sp_term where, uint64_t size);
+// The same where the size has a term too, and nothing is concretized. Any other address passes.
+void sp_bounds_require_span(uintptr_t address, sp_term where, uint64_t size, sp_term length);
 __attribute__((noreturn)) void sp_bounds_fault(void);
 
 static inline void sp_bounds_read(uintptr_t address, sp_term where, uint64_t size) {

@@ -5,7 +5,7 @@
 
 #include <signal.h>
 
-static const char no_formula[] = "it decides a branch and has no formula (floating point, or mixed bits)";
+static const char no_formula[] = "it decides a branch and has no formula (mixed bits, or a function of floating point)";
 
 // 0 if the word has no formula, in which case it is concretized.
 static sp_term word_or_concretize(sp_term shadow, uint64_t value, unsigned width) {

@@ -103,6 +103,16 @@ static sp_term load_opaque(uintptr_t address, size_t size) {
     return joined;
 }
 
+// 0 unless the bytes are all of one float, in their order.
+static sp_term load_float(uintptr_t address, size_t size) {
+    sp_shadow_byte first = sp_shadow_get(address);
+    bool is_whole = first % (1 << SP_BYTE_BITS) == 0 && sp_float_size(first >> SP_BYTE_BITS) == size;
+    for (size_t i = 1; i < size; i++) {
+        is_whole &= sp_shadow_get(address + i) == first + i;
+    }
+    return is_whole ? first >> SP_BYTE_BITS : 0;
+}
+
 // A word may hold parts of several terms, as when a struct travels in a register. Returns 0 if it has no formula.
 static sp_term assemble(uintptr_t address, unsigned size, uint64_t value) {
     struct sp_terms * terms = &sp_tracer.terms;
@@ -142,8 +152,11 @@ __attribute__((noinline)) static sp_term load(const void * address, sp_term wher
         return 0;
     }
     uint64_t value = 0;
-    sp_term word = 0;
-    if (access != SP_ACCESS_OTHER) {
+    sp_term word = access == SP_ACCESS_FLOAT ? load_float((uintptr_t) address, size) : 0;
+    if (word) {
+        return word;
+    }
+    if (access < SP_ACCESS_FLOAT) {
         memcpy(&value, address, size);
         word = assemble((uintptr_t) address, (unsigned) size, value);
         word = sp_tracer.is_iteration_for_all ? word : sp_summary_in_second(word);
@@ -174,7 +187,8 @@ __attribute__((noinline)) static void store(void * address, sp_term where, uint6
         overwrite((uintptr_t) address, size);
     } else {
         term = access == SP_ACCESS_POINTER ? sp_hook_exact(term, value) : term;
-        sp_shadow_set_word((uintptr_t) address, size, access == SP_ACCESS_OTHER ? sp_hook_join(term, 0) : term);
+        bool keeps_formula = access == SP_ACCESS_FLOAT ? sp_float_size(term) == size : access != SP_ACCESS_OTHER;
+        sp_shadow_set_word((uintptr_t) address, size, keeps_formula ? term : sp_hook_join(term, 0));
     }
 }
 

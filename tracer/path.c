@@ -120,7 +120,12 @@ void sp_path_concretize(sp_term term, const char * reason) {
     if (!(node->parameters & sp_tracer.symbolic)) {
         return;
     }
-    if (node->kind != SP_TERM_OPAQUE) {
+    if (sp_term_is_rank(&sp_tracer.terms, term) && node->depth > MAX_CONCRETIZE_DEPTH) {
+        concretize_parameters(node->parameters, reason);
+    } else if (sp_term_is_rank(&sp_tracer.terms, term)) { // its integers are easier to go through
+        sp_path_concretize(node->operands[1], reason);
+        sp_path_concretize(node->operands[2], reason);
+    } else if (node->kind != SP_TERM_OPAQUE) {
         add(sp_literal_make(&sp_tracer.terms, term, sp_interval_at(sp_value_of(term)), false), false, reason);
     } else if (term == SP_DEPENDENT) {
         concretize_parameters(UINT64_MAX, "it uses a result of assumed code, or of output");
@@ -136,6 +141,10 @@ bool sp_path_is_settled(sp_term term) {
     const struct sp_node * node = &sp_tracer.terms.nodes[term];
     if (!(node->parameters & sp_tracer.symbolic)) {
         return true;
+    }
+    if (sp_term_is_rank(&sp_tracer.terms, term)) { // one rank may stand for several floats
+        return node->depth <= MAX_CONCRETIZE_DEPTH && sp_path_is_settled(node->operands[1]) &&
+               sp_path_is_settled(node->operands[2]);
     }
     if (node->kind != SP_TERM_OPAQUE) {
         struct sp_interval range = sp_bounds_of(term);

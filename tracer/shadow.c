@@ -118,7 +118,7 @@ void sp_shadow_set(uintptr_t address, size_t size, sp_term term) {
 }
 
 void sp_shadow_set_word(uintptr_t address, size_t size, sp_term term) {
-    if (!term || sp_is_opaque(term)) {
+    if (!term || (sp_is_opaque(term) && !sp_float_size(term))) {
         sp_shadow_set(address, size, term);
         return;
     }

@@ -74,6 +74,7 @@ __attribute__((constructor(101))) static void start(void) {
     sp_facts_init(&sp_tracer.facts, &sp_tracer.terms);
     sp_evaluator_init(&sp_tracer.evaluator, &sp_tracer.terms);
     sp_evaluator_move(&sp_tracer.evaluator, &sp_tracer.point);
+    sp_tracer.has_only_integers = getenv(SP_INTEGERS_VARIABLE);
     sp_shadow_init();
     sp_bounds_init();
     sp_record_init(shared);

@@ -18,6 +18,8 @@ struct sp_tracer {
     uint64_t symbolic;         // parameters that this run has not fixed yet
     bool has_ranges;           // a numeric parameter was asked for
     bool has_open_ranges;      // with more than one value
+    bool has_only_integers;    // see SP_INTEGERS_VARIABLE
+    bool has_rounded_floats;   // to an integer that has a formula
 
     uint64_t index;            // the bit of a summarised loop's index among the parameters, or 0; see loop_summary.h
     bool is_iteration_for_all; // the iteration in hand stands for the later ones
@@ -44,6 +46,12 @@ static inline void sp_slots_clear(uint32_t count) {
 
 static inline bool sp_is_opaque(sp_term term) {
     return term && sp_tracer.terms.nodes[term].kind == SP_TERM_OPAQUE;
+}
+
+// A float's shadow is opaque to all but floats.c. Its first operand is the rank, and its third the size in bytes.
+static inline unsigned sp_float_size(sp_term term) {
+    const struct sp_node * nodes = sp_tracer.terms.nodes;
+    return sp_is_opaque(term) ? (unsigned) nodes[nodes[term].operands[2]].constant : 0;
 }
 
 static inline sp_int sp_value_of(sp_term term) {

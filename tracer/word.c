@@ -41,7 +41,7 @@ sp_term sp_hook_join(sp_term a, sp_term b) {
         a = b;
         b = 0;
     }
-    sp_term joined = !b && sp_is_opaque(a) ? a : sp_term_atom(terms, SP_TERM_OPAQUE, a, b, 0);
+    sp_term joined = !b && sp_is_opaque(a) && !sp_float_size(a) ? a : sp_term_atom(terms, SP_TERM_OPAQUE, a, b, 0);
     return joined ? joined : SP_DEPENDENT;
 }
 

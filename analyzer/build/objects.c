@@ -35,13 +35,16 @@ static struct sp_key object_key(const struct sp_build_setup * setup, struct sp_k
     for (size_t i = 0; options->assumptions && i < options->assumptions->count; i++) {
         const struct sp_assumption * assumption = &options->assumptions->items[i];
         sp_digest_strings(&digest, &assumption->functions);
-        sp_digest_bytes(&digest, (char[]) {(char) assumption->scope, (char) assumption->independent}, 2);
+        sp_digest_bytes(&digest,
+                        (char[]) {(char) assumption->scope, (char) assumption->independent, (char) assumption->is_data,
+                                  (char) assumption->is_required},
+                        4);
     }
     for (size_t i = 0; options->cuts && i < options->cuts->count; i++) {
         const struct sp_cut * cut = &options->cuts->items[i];
         sp_digest_strings(&digest, &cut->functions);
         sp_digest_text(&digest, cut->callee);
-        sp_digest_bytes(&digest, &cut->moment, sizeof cut->moment);
+        sp_digest_bytes(&digest, (char[]) {(char) cut->moment, (char) cut->is_required}, 2);
     }
     return sp_digest_key(&digest);
 }
@@ -59,7 +62,7 @@ static char * instrumented_object(const struct sp_build_setup * setup, const str
                                          origin == SP_ORIGIN_GGML,
                                          compilation->unit->is_kernel,
                                          traced && origin != SP_ORIGIN_SUPPORT ? setup->assumptions : NULL,
-                                         origin == SP_ORIGIN_PROJECT || origin == SP_ORIGIN_GGML ? setup->cuts : NULL};
+                                         origin != SP_ORIGIN_SUPPORT ? setup->cuts : NULL};
     char * path = sp_cache_path(setup->cache, object_key(setup, compilation->key, &options), ".o");
     if (is_made(setup, path)) {
         return path;

@@ -1,5 +1,6 @@
 #include "analyzer/build/program.h"
 
+#include "analyzer/build/complaints.h"
 #include "analyzer/build/missing.h"
 #include "analyzer/build/omitted.h"
 #include "analyzer/build/support.h"
@@ -135,15 +136,18 @@ static bool link_without_missing(const struct sp_recipe * recipe, const struct s
     return definitions && sp_link(&command, draft, output);
 }
 
-static char * link_program(const struct sp_recipe * recipe, const struct sp_jobs * jobs, struct sp_error * error) {
+static char * link_program(const struct sp_recipe * recipe, const struct sp_jobs * jobs, bool traced,
+                           struct sp_error * error) {
     struct sp_strings command = link_command(recipe, jobs);
     char * path = program_path(recipe, jobs);
     sp_progress("linking");
     char *draft = sp_file_draft(path), *output = NULL;
     if (!sp_link(&command, draft, &output) && !link_without_missing(recipe, jobs, draft, &output)) {
-        bool may_be_stale = recipe->project.count && strstr(output, "undefined symbol");
-        sp_fail(error, "the harness does not link%s:\n%.4000s",
-                may_be_stale ? "; if files were added, the compile database is stale" : "", output);
+        sp_complain_of_link(recipe, output, error);
+        return NULL;
+    }
+    if (traced && !sp_check_matches(recipe, draft, error)) {
+        unlink(draft);
         return NULL;
     }
     return sp_cache_publish(draft, path, error) ? path : NULL;
@@ -249,7 +253,7 @@ bool sp_program_build(const struct sp_recipe * recipe, bool traced, struct sp_pr
         program->path = program_path(recipe, &jobs);
     } else if (make_objects(recipe, traced, LINKING, &verified, error)) {
         struct sp_error problem = {0};
-        program->path = link_program(recipe, &verified, &problem);
+        program->path = link_program(recipe, &verified, traced, &problem);
         return program->path || (recipe->omitted.count ? build_whole : build_apart)(recipe, traced, program, error) ||
                sp_fail(error, "%s", problem.message);
     }

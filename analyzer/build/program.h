@@ -10,6 +10,7 @@ struct sp_recipe {
     struct sp_units harness, project;
     bool links_whole_project;  // else only the units that something refers to, as from a static library
     struct sp_strings group;   // patterns of files that may be compiled several at a time
+    struct sp_strings unused;  // files of the database that the configuration leaves out
     struct sp_strings omitted; // files of the project that no run is expected to enter; see omitted.h
     struct sp_strings rules;   // C files with the project's own
     struct sp_strings link_flags;

@@ -18,9 +18,15 @@ static bool read_word(struct sp_document * document, const yaml_node_t * node, c
                             sp_strings_suggest(words, text));
 }
 
+static bool read_flag(struct sp_document * document, const yaml_node_t * node) {
+    size_t word;
+    return read_word(document, node, SP_STRINGS("false", "true"), &word) && word;
+}
+
 void sp_assumption_read(struct sp_document * document, const yaml_node_t * node, struct sp_assumptions * assumptions) {
-    struct sp_entries entries = sp_document_map(document, node, SP_STRINGS("functions", "scope", "results", "reason"));
-    struct sp_assumption assumption = {0};
+    struct sp_entries entries =
+        sp_document_map(document, node, SP_STRINGS("functions", "scope", "results", "reason", "optional"));
+    struct sp_assumption assumption = {.is_required = true};
     for (size_t i = 0, word; i < entries.count; i++) {
         struct sp_entry entry = entries.items[i];
         if (sp_equal(entry.key, "functions")) {
@@ -31,14 +37,19 @@ void sp_assumption_read(struct sp_document * document, const yaml_node_t * node,
             assumption.scope = read_word(document, entry.value, SP_STRINGS("call", "loops", "fill", "turns"), &word)
                                    ? (enum sp_assumption_scope) word
                                    : SP_SCOPE_CALL;
-        } else {
-            assumption.independent =
-                read_word(document, entry.value, SP_STRINGS("dependent", "independent"), &word) && word;
+        } else if (sp_equal(entry.key, "optional")) {
+            assumption.is_required = !read_flag(document, entry.value);
+        } else if (read_word(document, entry.value, SP_STRINGS("dependent", "independent", "data"), &word)) {
+            assumption.independent = word == 1;
+            assumption.is_data = word == 2;
         }
     }
     if (!assumption.functions.count || !assumption.reason) {
         sp_document_fail(document, node,
                          "an assumption needs 'functions', and a 'reason' that says what they may write");
+    }
+    if (assumption.is_data && assumption.scope == SP_SCOPE_SUMMARY) {
+        sp_document_fail(document, node, "'scope: turns' skips nothing, so it does not go with 'results: data'");
     }
     if (assumptions->count == MAX_ASSUMPTIONS) {
         sp_document_fail(document, node, "more than %d assumptions", MAX_ASSUMPTIONS);
@@ -48,9 +59,9 @@ void sp_assumption_read(struct sp_document * document, const yaml_node_t * node,
 
 void sp_cut_read(struct sp_document * document, const yaml_node_t * node, struct sp_cuts * cuts) {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    struct sp_entries entries =
-        sp_document_map(document, node, SP_STRINGS("functions", "before", "after", "instead", "shortcut", "reason"));
-    struct sp_cut cut = {0};
+    struct sp_entries entries = sp_document_map(
+        document, node, SP_STRINGS("functions", "before", "after", "instead", "shortcut", "reason", "optional"));
+    struct sp_cut cut = {.is_required = true};
     size_t n_callees = 0;
     for (size_t i = 0; i < entries.count; i++) {
         struct sp_entry entry = entries.items[i];
@@ -58,6 +69,8 @@ void sp_cut_read(struct sp_document * document, const yaml_node_t * node, struct
             cut.functions = sp_document_texts(document, entry.value);
         } else if (sp_equal(entry.key, "reason")) {
             cut.reason = sp_document_text(document, entry.value);
+        } else if (sp_equal(entry.key, "optional")) {
+            cut.is_required = !read_flag(document, entry.value);
         } else {
             cut.moment = sp_equal(entry.key, "before")    ? SP_CUT_BEFORE
                          : sp_equal(entry.key, "after")   ? SP_CUT_AFTER

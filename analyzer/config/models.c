@@ -15,8 +15,8 @@ static void add_line(struct sp_document * document, const char * name, struct sp
 }
 
 const char * sp_model_entry_read(struct sp_document * document, const yaml_node_t * node, const char * folder) {
-    struct sp_entries fields =
-        sp_document_map(document, node, SP_STRINGS("arch", "when", "file", "keys", "tensors", "target", "input"));
+    struct sp_entries fields = sp_document_map(
+        document, node, SP_STRINGS("arch", "projector", "when", "file", "keys", "tensors", "target", "input"));
     char * text = sp_format("%s", "");
     for (size_t i = 0; i < fields.count; i++) {
         struct sp_entry field = fields.items[i];

@@ -5,7 +5,9 @@ static enum sp_access access_for(LLVMTypeRef type) {
     if (LLVMGetTypeKind(type) == LLVMPointerTypeKind) {
         return SP_ACCESS_POINTER;
     }
-    return sp_word_width(type) && sp_word_width(type) % 8 == 0 ? SP_ACCESS_INTEGER : SP_ACCESS_OTHER;
+    return sp_word_width(type) && sp_word_width(type) % 8 == 0 ? SP_ACCESS_INTEGER
+           : sp_is_float(type)                                 ? SP_ACCESS_FLOAT
+                                                               : SP_ACCESS_OTHER;
 }
 
 static LLVMValueRef emit_leaf_address(struct sp_rewriter * rewriter, LLVMValueRef address, struct sp_leaf leaf) {

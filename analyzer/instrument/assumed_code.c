@@ -21,7 +21,8 @@ struct sp_assumed_code sp_assumed_function(struct sp_rewriter * rewriter, LLVMVa
                                            const struct sp_blocks * blocks) {
     size_t length;
     int index = sp_assumption_find(rewriter->options->assumptions, LLVMGetValueName2(function, &length));
-    if (index < 0 || rewriter->options->assumptions->items[index].scope == SP_SCOPE_SUMMARY) {
+    if (index < 0 || rewriter->options->assumptions->items[index].is_data ||
+        rewriter->options->assumptions->items[index].scope == SP_SCOPE_SUMMARY) {
         return (struct sp_assumed_code) {0};
     }
     struct sp_assumed_code assumed = {.assumption = &rewriter->options->assumptions->items[index],

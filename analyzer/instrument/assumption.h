@@ -15,6 +15,8 @@ struct sp_assumption {
     enum sp_assumption_scope scope;
     bool independent; // what it returns and writes is the same at every point
     const char * reason;
+    bool is_data;     // what it writes decides nothing, so a trace need not run it
+    bool is_required; // it is an error if it matches nothing
 };
 
 struct sp_assumptions SP_LIST(struct sp_assumption);

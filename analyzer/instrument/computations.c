@@ -126,7 +126,7 @@ void sp_shadow_computation(struct sp_rewriter * rewriter, LLVMValueRef instructi
         return;
     }
     bool on_words = sp_word_width(LLVMTypeOf(instruction)) && sp_word_width(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
-    LLVMValueRef shadow = on_words ? emit_on_words(rewriter, instruction) : NULL;
+    LLVMValueRef shadow = on_words ? emit_on_words(rewriter, instruction) : sp_emit_float(rewriter, instruction);
     if (shadow) {
         sp_set_shadow(rewriter, instruction, shadow);
         return;

@@ -16,6 +16,7 @@ struct sp_cut {
     enum sp_moment moment;
     const char * callee;
     const char * reason; // what a proof then assumes; may be NULL
+    bool is_required;    // it is an error if it matches nothing
 };
 
 struct sp_cuts SP_LIST(struct sp_cut);

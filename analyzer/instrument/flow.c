@@ -108,3 +108,41 @@ struct sp_loops sp_find_simple_loops(const struct sp_blocks * blocks) {
     }
     return loops;
 }
+
+static void add_predecessors(LLVMBasicBlockRef block, struct sp_map * members) {
+    if (has(members, block)) {
+        return;
+    }
+    sp_map_put(members, (uintptr_t) block, block);
+    for (LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block)); use; use = LLVMGetNextUse(use)) {
+        if (LLVMIsAInstruction(LLVMGetUser(use))) {
+            add_predecessors(LLVMGetInstructionParent(LLVMGetUser(use)), members);
+        }
+    }
+}
+
+// In their order, only the end of a loop leads back.
+struct sp_map sp_natural_loop(const struct sp_blocks * blocks, LLVMBasicBlockRef header) {
+    struct sp_map members = {0};
+    for (size_t i = blocks->count; blocks->items[--i] != header;) {
+        if (successor_count(blocks->items[i]) == 1 && successor(blocks->items[i], 0) == header) {
+            sp_map_put(&members, (uintptr_t) header, header);
+            add_predecessors(blocks->items[i], &members);
+        }
+    }
+    return members;
+}
+
+LLVMValueRef sp_only_exit(const struct sp_blocks * blocks, const struct sp_map * members) {
+    LLVMValueRef found = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < blocks->count; i++) {
+        for (unsigned j = 0; has(members, blocks->items[i]) && j < successor_count(blocks->items[i]); j++) {
+            if (!has(members, successor(blocks->items[i], j)) && !is_abnormal(blocks->items[i], j)) {
+                found = LLVMGetBasicBlockTerminator(blocks->items[i]);
+                count++;
+            }
+        }
+    }
+    return count == 1 ? found : NULL;
+}

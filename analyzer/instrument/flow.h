@@ -22,3 +22,7 @@ struct sp_blocks sp_blocks_in_order(LLVMValueRef function);
 struct sp_map sp_blocks_reached(LLVMBasicBlockRef from, LLVMBasicBlockRef barrier);
 // Critical edges must be split.
 struct sp_loops sp_find_simple_loops(const struct sp_blocks * blocks);
+// The blocks of the loop that starts at `header`, at any depth. None if no loop does.
+struct sp_map sp_natural_loop(const struct sp_blocks * blocks, LLVMBasicBlockRef header);
+// The instruction by which those are left, exceptions and aborts aside. NULL unless there is just one.
+LLVMValueRef sp_only_exit(const struct sp_blocks * blocks, const struct sp_map * members);

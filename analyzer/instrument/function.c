@@ -64,6 +64,18 @@ static void define_operands(LLVMValueRef instruction) {
     }
 }
 
+static void shadow_any_call(struct sp_rewriter * rewriter, LLVMValueRef call) {
+    LLVMValueRef result = sp_emit_float(rewriter, call);
+    if (!sp_starts_with(sp_callee_name(call), "llvm.")) {
+        sp_shadow_call(rewriter, call); // a function of the library also sets errno
+    } else if (!result) {
+        sp_shadow_intrinsic(rewriter, call);
+    }
+    if (result) {
+        sp_set_shadow(rewriter, call, result);
+    }
+}
+
 static void shadow_instruction(struct sp_rewriter * rewriter, const struct sp_assumed_code * assumed,
                                LLVMValueRef instruction) {
     define_operands(instruction);
@@ -97,8 +109,7 @@ static void shadow_instruction(struct sp_rewriter * rewriter, const struct sp_as
         break;
     case LLVMCall:
     case LLVMInvoke:
-        (sp_starts_with(sp_callee_name(instruction), "llvm.") ? sp_shadow_intrinsic : sp_shadow_call)(rewriter,
-                                                                                                      instruction);
+        shadow_any_call(rewriter, instruction);
         break;
     case LLVMAlloca:
     case LLVMIndirectBr:

@@ -90,9 +90,11 @@ static bool rewrite(struct sp_rewriter * rewriter, const char * unit, LLVMTarget
     }
     each_function(rewriter, sp_cut_function);
     each_function(rewriter, sp_keep_divisions);
+    each_function(rewriter, sp_unfuse_products);
     if (!rewriter->options->traced) {
         return run_passes(rewriter->module, promote_variables, machine, error);
     }
+    each_function(rewriter, sp_note_matches);
     each_function(rewriter, sp_refuse_poison);
     each_function(rewriter, sp_replace_std_extremes);
     each_function(rewriter, sp_drop_size_hints);
@@ -109,6 +111,7 @@ static bool rewrite(struct sp_rewriter * rewriter, const char * unit, LLVMTarget
     if (!run_passes(rewriter->module, inline_accessors, machine, error)) {
         return false;
     }
+    each_function(rewriter, sp_skip_data_work);
     note_environment(rewriter->module);
     sp_keep_ledger(rewriter, unit);
     each_function(rewriter, sp_remove_trivial_phis);

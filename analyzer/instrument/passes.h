@@ -6,10 +6,14 @@
 void sp_use_init_arrays(struct sp_rewriter * rewriter);
 // ggml is built as several shared libraries, which may each define the same variable and then share it.
 void sp_share_variables(struct sp_rewriter * rewriter);
+// See matches.h.
+void sp_note_matches(struct sp_rewriter * rewriter, LLVMValueRef function);
 void sp_cut_function(struct sp_rewriter * rewriter, LLVMValueRef function);
 // Code generation would drop a division whose result is unused or follows from its form, as that of x / x does, and its
 // trap with it.
 void sp_keep_divisions(struct sp_rewriter * rewriter, LLVMValueRef function);
+// Whether a * b + c is rounded once or twice would be up to the code generator.
+void sp_unfuse_products(struct sp_rewriter * rewriter, LLVMValueRef function);
 // clang folds a constant division by zero, or a shift past the width, to no value at all. A run that uses it is
 // undecided.
 void sp_refuse_poison(struct sp_rewriter * rewriter, LLVMValueRef function);
@@ -20,6 +24,8 @@ void sp_drop_size_hints(struct sp_rewriter * rewriter, LLVMValueRef function);
 void sp_mark_data_loops(struct sp_rewriter * rewriter, LLVMValueRef function);
 // Marks the functions that are to be inlined.
 void sp_choose_accessors(struct sp_rewriter * rewriter);
+// Where an assumption has `results: data`, lets the tracer leave that work out.
+void sp_skip_data_work(struct sp_rewriter * rewriter, LLVMValueRef function);
 // See ledger.h. `unit` tells this one from all others.
 void sp_keep_ledger(struct sp_rewriter * rewriter, const char * unit);
 // So that code can go after an invoke, ahead of every use of its result.

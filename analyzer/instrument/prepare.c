@@ -30,6 +30,21 @@ void sp_keep_divisions(struct sp_rewriter * rewriter, LLVMValueRef function) {
     free(instructions.items);
 }
 
+void sp_unfuse_products(struct sp_rewriter * rewriter, LLVMValueRef function) {
+    struct sp_values instructions = sp_instructions_of(function);
+    for (size_t i = 0; i < instructions.count; i++) {
+        LLVMValueRef call = instructions.items[i];
+        if (LLVMIsACallInst(call) && sp_starts_with(sp_callee_name(call), "llvm.fmuladd.f")) {
+            sp_insert_before(rewriter, call);
+            LLVMValueRef product =
+                LLVMBuildFMul(rewriter->builder, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), "");
+            LLVMReplaceAllUsesWith(call, LLVMBuildFAdd(rewriter->builder, product, LLVMGetOperand(call, 2), ""));
+            LLVMInstructionEraseFromParent(call);
+        }
+    }
+    free(instructions.items);
+}
+
 void sp_refuse_poison(struct sp_rewriter * rewriter, LLVMValueRef function) {
     static const char reason[] = "it uses a constant with no value: a division by zero, or a shift past the width";
     struct sp_values instructions = sp_instructions_of(function);

@@ -80,6 +80,33 @@ void sp_insert_after(struct sp_rewriter * rewriter, LLVMValueRef instruction) {
     LLVMSetCurrentDebugLocation2(rewriter->builder, LLVMInstructionGetDebugLoc(instruction));
 }
 
+bool sp_returns_in_memory(LLVMValueRef function) {
+    return LLVMGetEnumAttributeAtIndex(function, 1, sp_attribute_kind("sret"));
+}
+
+// Only variables in the first block are promoted to registers.
+LLVMBasicBlockRef sp_open_entry(struct sp_rewriter * rewriter, LLVMValueRef function) {
+    LLVMBasicBlockRef body = LLVMGetEntryBasicBlock(function);
+    LLVMSetCurrentDebugLocation2(rewriter->builder, NULL);
+    LLVMPositionBuilderAtEnd(rewriter->builder,
+                             LLVMInsertBasicBlockInContext(LLVMGetModuleContext(rewriter->module), body, ""));
+    for (LLVMValueRef next; LLVMIsAAllocaInst(next = LLVMGetFirstInstruction(body));) {
+        LLVMInstructionRemoveFromParent(next);
+        LLVMInsertIntoBuilder(rewriter->builder, next);
+    }
+    return body;
+}
+
+void sp_add_text(struct sp_rewriter * rewriter, const char * section, const char * text) {
+    LLVMValueRef bytes = LLVMConstStringInContext2(LLVMGetModuleContext(rewriter->module), text, strlen(text), false);
+    LLVMValueRef entry = LLVMAddGlobal(rewriter->module, LLVMTypeOf(bytes), "sp.text");
+    LLVMSetInitializer(entry, bytes);
+    LLVMSetGlobalConstant(entry, true);
+    LLVMSetLinkage(entry, LLVMInternalLinkage);
+    LLVMSetSection(entry, section);
+    LLVMSetAlignment(entry, 1);
+}
+
 LLVMValueRef sp_u32(struct sp_rewriter * rewriter, uint64_t value) {
     return LLVMConstInt(rewriter->i32, value, false);
 }

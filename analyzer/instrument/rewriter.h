@@ -37,6 +37,12 @@ void sp_insert_before(struct sp_rewriter * rewriter, LLVMValueRef instruction);
 void sp_insert_after(struct sp_rewriter * rewriter, LLVMValueRef instruction);
 void sp_insert_at_start(struct sp_rewriter * rewriter, LLVMBasicBlockRef block);
 
+bool sp_returns_in_memory(LLVMValueRef function);
+// Puts a new first block ahead of the function's, which it returns. Code then goes into the new one.
+LLVMBasicBlockRef sp_open_entry(struct sp_rewriter * rewriter, LLVMValueRef function);
+// With its NUL, in that section of the object.
+void sp_add_text(struct sp_rewriter * rewriter, const char * section, const char * text);
+
 LLVMValueRef sp_u32(struct sp_rewriter * rewriter, uint64_t value);
 LLVMValueRef sp_u64(struct sp_rewriter * rewriter, uint64_t value);
 // The width of a pointer, or of an integer of up to 64 bits. Other types have no formulas, and give 0.

@@ -30,6 +30,10 @@ void sp_shadow_opaquely(struct sp_rewriter * rewriter, LLVMValueRef instruction)
 // `operation` is an sp_operator, with SP_SIGNED if it applies. `b` may be NULL.
 LLVMValueRef sp_emit_operation(struct sp_rewriter * rewriter, uint32_t operation, LLVMValueRef a, LLVMValueRef b);
 
+bool sp_is_float(LLVMTypeRef type); // or a double
+// The shadow of an instruction or a call that term/floating.h can express, else NULL.
+LLVMValueRef sp_emit_float(struct sp_rewriter * rewriter, LLVMValueRef instruction);
+
 // One function for each kind of instruction. Code goes in before the instruction.
 void sp_shadow_computation(struct sp_rewriter * rewriter, LLVMValueRef instruction);
 void sp_shadow_load(struct sp_rewriter * rewriter, LLVMValueRef load);

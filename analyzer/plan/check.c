@@ -13,8 +13,8 @@
 
 static struct sp_result check_captures(const struct sp_request * request, const char * cache, struct sp_error * error) {
     if (request->ranges.count || request->arch || request->full || request->build || request->flags.count ||
-        request->profile || request->model || request->arguments || request->save_models || request->coverage ||
-        request->changed || request->shard.count || request->certificate) {
+        request->profile || request->model || request->projector || request->mmproj || request->arguments ||
+        request->save_models || request->coverage || request->changed || request->shard.count || request->certificate) {
         sp_fail(error, "%s is no C or C++ source, and a captured graph has no ranges and is not compiled",
                 request->harness.items[0]);
     } else if (request->capture) {

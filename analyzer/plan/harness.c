@@ -10,6 +10,7 @@
 #include "analyzer/plan/headlines.h"
 #include "analyzer/plan/operations.h"
 #include "analyzer/plan/parts.h"
+#include "analyzer/plan/projectors.h"
 #include "analyzer/plan/reads.h"
 #include "analyzer/plan/stamp.h"
 #include "analyzer/run/dependencies.h"
@@ -274,6 +275,10 @@ struct sp_result sp_check_harness(const struct sp_request * request, const char 
     struct sp_drafts drafts;
     struct sp_edits edits = {0};
     double start = sp_seconds();
+    if (sp_asks_only_of_projectors(request)) {
+        struct sp_request own = sp_projectors_request(request, request->mmproj);
+        request = sp_duplicate(&own, 1, sizeof own);
+    }
     if (!check_request(request, error) || !sp_drafts_open(request, cache, &drafts, error)) {
         return (struct sp_result) {0};
     }

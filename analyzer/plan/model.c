@@ -42,7 +42,8 @@ bool sp_model_plan_use(struct sp_model_plan * plan, const char * file, const str
                        const struct sp_config * config, struct sp_strings * arguments, struct sp_error * error) {
     const struct sp_strings * decided = &config->as_profile.model_parameters;
     for (const char * const * name = decided->items; name < decided->items + decided->count; name++) {
-        if (sp_bindings_get(&request->ranges, *name) || (request->arch && sp_equal(*name, SP_SUBJECT))) {
+        if (sp_bindings_get(&request->ranges, *name) ||
+            (request->arch && sp_equal(*name, request->is_of_projectors ? SP_PROJECTOR : SP_SUBJECT))) {
             return sp_fail(error, "the model %s decides '%s', so that cannot be set", file, *name);
         }
     }

@@ -27,7 +27,7 @@ bool sp_operations_configure(struct sp_plan * plan, const struct sp_config * own
     if (!core) {
         return sp_fail(error, "--ops needs ggml's source, and %s does not list ggml.c", plan->database.path);
     }
-    sp_profile_find(NULL, request->profiles, &plan->database, &plan->title.root, error);
+    sp_profile_find(NULL, request->profiles, false, &plan->database, &plan->title.root, error);
     plan->config_path = NULL;
     plan->config.timeout_each = SECONDS_EACH;
     sp_bindings_set(&plan->config.ranges, "extents", "one_long");

@@ -31,8 +31,8 @@ static bool read_own_config(struct sp_plan * plan, struct sp_config * own, struc
 // With a harness of the user's, a profile still says which files to compile and what to assume.
 static bool load_profile(struct sp_plan * plan, const struct sp_config * own, struct sp_error * error) {
     const char * folder = plan->request->profile ? plan->request->profile : own->profile;
-    const struct sp_profile * profile =
-        sp_profile_find(folder, plan->request->profiles, &plan->database, &plan->title.root, error);
+    const struct sp_profile * profile = sp_profile_find(
+        folder, plan->request->profiles, plan->request->is_of_projectors, &plan->database, &plan->title.root, error);
     struct sp_config * config = &plan->config;
     bool has_harness = plan->harness.count || own->harness.count;
     if (error->message || (profile && !sp_profile_load(profile, plan->title.root, plan->recipe.cache, config, error))) {
@@ -54,6 +54,47 @@ static bool load_profile(struct sp_plan * plan, const struct sp_config * own, st
     return true;
 }
 
+static bool add_requested(struct sp_plan * plan, struct sp_error * error) {
+    const struct sp_request * request = plan->request;
+    for (size_t i = 0; i < request->rules.count; i++) {
+        sp_strings_add_once(&plan->config.rules, sp_path_resolve(".", request->rules.items[i]));
+    }
+    sp_flags_sort(&request->flags, ".", &plan->config.compile_flags, &plan->config.link_flags);
+    return !error->message &&
+           (plan->config.harness.count ||
+            sp_fail(error, "nothing to check: name a harness, give one in " SP_CONFIG_FILE
+                           ", or point -p at a build of a program with a profile, such as llama.cpp"));
+}
+
+// The file in the current directory is about the language model, so only its build, flags, rules and models apply.
+static bool configure_projectors(struct sp_plan * plan, const struct sp_config * own, struct sp_error * error) {
+    const struct sp_request * request = plan->request;
+    const char * build = request->build ? request->build : own->build;
+    if (request->harness.count || request->profile) {
+        return sp_fail(
+            error, "--projector and --mmproj are for llama.cpp's own profile, so name no harness and no other profile");
+    }
+    if ((build && !sp_database_read(build, &plan->database, error)) ||
+        !load_profile(plan, &(struct sp_config) {0}, error)) {
+        return false;
+    }
+    if (!plan->model.profile) {
+        return sp_fail(
+            error,
+            "a projector is checked in tools/mtmd: point -p at a build of llama.cpp with -DLLAMA_BUILD_TOOLS=ON");
+    }
+    struct sp_config * config = &plan->config;
+    if (request->config) {
+        plan->own_ranges = own->settings.count ? (struct sp_bindings) {0} : own->ranges;
+        sp_config_read(request->config, NULL, config, error);
+    } else {
+        sp_strings_extend(&config->compile_flags, &own->compile_flags);
+        sp_strings_extend(&config->rules, &own->rules);
+        sp_strings_extend(&config->models, &own->models);
+    }
+    return add_requested(plan, error);
+}
+
 static bool configure(struct sp_plan * plan, struct sp_error * error) {
     const struct sp_request * request = plan->request;
     struct sp_config own = {0};
@@ -66,6 +107,9 @@ static bool configure(struct sp_plan * plan, struct sp_error * error) {
     if (request->operations) {
         return sp_operations_configure(plan, &own, error);
     }
+    if (request->is_of_projectors) {
+        return configure_projectors(plan, &own, error);
+    }
     const char * build = request->build ? request->build : own.build;
     if ((build && !sp_database_read(build, &plan->database, error)) || !load_profile(plan, &own, error) ||
         (plan->config_path && !sp_config_read(plan->config_path, NULL, &plan->config, error))) {
@@ -73,13 +117,7 @@ static bool configure(struct sp_plan * plan, struct sp_error * error) {
     }
     plan->own_ranges = own.settings.count ? (struct sp_bindings) {0} : own.ranges;
     plan->config.harness = plan->harness.count ? plan->harness : plan->config.harness;
-    for (size_t i = 0; i < request->rules.count; i++) {
-        sp_strings_add_once(&plan->config.rules, sp_path_resolve(".", request->rules.items[i]));
-    }
-    sp_flags_sort(&request->flags, ".", &plan->config.compile_flags, &plan->config.link_flags);
-    return plan->config.harness.count ||
-           sp_fail(error, "nothing to check: name a harness, give one in " SP_CONFIG_FILE
-                          ", or point -p at a build of a program with a profile, such as llama.cpp");
+    return add_requested(plan, error);
 }
 
 static bool make_task(struct sp_plan * plan, struct sp_error * error) {
@@ -93,8 +131,9 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
         config->settings = plan->model.profile->stages_of(&plan->model.invocation);
         sp_bindings_overlay(&overrides.ranges, &plan->model.invocation.resolved);
     }
+    task->subject = request->operations ? SP_OPERATION : request->is_of_projectors ? SP_PROJECTOR : SP_SUBJECT;
     if (request->arch) {
-        sp_bindings_set(&overrides.ranges, SP_SUBJECT, request->arch);
+        sp_bindings_set(&overrides.ranges, task->subject, request->arch);
     }
     if (request->operations && !sp_equal(request->operations, "all")) {
         sp_bindings_set(&overrides.ranges, SP_OPERATION, sp_operations_range(request->operations));
@@ -106,7 +145,7 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
     }
     task->defaults = config->defaults;
     task->customary = sp_profile_outline(request->profiles, error).defaults;
-    task->subject = request->operations ? SP_OPERATION : SP_SUBJECT;
+
     task->is_ragged = request->operations;
     task->has_known_names = plan->profile_parameters.count > 0;
 
@@ -171,6 +210,9 @@ struct sp_scope sp_plan_choose_rules(struct sp_plan * plan) {
             SP_PUSH(&scope.kernels.unchecked_backends, ggml->backends.items[i]);
         }
     }
+    if (plan->request->certificate) { // which is in integer arithmetic
+        SP_PUSH(environment, SP_INTEGERS_VARIABLE "=1");
+    }
     struct sp_target_options chosen = {.as_of = plan->request->target.as_of};
     memcpy(chosen.devices, target.devices, sizeof chosen.devices);
     sp_target_variables(&chosen, environment);
@@ -187,7 +229,7 @@ static bool make_recipe(struct sp_plan * plan, struct sp_error * error) {
     struct sp_database database = plan->database;
     database.units = plan->variants.items[plan->variant].units;
     plan->recipe.root = plan->title.root;
-    plan->recipe.is_partial = plan->request->arguments != NULL;
+    plan->recipe.is_partial = plan->request->arguments || plan->request->is_of_projectors;
     return sp_recipe_make(&plan->config, &database, &plan->recipe, error) &&
            (!plan->request->operations || sp_operations_recipe(plan, error));
 }

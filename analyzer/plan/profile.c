@@ -33,10 +33,18 @@ static bool parse(const struct sp_profile * profile, const char * path, const ch
     while (file && !sp_equal(file->path, path)) {
         file++;
     }
+    size_t n_cuts = config->cuts.count, n_assumptions = config->assumptions.count;
     config->as_profile.is_one = true;
     bool parsed = file ? sp_config_parse(file->data, file->size, path, root, config, error)
                        : sp_config_read(path, root, config, error);
     config->as_profile.is_one = false;
+    // One that is built in serves many versions of its program.
+    for (size_t i = n_cuts; file && i < config->cuts.count; i++) {
+        config->cuts.items[i].is_required = false;
+    }
+    for (size_t i = n_assumptions; file && i < config->assumptions.count; i++) {
+        config->assumptions.items[i].is_required = false;
+    }
     return parsed;
 }
 
@@ -61,14 +69,15 @@ static bool fits(const struct sp_profile * profile, const struct sp_database * d
     return !error->message && (unit || !marker);
 }
 
-const struct sp_profile * sp_profile_find(const char * folder, const struct sp_profile * built_in,
+const struct sp_profile * sp_profile_find(const char * folder, const struct sp_profile * built_in, bool of_projectors,
                                           const struct sp_database * database, const char ** root,
                                           struct sp_error * error) {
     if (folder) {
         struct sp_profile own = {.folder = sp_path_resolve(".", folder)};
         return fits(&own, database, root, error) ? sp_duplicate(&own, 1, sizeof own) : NULL;
     }
-    while (built_in->folder && !(database->path && fits(built_in, database, root, error))) {
+    while (built_in->folder &&
+           !(database->path && built_in->is_for_projectors == of_projectors && fits(built_in, database, root, error))) {
         built_in++;
     }
     return built_in->folder ? built_in : NULL;
@@ -78,7 +87,9 @@ static const char * unpack(const struct sp_profile * profile, const char * folde
                            struct sp_error * error) {
     struct SP_LIST(struct sp_embedded) harness = {0};
     for (const struct sp_embedded * file = profile->files; file->path; file++) {
-        if (sp_path_under(file->path, folder) && !sp_ends_with(file->path, ".yaml")) {
+        bool is_shared =
+            profile->uses_shared && sp_equal(folder, profile->folder) && sp_path_under(file->path, SP_SHARED_FOLDER);
+        if ((is_shared || sp_path_under(file->path, folder)) && !sp_ends_with(file->path, ".yaml")) {
             SP_PUSH(&harness, *file);
         }
     }
@@ -91,6 +102,9 @@ bool sp_profile_load(const struct sp_profile * profile, const char * root, const
     struct sp_strings configs = sp_profile_configs(profile),
                       sources = files_in(profile, sp_format("%s/harness", profile->folder),
                                          SP_STRINGS("*.c", "*.cc", "*.cpp", "*.cxx"));
+    struct sp_strings shared =
+        profile->uses_shared ? files_in(profile, SP_SHARED_FOLDER, SP_STRINGS("*.cpp")) : (struct sp_strings) {0};
+    sp_strings_extend(&sources, &shared);
     const char * unpacked = profile->files ? unpack(profile, profile->folder, cache, error) : "/";
     for (size_t i = 0; unpacked && i < sources.count; i++) {
         SP_PUSH(&config->harness, sp_path_resolve(unpacked, sources.items[i]));

@@ -11,6 +11,9 @@
 // In a profile that takes --args: more configuration and harness, with which the program itself runs.
 #define SP_SERVER_FOLDER "server"
 
+// Beside the built-in profiles: sources that several of their harnesses use.
+#define SP_SHARED_FOLDER "profiles/shared"
+
 // A command line of the program, and what it asks to have checked.
 struct sp_invocation {
     struct sp_strings variables, words; // without the program's name
@@ -47,11 +50,13 @@ struct sp_profile {
     struct sp_strings (*architectures_named)(const char * root, const char * patch);
     // The files that those architectures seem to do without. None unless that is most of the model files.
     struct sp_strings (*files_of_others)(const char * root, const struct sp_strings * names);
+    bool uses_shared;
+    bool is_for_projectors; // and so only for --projector and --mmproj; it stands in for the language model
 };
 
 // The one in `folder`, or with no folder, the first of `built_in` whose marker the database lists, or NULL. `*root`
 // becomes the top of the marker's tree.
-const struct sp_profile * sp_profile_find(const char * folder, const struct sp_profile * built_in,
+const struct sp_profile * sp_profile_find(const char * folder, const struct sp_profile * built_in, bool of_projectors,
                                           const struct sp_database * database, const char ** root,
                                           struct sp_error * error);
 // Adds its configuration and its harness, which is unpacked into the cache if it is built in.

@@ -87,6 +87,9 @@ static bool add_project(const struct sp_config * config, const struct sp_databas
         struct sp_unit unit = database->units.items[i];
         n_sources += sp_strings_match(&config->sources, unit.file);
         if (!sp_recipe_uses(config, &unit)) {
+            sp_strings_extend(&recipe->unused, sp_strings_contain(&config->harness, unit.file)
+                                                   ? &(struct sp_strings) {0}
+                                                   : SP_STRINGS(unit.file));
             continue;
         }
         if (!sp_file_exists(unit.file) || !sp_file_exists(unit.directory)) {

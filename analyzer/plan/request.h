@@ -10,6 +10,8 @@
 struct sp_request {
     struct sp_strings harness, flags, rules;
     const char *build, *config, *profile, *arch, *capture, *model, *arguments, *save_models, *certificate;
+    const char *projector, *mmproj;
+    bool is_of_projectors;              // this check is the one of those
     const char * operations;            // of --ops
     const struct sp_profile * profiles; // that are built in
     struct sp_target_options target;

@@ -1,6 +1,7 @@
 #include "analyzer/plan/settings.h"
 
 #include "analyzer/result/points.h"
+#include "analyzer/result/result.h"
 #include "runtime/settings/domain.h"
 
 #include <inttypes.h>
@@ -34,7 +35,7 @@ static const char * range_for(const char * own, const char * in_force) {
 
 static bool is_left_out(const struct sp_overrides * overrides, struct sp_binding binding) {
     return sp_strings_contain(&overrides->unused, binding.name) ||
-           (sp_equal(binding.name, SP_SUBJECT) && sp_equal(binding.text, "all"));
+           (sp_strings_contain(SP_STRINGS(SP_SUBJECT, SP_PROJECTOR), binding.name) && sp_equal(binding.text, "all"));
 }
 
 static struct sp_bindings resolve(const struct sp_config * config, const struct sp_overrides * overrides,

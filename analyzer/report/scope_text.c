@@ -125,7 +125,8 @@ static const char * ranges_text(const struct sp_scope * scope) {
              range < setting->ranges.items + setting->ranges.count; range++) {
             if (range->is_fixed == wants_fixed && (!wants_fixed || scope->settings.count == 1) &&
                 !sp_strings_contain(&names, range->name) &&
-                !(scope->subjects.count && sp_strings_contain(SP_STRINGS(SP_SUBJECT, SP_OPERATION), range->name))) {
+                !(scope->subjects.count &&
+                  sp_strings_contain(SP_STRINGS(SP_SUBJECT, SP_OPERATION, SP_PROJECTOR), range->name))) {
                 SP_PUSH(&names, range->name);
                 SP_PUSH(&parts, sp_format("%s=%s", range->name, range->text));
             }

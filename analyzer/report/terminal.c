@@ -99,7 +99,9 @@ const char * sp_counted(size_t count, const char * noun) {
 }
 
 const char * sp_subjects_count(const struct sp_result * result, size_t count) {
-    return sp_counted(count, sp_equal(result->title.name, SP_OPERATIONS_TITLE) ? "operation" : "architecture");
+    return sp_counted(count, sp_equal(result->title.name, SP_OPERATIONS_TITLE)   ? "operation"
+                             : sp_equal(result->title.name, SP_PROJECTORS_TITLE) ? "projector"
+                                                                                 : "architecture");
 }
 
 const char * sp_subjects_text(const struct sp_result * result, const struct sp_strings * names) {

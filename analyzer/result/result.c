@@ -33,7 +33,9 @@ bool sp_finding_follows(const struct sp_finding * finding, const struct sp_findi
 }
 
 const char * sp_subject_name(struct sp_title title) {
-    return sp_equal(title.name, SP_OPERATIONS_TITLE) ? SP_OPERATION : SP_SUBJECT;
+    return sp_equal(title.name, SP_OPERATIONS_TITLE)   ? SP_OPERATION
+           : sp_equal(title.name, SP_PROJECTORS_TITLE) ? SP_PROJECTOR
+                                                       : SP_SUBJECT;
 }
 
 static void give_verdicts(struct sp_result * result) {

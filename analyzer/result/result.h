@@ -18,6 +18,9 @@ struct sp_shard {
 #define SP_OPERATIONS_TITLE "operations" // of --ops
 #define SP_OPERATION "op"                // its subject
 
+#define SP_PROJECTORS_TITLE "mtmd" // of --projector and --mmproj
+#define SP_PROJECTOR "projector"
+
 // Which check it is.
 struct sp_title {
     const char * root; // paths under it are shown without it

@@ -1,6 +1,7 @@
 #include "analyzer/solve/formula.h"
 
 #include "term/algebra.h"
+#include "term/floating.h"
 
 #include <string.h>
 
@@ -69,6 +70,35 @@ static const char * print_extreme(struct sp_space * space, sp_term term) {
     return sp_format("%s(%s)", kind == SP_TERM_MIN ? "min" : "max", sp_strings_join(&needed, ", "));
 }
 
+static struct phrase print_float(struct sp_space * space, sp_term term) {
+    static const char * const names[] = {
+        [SP_FLOAT_OF_INTEGER] = "float", [SP_FLOAT_ROUNDED] = "float",  [SP_FLOAT_FLOOR] = "floor",
+        [SP_FLOAT_CEILING] = "ceil",     [SP_FLOAT_NEAREST] = "round",  [SP_FLOAT_TRUNCATED] = "trunc",
+        [SP_FLOAT_ROOT] = "sqrt",        [SP_FLOAT_LOGARITHM] = "log",  [SP_FLOAT_ABSOLUTE] = "abs",
+        [SP_FLOAT_TO_INTEGER] = "int",   [SP_FLOAT_ADD] = "+",          [SP_FLOAT_SUBTRACT] = "-",
+        [SP_FLOAT_MULTIPLY] = "*",       [SP_FLOAT_DIVIDE] = "/",       [SP_FLOAT_MIN] = "min",
+        [SP_FLOAT_MAX] = "max",          [SP_FLOAT_COMPARE] = "compare"};
+    enum sp_float_operator op = sp_float_operator_of(&space->terms, term);
+    const sp_term * x = node_of(space, term)->operands;
+    if (op == SP_N_FLOAT_OPERATORS) { // a constant's rank
+        char * text = sp_format("%.9g", sp_float_of(node_of(space, term)->constant));
+        return (struct phrase) {text[strspn(text, "-0123456789")] ? text : sp_format("%s.0", text), ATOM};
+    }
+    struct phrase a = op == SP_FLOAT_OF_INTEGER ? print(space, x[1]) : print_float(space, x[1]),
+                  b = x[2] ? print_float(space, x[2]) : a;
+    if (op >= SP_FLOAT_ADD && op <= SP_FLOAT_DIVIDE) {
+        enum binding binding = op >= SP_FLOAT_MULTIPLY ? PRODUCT : SUM;
+        return (struct phrase) {sp_format("%s %s %s", at_least(binding, a), names[op], at_least(binding + 1, b)),
+                                binding};
+    }
+    enum sp_float_operator inner = sp_float_operator_of(&space->terms, x[1]);
+    bool is_whole = op == SP_FLOAT_TO_INTEGER && inner >= SP_FLOAT_FLOOR && inner <= SP_FLOAT_TRUNCATED;
+    return is_whole ? a
+                    : (struct phrase) {x[2] ? sp_format("%s(%s, %s)", names[op], a.text, b.text)
+                                            : sp_format("%s(%s)", names[op], a.text),
+                                       ATOM};
+}
+
 static struct phrase print_atom(struct sp_space * space, sp_term term) {
     const struct sp_node * node = node_of(space, term);
     const sp_term * x = node->operands;
@@ -81,6 +111,8 @@ static struct phrase print_atom(struct sp_space * space, sp_term term) {
     case SP_TERM_MIN:
     case SP_TERM_MAX:
         return (struct phrase) {print_extreme(space, term), ATOM};
+    case SP_TERM_FLOAT:
+        return print_float(space, term);
     case SP_TERM_CHOOSE: {
         const char * test = sp_formula_of_literal(space, sp_literal_of_condition(&space->terms, x[0], true));
         return (struct phrase) {sp_format("(%s if %s else %s)", print(space, x[1]).text, test, print(space, x[2]).text),
@@ -240,6 +272,16 @@ char * sp_formula_of_literal(struct sp_space * space, struct sp_literal literal)
             truth ? "%s and %s" : "(%s or %s)",
             sp_formula_of_literal(space, sp_literal_of_condition(&space->terms, node->operands[0], truth)),
             sp_formula_of_literal(space, sp_literal_of_condition(&space->terms, node->operands[1], truth)));
+    }
+    if (sp_float_operator_of(&space->terms, literal.term) == SP_FLOAT_COMPARE) {
+        static const char * const signs[] = {
+            "has no order with", "<", "==", "<=", ">", "!=", ">=", "has an order with"};
+        unsigned outcomes = 0;
+        for (unsigned i = 0; i < 3; i++) {
+            outcomes |= (unsigned) (sp_interval_has(literal.range, (sp_int) i - 1) != literal.outside) << i;
+        }
+        return sp_format("%s %s %s", print_float(space, node->operands[1]).text, signs[outcomes],
+                         print_float(space, node->operands[2]).text);
     }
     char * divisibility = print_divisibility(space, literal);
     if (divisibility) {

@@ -234,7 +234,7 @@ static enum sp_answer split(struct query * query, uint64_t fixed, unsigned index
 static enum sp_answer ask_by_turns(struct query * query, uint64_t fixed, bool can_split) {
     bool is_hasty = query->searcher->is_hasty, is_small = has_few_points(query, fixed);
     unsigned effort = can_split || is_small || is_hasty ? QUICK_EFFORT : FULL_EFFORT;
-    struct sp_question question = {&query->shown, fixed, effort, query->searcher->deadline};
+    struct sp_question question = {&query->shown, fixed, effort, query->searcher->deadline, NULL};
     enum sp_answer answer = bisect(query, fixed, FEW_BOXES);
     if (answer == SP_ANSWER_STALLED) {
         answer = sp_solver_ask(&query->searcher->solver, &question, query->point);
@@ -249,10 +249,44 @@ static enum sp_answer ask_by_turns(struct query * query, uint64_t fixed, bool ca
     return answer;
 }
 
+static bool shows_floats(const struct query * query) {
+    bool found = false;
+    for (size_t i = 0; i < query->shown.count; i++) {
+        found |= node_of(query, query->shown.items[i].term)->has_floats;
+    }
+    return found;
+}
+
+// To Z3 a float is any value within its bounds, so it can refute, and only bisection can find a point.
+static bool is_refuted_by_bounds(struct query * query, uint64_t fixed, const struct sp_literals * literals,
+                                 unsigned effort) {
+    struct sp_point unreal = *query->point;
+    struct sp_question question = {literals, fixed, effort, query->searcher->deadline, place_box(query, fixed)};
+    sp_box_move(question.box);
+    bool is_refuted = sp_solver_ask(&query->searcher->solver, &question, &unreal) == SP_ANSWER_NONE;
+    for (size_t i = 0, count = literals->count; is_refuted && i < count; i++) {
+        struct sp_literal needed = literals->items[i]; // the list may grow
+        show_refutation(query, &needed, 1);
+    }
+    return is_refuted;
+}
+
+static enum sp_answer ask_of_floats(struct query * query, uint64_t fixed) {
+    enum sp_answer answer = bisect(query, fixed, 8 * FEW_BOXES);
+    if (answer == SP_ANSWER_STALLED && (is_refuted_by_bounds(query, fixed, &query->shown, HASTY_EFFORT) ||
+                                        is_refuted_by_bounds(query, fixed, query->all, HASTY_EFFORT))) {
+        return SP_ANSWER_NONE;
+    }
+    return answer == SP_ANSWER_STALLED
+               ? bisect(query, fixed, query->searcher->is_hasty ? MANY_BOXES : 4 * MAX_ENUMERATED)
+               : answer;
+}
+
 static enum sp_answer solve(struct query * query, uint64_t fixed) {
     while (sp_seconds() < query->searcher->deadline) {
-        int index = parameter_to_split(query, fixed);
-        enum sp_answer answer = ask_by_turns(query, fixed, index >= 0);
+        int index = shows_floats(query) ? -1 : parameter_to_split(query, fixed);
+        enum sp_answer answer =
+            shows_floats(query) ? ask_of_floats(query, fixed) : ask_by_turns(query, fixed, index >= 0);
 
         if (answer == SP_ANSWER_STALLED && is_refuted_abstractly(query, fixed)) {
             return SP_ANSWER_NONE;

@@ -26,6 +26,8 @@ struct translation {
     const struct sp_point * point;
     uint64_t fixed;
     struct sp_map known;
+    Z3_solver solver;
+    struct sp_box * box;
 };
 
 static Z3_ast number(const struct translation * t, sp_int value) {
@@ -88,10 +90,17 @@ static Z3_ast translate_node(struct translation * t, const struct sp_node * node
     }
 }
 
+static Z3_ast bounded_variable(struct translation * t, sp_term term) {
+    Z3_ast ast = variable(t, SP_MAX_PARAMETERS + term);
+    Z3_solver_assert(t->z3, t->solver, lies_within(t, ast, sp_box_bounds(t->box, term).range));
+    return ast;
+}
+
 static Z3_ast translate(struct translation * t, sp_term term) {
     Z3_ast ast = sp_map_get(&t->known, term);
     if (!ast) {
-        ast = translate_node(t, &t->terms->nodes[term]);
+        ast = t->terms->nodes[term].kind == SP_TERM_FLOAT ? bounded_variable(t, term)
+                                                          : translate_node(t, &t->terms->nodes[term]);
         sp_map_put(&t->known, term, ast);
     }
     return ast;
@@ -156,7 +165,8 @@ static bool read_model(const struct translation * t, Z3_solver solver, uint64_t 
 
 enum sp_answer sp_solver_ask(struct sp_solver * solver, const struct sp_question * question, struct sp_point * point) {
     struct sp_z3 * z3 = open_z3(solver);
-    struct translation t = {solver->terms, z3->context, z3->integer, point, question->fixed, {0}};
+    struct translation t = {solver->terms,   z3->context, z3->integer, point,
+                            question->fixed, {0},         z3->solver,  question->box};
     set_limits(z3, question);
     Z3_solver_push(t.z3, z3->solver);
     uint64_t mentioned = 0;

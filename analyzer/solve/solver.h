@@ -1,7 +1,7 @@
 // One question to Z3, over the integers.
 #pragma once
 
-#include "analyzer/solve/space.h"
+#include "analyzer/solve/box.h"
 
 enum sp_answer { SP_ANSWER_FOUND, SP_ANSWER_NONE, SP_ANSWER_STALLED };
 
@@ -17,6 +17,7 @@ struct sp_question {
     uint64_t fixed;                      // parameters that keep the point's values
     unsigned effort;                     // Z3's own measure of work, so that answers do not depend on the clock
     double deadline;
+    struct sp_box * box; // which bounds each floating-point term; Z3 knows no more of one
 };
 
 // If a point is found, the other parameters that the literals mention get its values.

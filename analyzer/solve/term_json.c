@@ -2,6 +2,7 @@
 
 #include "analyzer/source/digest.h"
 #include "base/json.h"
+#include "term/floating.h"
 
 #include <string.h>
 
@@ -9,8 +10,9 @@
 enum { MAX_TERM_BYTES = 1 << 18 };
 
 static const char * const operations[] = {
-    [SP_TERM_SUM] = "sum", [SP_TERM_PRODUCT] = "times", [SP_TERM_QUOTIENT] = "over", [SP_TERM_MIN] = "min",
-    [SP_TERM_MAX] = "max", [SP_TERM_CHOOSE] = "if",     [SP_TERM_WITHIN] = "within", [SP_TERM_AND] = "and"};
+    [SP_TERM_SUM] = "sum",       [SP_TERM_PRODUCT] = "times", [SP_TERM_QUOTIENT] = "over",
+    [SP_TERM_MIN] = "min",       [SP_TERM_MAX] = "max",       [SP_TERM_CHOOSE] = "if",
+    [SP_TERM_WITHIN] = "within", [SP_TERM_AND] = "and",       [SP_TERM_FLOAT] = "float"};
 
 static json_t * export_number(sp_int number) {
     char digits[SP_INT_DIGITS];
@@ -121,7 +123,13 @@ static sp_term import_term(struct sp_space * space, const json_t * value) {
         return a && import_range(value, &range) ? sp_term_within(&space->terms, a, range) : 0;
     }
     sp_term b = import_term(space, json_array_get(value, 2)),
-            c = kind == SP_TERM_CHOOSE ? import_term(space, json_array_get(value, 3)) : 0;
+            c = kind == SP_TERM_CHOOSE || kind == SP_TERM_FLOAT ? import_term(space, json_array_get(value, 3)) : 0;
+    if (kind == SP_TERM_FLOAT) {
+        sp_int code = space->terms.nodes[a].constant;
+        return sp_term_is_constant(&space->terms, a) && code == (uint8_t) code
+                   ? sp_term_float(&space->terms, (unsigned) code, b, c)
+                   : 0;
+    }
     if (!a || !b || (kind == SP_TERM_CHOOSE && !c)) {
         return 0;
     }

@@ -78,11 +78,6 @@ cuts:
     shortcut: sp_llama_repeat_probe
     reason: a probe for a fused operation with the sizes and settings of the one before builds the same graph
 
-  # pooling.cpp
-  - functions: [ggml_calc_pool_output_size]
-    instead: sp_llama_size_pooled
-    reason: ggml's pooled size is (size + 2 * padding - kernel) / stride + 1
-
   # budget.cpp
   - functions: [llama_context::graph_max_nodes]
     after: sp_llama_size_graph

@@ -77,6 +77,7 @@ defaults:
   next_n_outputs: 1
   next_n_past: 1
   next_n_encoded: 1
+  next_slots: same
 
 settings:
   # Creating a context
@@ -129,7 +130,7 @@ settings:
      flash_attn: auto, type_k: f16, type_v: f16, swa_full: false,
      n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 16384, n_seq_max: near 1}
   - {stage: reuse, history: resumed, next_history: resumed, kv_unified: false, embeddings: false, pooling: none,
-     flash_attn: off, type_k: f16, type_v: f16, first_seq: 0..1, next_first_seq: 0..1,
+     flash_attn: off, type_k: f16, type_v: f16, first_seq: 0..1, next_first_seq: 0..1, optional: all, experts: true,
      n_batch: near 8192, n_ubatch: near 8192, n_ctx: near 16384, n_seq_max: near 2}
 
   # Whole decodes of a few tokens. Each pair of these options' values that llama.cpp takes is in some row.

@@ -53,6 +53,13 @@ uint64_t sp_trace_unseen_iterations(void); // 0 at this point, but a term
 void sp_trace_follow_each_iteration(void);
 void sp_trace_set_in_ggml(bool is_inside); // what an iteration adds up there is counted in instrumented/unseen.c
 
+// For an assumption with `results: data`. Nothing is left out while each parameter has one value, and the last three
+// also do their work where no argument depends on a parameter.
+uint32_t sp_trace_skips_data(uint32_t assumption);
+uint32_t sp_trace_skips_filling(uint32_t assumption, uint64_t first, uint64_t extent);
+void sp_trace_copy_data(uint32_t assumption, void * to, const void * from, size_t size);
+void sp_trace_fill_data(uint32_t assumption, void * to, int byte, size_t size);
+
 // In instrumented/. The instrumenter stores the arguments of each call of a ggml function, as integers, and calls these
 // around it. Bit i of `pointers` says that argument i is a pointer, and bit `count` that the result is.
 // `floats` says the same of floats, which are stored as their bits.

@@ -4,7 +4,7 @@
 // taking the address of a field needs no call; sp_hook_exact settles the constant.
 #pragma once
 
-#include "term/term.h"
+#include "term/floating.h"
 
 // Every instrumented function lies in this section, which is how a call knows that its callee takes shadows.
 #define SP_TRACED_SECTION "sp_traced"
@@ -39,7 +39,11 @@ enum sp_operator {
 // A code is an operator, these flags, and the operands' width in bits.
 enum { SP_OPERATOR_MASK = 0x3F, SP_SIGNED = 0x40, SP_POINTERS = 0x80, SP_WIDTH_SHIFT = 8 };
 
-enum sp_access { SP_ACCESS_INTEGER, SP_ACCESS_POINTER, SP_ACCESS_OTHER };
+// A float's code is one of term/floating.h, SP_SIGNED, and the width of the integer that is converted. For a
+// comparison, the outcomes that make it true take the width's place. Floats are passed as the bits of a double.
+enum { SP_IF_EQUAL = 1, SP_IF_GREATER = 2, SP_IF_LESS = 4 };
+
+enum sp_access { SP_ACCESS_INTEGER, SP_ACCESS_POINTER, SP_ACCESS_FLOAT, SP_ACCESS_OTHER };
 
 // A caller stores one slot for each scalar of its arguments, and the callee clears those that it reads: a callback
 // from code that is not instrumented therefore finds zeros.
@@ -50,6 +54,8 @@ extern ptrdiff_t sp_hook_marks_shift; // from the section of the ledger's marks 
 
 sp_term sp_hook_operate(uint32_t code, sp_term a, sp_term b, uint64_t x, uint64_t y);
 sp_term sp_hook_select(uint32_t code, sp_term condition, sp_term a, sp_term b, uint64_t chosen, uint64_t x, uint64_t y);
+sp_term sp_hook_float(uint32_t code, sp_term a, sp_term b, uint64_t x, uint64_t y);
+sp_term sp_hook_power(uint32_t code, sp_term a, sp_term b, uint64_t x, uint64_t y);
 sp_term sp_hook_index(sp_term pointer, sp_term index, uint64_t value, uint32_t width, uint64_t stride);
 sp_term sp_hook_exact(sp_term pointer, uint64_t value);
 // For an operation that has no model: its result concretizes its operands if it ever decides anything.

@@ -35,6 +35,7 @@ enum {
     SP_MAX_EXTENTS = 4096,
 };
 
+#define SP_INTEGERS_VARIABLE "SHAPEPROOF_INTEGERS" // if it is set, floating point has no formulas
 #define SP_SCENES_VARIABLE "SHAPEPROOF_SCENES"
 #define SP_SCENES_OF_GRAPH "graph" // as its value: the scenes are those of the last graph's nodes, in their order
 #define SP_INPUT "=input"          // no parameter has this name; its value is for sp_trace_input

@@ -207,8 +207,8 @@ static enum handling begin_prebuilt(void) {
 static void concretize_sizes_without_formulas(const struct sp_contract * contract) {
     for (uint32_t i = 0; contract && i < current.count; i++) {
         if (contract->signature[i] == 'i' || contract->signature[i] == 'l') {
-            sp_trace_concretize_if_opaque(sp_ggml_arguments[i],
-                                          "it is a size and has no formula (floating point, or mixed bits)");
+            sp_trace_concretize_if_opaque(
+                sp_ggml_arguments[i], "it is a size and has no formula (mixed bits, or a function of floating point)");
         }
     }
 }

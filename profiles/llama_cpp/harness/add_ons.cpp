@@ -1,7 +1,8 @@
 #include "add_ons.h"
 
+#include "../../shared/sparse_file.h"
+#include "attempt.h"
 #include "model.h"
-#include "sparse_file.h"
 #include "versions.h"
 
 #include <shapeproof.h>

@@ -1,7 +1,7 @@
 #include "context.h"
 
+#include "../../shared/ask.h"
 #include "add_ons.h"
-#include "ask.h"
 #include "versions.h"
 
 #include <algorithm>

@@ -1,11 +1,14 @@
 #include "decode.h"
 
-#include "ask.h"
+#include "../../shared/ask.h"
 
 #include "micro_batch.h"
 #include "needs.h"
 
 #include <algorithm>
+
+// NOLINTNEXTLINE(readability-redundant-declaration): an older tree lacks it
+extern "C" __attribute__((weak)) bool llama_model_is_hybrid(const llama_model * model);
 
 namespace {
 
@@ -34,6 +37,19 @@ treatment start_sequences(llama_context * context, const workload & work) {
         }
     }
     return seen;
+}
+
+// A restored state goes into any free slot, so the same sequence may then have another.
+void start_in_other_slots(llama_context * context, const workload & work) {
+    const llama_model * model = llama_get_model(context);
+    const bool has_slots = llama_model_is_recurrent(model) || (llama_model_is_hybrid && llama_model_is_hybrid(model));
+    if (has_slots && work.resumes && llama_n_seq_max(context) > 1 &&
+        choose_label("next_slots", {"same", "reversed"}) == "reversed") {
+        llama_memory_clear(llama_get_memory(context), false);
+        for (uint32_t sequence = llama_n_seq_max(context); sequence-- > 0;) {
+            store_without_graph(context, run_of_tokens(sequence, 0, 1, work));
+        }
+    }
 }
 
 // The second of two micro-batches has parameters of its own. Equal values become one term, which spares the solver.
@@ -85,6 +101,9 @@ sizes decode_one(reach until, const opened_context & opened, const workload & wo
     llama_context * context = opened.context;
     const llama_model * model = llama_get_model(context);
     const treatment seen = start_sequences(context, work);
+    if (last) {
+        start_in_other_slots(context, work);
+    }
     const sizes asked = ask_sizes(opened, work, seen, last);
     const bool attends_to_encoder = !work.encodes && llama_model_has_encoder(model);
     const uint32_t n_encoded =

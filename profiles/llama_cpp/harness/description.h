@@ -1,7 +1,7 @@
 // What the entries of `models`, in the profile and in the user's configuration, say of one synthetic model.
 #pragma once
 
-#include <gguf.h>
+#include "../../shared/entries.h"
 
 #include <map>
 #include <string>
@@ -27,5 +27,3 @@ struct description {
     std::map<std::string, std::string> keys;
     std::vector<std::pair<std::string, std::string>> tensors;
 };
-
-std::vector<std::string> split(const std::string & text, char separator);

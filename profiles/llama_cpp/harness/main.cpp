@@ -1,6 +1,6 @@
 // Loads a model with no weights, creates a context, and then takes it through one stage of its life.
-#include "arguments.h"
-#include "ask.h"
+#include "../../shared/arguments.h"
+#include "../../shared/ask.h"
 #include "device.h"
 #include "stages.h"
 

@@ -1,6 +1,6 @@
 #include "micro_batch.h"
 
-#include "ask.h"
+#include "../../shared/ask.h"
 #include "device.h"
 #include "needs.h"
 #include "reuse.h"

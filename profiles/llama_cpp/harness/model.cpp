@@ -1,12 +1,13 @@
 #include "model.h"
 
+#include "../../shared/arguments.h"
+#include "../../shared/ask.h"
+#include "../../shared/sparse_file.h"
 #include "architectures.h"
-#include "arguments.h"
-#include "ask.h"
+#include "attempt.h"
 #include "budget.h"
 #include "needs.h"
 #include "real_model.h"
-#include "sparse_file.h"
 #include "synthetic.h"
 #include "versions.h"
 

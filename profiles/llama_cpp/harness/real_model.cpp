@@ -1,6 +1,7 @@
 #include "real_model.h"
 
-#include "sparse_file.h"
+#include "../../shared/sparse_file.h"
+#include "attempt.h"
 
 #include <llama.h>
 

@@ -1,6 +1,6 @@
 #include "stages.h"
 
-#include "ask.h"
+#include "../../shared/ask.h"
 #include "batches.h"
 #include "decode.h"
 #include "losses.h"

@@ -1,7 +1,8 @@
 #include "synthetic.h"
 
+#include "../../shared/sparse_file.h"
+#include "attempt.h"
 #include "needs.h"
-#include "sparse_file.h"
 
 #include <llama-model-loader.h>
 

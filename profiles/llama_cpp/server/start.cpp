@@ -1,8 +1,8 @@
 // Runs the tree's own llama-server with the user's command line. It gets stand-ins for its files, and the stage takes
 // over where it creates its context, or lets it go on to serve.
+#include "../../shared/arguments.h"
+#include "../../shared/ask.h"
 #include "../harness/add_ons.h"
-#include "../harness/arguments.h"
-#include "../harness/ask.h"
 
 #include "../harness/stages.h"
 #include "../harness/versions.h"

@@ -4,7 +4,6 @@
 #include <ggml.h>
 #include <gguf.h>
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -26,7 +25,3 @@ ggml_tensor describe_tensor(const std::string & name, ggml_type type, const std:
 void write_sparse(const gguf_context * header, const std::string & path);
 // The same to STEM.gguf, which other workers may be writing too; nothing if `stem` is empty.
 void save_sparse(const gguf_context * header, const std::string & stem);
-// Runs `work` in a process of its own, since a loader may abort. Returns the first complaint, or "" if it succeeds.
-std::string attempt(const std::function<void()> & work);
-// For the work of an attempt.
-std::string first_complaint();

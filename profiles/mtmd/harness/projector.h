@@ -1,0 +1,13 @@
+// The file of a projector, synthetic or copied from a real one's header.
+#pragma once
+
+#include <string>
+
+struct projector {
+    std::string path;
+    bool has_mrope;      // in its language model
+    bool appends_inputs; // to lists, one element at a time
+    int n_deepstack;     // layers whose output follows each token's embedding
+};
+
+projector make_projector();
