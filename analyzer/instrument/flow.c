@@ -73,9 +73,16 @@ static struct sp_map cycle_through(LLVMBasicBlockRef header) {
     return members;
 }
 
+// Where something has to be destroyed, a call that does not return is an invoke.
+static bool never_goes_on(LLVMBasicBlockRef block) {
+    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+    return LLVMIsAUnreachableInst(last) ||
+           (LLVMIsAInvokeInst(last) && LLVMIsAUnreachableInst(LLVMGetFirstInstruction(successor(block, 0))));
+}
+
 static bool is_abnormal(LLVMBasicBlockRef from, unsigned index) {
     return (LLVMIsAInvokeInst(LLVMGetBasicBlockTerminator(from)) && index == 1) ||
-           LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(successor(from, index)));
+           never_goes_on(successor(from, index));
 }
 
 static bool find_ends(const struct sp_blocks * blocks, struct sp_loop * loop) {
