@@ -22,6 +22,7 @@ void sp_facts_reset(struct sp_facts * facts) {
     facts->generation++;
     facts->epoch++;
     facts->contradictory = false;
+    facts->n_areas = 0;
 }
 
 static struct sp_fact * fact_of(struct sp_facts * facts, sp_term term) {
@@ -145,6 +146,16 @@ static void narrow_by_rewriting(struct sp_facts * facts, sp_term term, struct sp
     }
 }
 
+// Either side of a resized picture may be long, but not both.
+static void narrow_by_areas(struct sp_facts * facts, sp_term term, struct sp_fact * fact) {
+    for (size_t i = 0; i < facts->n_areas; i++) {
+        sp_term cofactor = term == facts->areas[i] ? 0 : sp_term_divide_exactly(facts->terms, term, facts->areas[i]);
+        if (cofactor) {
+            narrow(facts, fact, sp_interval_multiply(bounds(facts, facts->areas[i]), bounds(facts, cofactor)));
+        }
+    }
+}
+
 static struct sp_interval bounds(struct sp_facts * facts, sp_term term) {
     if (!term) {
         return SP_EVERYTHING;
@@ -164,6 +175,9 @@ static struct sp_interval bounds(struct sp_facts * facts, sp_term term) {
         return fact->known;
     }
     narrow(facts, fact, bounds_from_operands(facts, node));
+    if (node->kind == SP_TERM_PRODUCT) {
+        narrow_by_areas(facts, term, fact);
+    }
     if ((node->kind == SP_TERM_SUM || node->kind == SP_TERM_PRODUCT) && fact->known.lo < fact->known.hi &&
         facts->effort) {
         facts->effort--;
@@ -211,6 +225,16 @@ static struct sp_interval operand_range(enum sp_term_kind kind, struct sp_interv
     }
 }
 
+static void note_area(struct sp_facts * facts, sp_term term) {
+    bool is_new = facts->n_areas < SP_MAX_AREAS;
+    for (size_t i = 0; i < facts->n_areas; i++) {
+        is_new &= facts->areas[i] != term;
+    }
+    if (is_new) {
+        facts->areas[facts->n_areas++] = term;
+    }
+}
+
 static void confine(struct sp_facts * facts, sp_term term, struct sp_interval range, unsigned depth) {
     struct sp_interval before = bounds(facts, term);
     if (sp_interval_contains(range, before) || facts->contradictory) {
@@ -224,6 +248,9 @@ static void confine(struct sp_facts * facts, sp_term term, struct sp_interval ra
     narrow(facts, fact, range);
     facts->epoch++;
     const struct sp_node * node = &facts->terms->nodes[term];
+    if (node->kind == SP_TERM_PRODUCT && !depth && range.hi < before.hi) {
+        note_area(facts, term);
+    }
     if (depth++ == PROPAGATION_DEPTH) {
         return;
     }

@@ -4,6 +4,8 @@
 
 #include "term/literal.h"
 
+enum { SP_MAX_AREAS = 8 };
+
 struct sp_facts {
     struct sp_terms * terms;
     struct sp_fact * facts;
@@ -11,6 +13,8 @@ struct sp_facts {
     uint64_t epoch;      // of the bounds derived from them
     unsigned effort;     // rewritings left for the question in hand
     bool contradictory;
+    sp_term areas[SP_MAX_AREAS]; // products that a literal bounds more closely than their factors do
+    size_t n_areas;
 };
 
 void sp_facts_init(struct sp_facts * facts, struct sp_terms * terms);

@@ -29,12 +29,33 @@ static sp_term ring_operation(enum sp_operator op, sp_term a, sp_term b) {
     return op == SP_MULTIPLY ? sp_term_multiply(terms, a, b) : sp_term_combine(terms, a, op == SP_ADD ? 1 : -1, b);
 }
 
+// Intervals miss that rounded sides keep to an area. One test for a round bound spares the solver one for each node.
+static void bound_area(sp_term product) {
+    const sp_int least = 4096, slack = 16;
+    sp_term area = sp_term_affine(terms, product).primitive;
+    if (terms->nodes[area].kind != SP_TERM_PRODUCT || !terms->nodes[area].has_floats) {
+        return;
+    }
+    sp_int bound = least;
+    while (bound < sp_value_of(area) && sp_int_is_finite(bound * slack)) {
+        bound *= 4;
+    }
+    sp_term factors[SP_MAX_DEGREE];
+    if (sp_monomial_factors(terms, area, factors) == 2 && factors[0] != factors[1] &&
+        sp_bounds_of(area).hi > bound * slack) {
+        sp_path_test(area, (struct sp_interval) {-SP_INFINITY, bound});
+    }
+}
+
 static sp_term wrapping(struct operation o) {
     sp_term result = ring_operation(o.op, o.a, o.b);
     if (sp_value_of(result) == SP_INFINITY) {
         o.is_signed = true;
         fit_operands(&o);
         result = ring_operation(o.op, o.a, o.b);
+    }
+    if (result && o.op == SP_MULTIPLY && sp_tracer.record->has_rounded_floats) {
+        bound_area(result);
     }
     return result;
 }
@@ -95,8 +116,9 @@ static sp_term extreme(enum sp_operator op, sp_term a, sp_term b) {
     // A picture's side is max(28, 28 * q), which is divided again at once. Elsewhere round_up(x, 256) reads better
     // whole.
     struct sp_affine x = sp_term_affine(terms, a), y = sp_term_affine(terms, b);
-    sp_int common =
-        sp_tracer.has_rounded_floats ? sp_int_gcd(sp_int_gcd(x.factor, x.offset), sp_int_gcd(y.factor, y.offset)) : 1;
+    sp_int common = sp_tracer.record->has_rounded_floats
+                        ? sp_int_gcd(sp_int_gcd(x.factor, x.offset), sp_int_gcd(y.factor, y.offset))
+                        : 1;
     sp_term divisor = sp_term_constant(terms, common);
     return sp_term_scale(terms,
                          sp_term_atom(terms, op == SP_MIN ? SP_TERM_MIN : SP_TERM_MAX, sp_term_floor(terms, a, divisor),

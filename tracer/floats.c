@@ -60,14 +60,14 @@ static sp_term integer_in(sp_term rank) {
 
 // Of x * c, where c has few bits behind the point.
 static struct ratio ratio_of_product(sp_term integer, sp_term constant) {
-    enum { DIVISOR = 256 };
-    double factor = sp_term_is_constant(terms, constant) ? sp_float_of(terms->nodes[constant].constant) * DIVISOR : NAN;
+    const int divisor = 256;
+    double factor = sp_term_is_constant(terms, constant) ? sp_float_of(terms->nodes[constant].constant) * divisor : NAN;
     if (!integer || !(fabs(factor) < 0x1p32) || factor != floor(factor)) {
         return (struct ratio) {0};
     }
-    sp_int common = sp_int_gcd((sp_int) factor, DIVISOR);
+    sp_int common = sp_int_gcd((sp_int) factor, divisor);
     return (struct ratio) {sp_term_scale(terms, integer, (sp_int) factor / common, 0),
-                           sp_term_constant(terms, DIVISOR / common)};
+                           sp_term_constant(terms, divisor / common)};
 }
 
 // A ratio is at least 1 / (2 * divisor) from any other whole or half. While each dividend stays below an eighth of the
@@ -148,7 +148,7 @@ static sp_term compare(unsigned outcomes, sp_term a, sp_term b) {
 static sp_term to_integer(sp_term rank, unsigned width, bool is_signed) {
     sp_term integer = round_exactly(SP_FLOAT_TRUNCATED, rank);
     integer = integer ? integer : sp_term_float(terms, SP_FLOAT_TO_INTEGER, rank, 0);
-    sp_tracer.has_rounded_floats = true;
+    sp_tracer.record->has_rounded_floats = true;
     return integer && sp_path_test(integer, sp_word_range(width, is_signed)) ? integer : 0;
 }
 

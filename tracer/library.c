@@ -44,7 +44,7 @@ static const struct sp_library_function functions[] = {
     {"abs", "l"}, {"labs", "l"}, {"llabs", "l"},
     // The process
     {"exit", "x"}, {"_exit", "x"}, {"_Exit", "x"}, {"quick_exit", "x"}, {"abort", ""}, {"__errno_location", ""},
-    {"__cxa_atexit", "v v v"}, {"clock_gettime", "v T"}, {"dlsym", "v s"}, {"pthread_mutex_lock", "v"},
+    {"close", "v"}, {"__cxa_atexit", "v v v"}, {"clock_gettime", "v T"}, {"dlsym", "v s"}, {"pthread_mutex_lock", "v"},
     {"pthread_mutex_unlock", "v"}, {"longjmp", "!"}, {"_longjmp", "!"}, {"siglongjmp", "!"},
     // C++
     {"__cxa_allocate_exception", "a"}, {"__cxa_free_exception", "v"}, {"__cxa_throw", "! v v"}, {"__cxa_rethrow", "!"},

@@ -19,7 +19,6 @@ struct sp_tracer {
     bool has_ranges;           // a numeric parameter was asked for
     bool has_open_ranges;      // with more than one value
     bool has_only_integers;    // see SP_INTEGERS_VARIABLE
-    bool has_rounded_floats;   // to an integer that has a formula
 
     uint64_t index;            // the bit of a summarised loop's index among the parameters, or 0; see loop_summary.h
     bool is_iteration_for_all; // the iteration in hand stands for the later ones

@@ -6,6 +6,25 @@
 #include "base/process.h"
 #include "base/random.h"
 
+static void learn(struct sp_pass * pass, struct sp_literal literal) {
+    sp_facts_learn(&pass->tracing->facts, literal);
+    pass->ranges = sp_mix_word(sp_mix_word(sp_mix_word(pass->ranges, literal.term), (uint64_t) literal.range.lo),
+                               (uint64_t) literal.range.hi);
+}
+
+// A kind is traced up to its variables' bounds, and those of a picture's area come from the path. An answer's steps go
+// ahead of the path's, so they may not rest on it.
+static void learn_areas(struct sp_pass * pass, const struct sp_record * record) {
+    struct sp_space * space = &pass->tracing->space;
+    for (uint32_t i = 0; record->has_rounded_floats && !record->n_questions && i < record->n_steps; i++) {
+        struct sp_literal literal = sp_import_literal(space, &pass->import, record->steps[i].literal);
+        if (space->terms.nodes[literal.term].kind == SP_TERM_PRODUCT && !literal.outside &&
+            literal.range.lo == -SP_INFINITY) {
+            learn(pass, literal);
+        }
+    }
+}
+
 static bool begin(struct sp_pass * pass, const struct sp_record * record) {
     struct sp_tracing * tracing = pass->tracing;
     pass->nodes = (struct sp_known **) sp_allocate(record->n_nodes, sizeof *pass->nodes);
@@ -20,11 +39,11 @@ static bool begin(struct sp_pass * pass, const struct sp_record * record) {
         const struct sp_recorded_parameter * parameter = &record->parameters[i];
         if (!parameter->n_labels) {
             sp_term term = sp_term_parameter(&tracing->space.terms, pass->import.parameters[i]);
-            sp_facts_learn(&tracing->facts, (struct sp_literal) {{parameter->lo, parameter->hi}, term, false});
-            pass->ranges = sp_mix_word(sp_mix_word(sp_mix_word(pass->ranges, term), (uint64_t) parameter->lo),
-                                       (uint64_t) parameter->hi);
+            learn(pass, (struct sp_literal) {{parameter->lo, parameter->hi}, term, false});
         }
     }
+    learn_areas(pass, record);
+
     return true;
 }
 

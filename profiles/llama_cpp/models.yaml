@@ -91,7 +91,7 @@ models:
   - {arch: [gpt-oss], keys: {embedding_length: 416, attention.key_length: 64, attention.value_length: 64}}
   # And those whose models differ in it, so that no constant passes.
   - {arch: [llama], when: experts, keys: *wide_heads}
-    - arch: [gemma2, gemma3]
+  - arch: [gemma2, gemma3]
     when: [all, unfused]
     keys: {attention.key_length: 256, attention.value_length: 256, rope.dimension_count: 256}
 

@@ -210,6 +210,7 @@ struct sp_record {
     struct sp_overrun overrun;
     bool reached_graph;
     uint64_t assumptions_used;
+    bool has_rounded_floats; // to an integer, as resizing a picture does
 
     uint32_t n_shared_steps; // before the fork
     uint32_t n_calls, n_parameters, n_assume_calls, n_notes, n_violations, n_steps, n_text, n_terms, n_addends;
