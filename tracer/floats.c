@@ -128,7 +128,9 @@ static sp_term integer_result(enum sp_float_operator op, sp_term a, sp_term b) {
 }
 
 static sp_term compare(unsigned outcomes, sp_term a, sp_term b) {
-    sp_term order = sp_term_combine(terms, integer_in(a), -1, integer_in(b));
+    struct ratio ratio =
+        integer_in(a) ? (struct ratio) {integer_in(a), sp_term_constant(terms, 1)} : ratio_in(a, false);
+    sp_term order = sp_term_combine(terms, ratio.dividend, -1, sp_term_multiply(terms, integer_in(b), ratio.divisor));
     if (!order) {
         order = sp_term_float(terms, SP_FLOAT_COMPARE, a, b);
         if (!order || sp_path_test(order, (struct sp_interval) {SP_UNORDERED, SP_INFINITY})) {

@@ -41,7 +41,7 @@ static const struct sp_library_function functions[] = {
     MATH_1("sqrt"), MATH_1("cbrt"), MATH_1("exp"), MATH_1("exp2"), MATH_1("log"), MATH_1("log2"), MATH_1("log10"),
     MATH_1("sin"), MATH_1("cos"), MATH_1("tanh"), MATH_1("floor"), MATH_1("ceil"), MATH_1("round"), MATH_1("lround"),
     MATH_1("llround"), MATH_1("trunc"), MATH_1("fabs"), MATH_2("pow"), MATH_2("fmod"), MATH_2("fmin"), MATH_2("fmax"),
-    {"abs", "l"}, {"labs", "l"}, {"llabs", "l"},
+    MATH_2("ldexp"), MATH_2("scalbn"), {"abs", "l"}, {"labs", "l"}, {"llabs", "l"},
     // The process
     {"exit", "x"}, {"_exit", "x"}, {"_Exit", "x"}, {"quick_exit", "x"}, {"abort", ""}, {"__errno_location", ""},
     {"close", "v"}, {"__cxa_atexit", "v v v"}, {"clock_gettime", "v T"}, {"dlsym", "v s"}, {"pthread_mutex_lock", "v"},
@@ -56,6 +56,7 @@ static const struct sp_library_function functions[] = {
     {"_ZSt24__throw_invalid_argumentPKc", "!"}, {"_ZSt25__throw_bad_function_callv", "!"},
     EXCEPTION("13runtime_error"), EXCEPTION("11logic_error"), EXCEPTION("16invalid_argument"),
     EXCEPTION("12out_of_range"), EXCEPTION("12length_error"), EXCEPTION("12domain_error"),
+    {"_ZNSt6thread6_StateD2Ev", "v"},
     {"_ZNKSt13runtime_error4whatEv", "v"}, {"_ZNKSt11logic_error4whatEv", "v"}, {"_ZNSt9exceptionD2Ev", "v"},
     {"_ZSt18_Rb_tree_incrementPSt18_Rb_tree_node_base", "v"}, {"_ZSt18_Rb_tree_incrementPKSt18_Rb_tree_node_base", "v"},
     {"_ZSt18_Rb_tree_decrementPSt18_Rb_tree_node_base", "v"}, {"_ZSt18_Rb_tree_decrementPKSt18_Rb_tree_node_base", "v"},

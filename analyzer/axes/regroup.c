@@ -106,6 +106,13 @@ static bool divides_by_settings(struct regrouping * g) {
     return sp_is_at_most(g->r, small, large) && sp_is_equal(g->r, large, sp_product(g->r, small, times));
 }
 
+// A relative shift reads n rows of 2n - 1 distances as 2n - 1 rows of n.
+static bool is_relative_shift(const struct regrouping * g) {
+    sp_term rows = g->from.items[g->i].extent, distances = g->to.items[g->j].extent;
+    return !sp_is_fixed(g->r, rows) && g->from.items[g->i + 1].extent == distances &&
+           sp_is_number(g->r, sp_difference(g->r, sp_product(g->r, rows, sp_number(g->r, 2)), distances), 1);
+}
+
 static void emit_block(struct regrouping * g, struct block block) {
     bool merges = count_real(g->r, g->to.items + g->j, block.n_to, false) == 1;
     enum sp_axis_kind kind = common_kind(g->from.items + g->i, block.n_from);
@@ -155,7 +162,7 @@ struct sp_misfit sp_regroup(struct sp_reasoning * r, struct sp_run from, struct 
             if (drop_single(&g, g.from.items + g.i, block.n_from) || drop_single(&g, g.to.items + g.j, block.n_to)) {
                 continue;
             }
-            if (!misfit.exists && !divides_by_settings(&g)) {
+            if (!misfit.exists && !is_relative_shift(&g) && !divides_by_settings(&g)) {
                 misfit = (struct sp_misfit) {true, g.from.items[g.i], g.from.items[g.i + 1], g.j};
             }
         }

@@ -196,7 +196,20 @@ static struct sp_graph_tensor with_chunks_counted(struct sp_reasoning * r, const
     return counted;
 }
 
-enum reading { AS_DECLARED, GOING_BACK, JOINED, TRANSPOSED, IN_OWNER, N_READINGS };
+// A dimension that a view takes over whole needs no splitting, which the formulas of its axes may not allow.
+static bool keep_dimensions(struct sp_reasoning * r, const struct sp_graph_tensor * view, struct sp_levels * levels) {
+    struct sp_graph_tensor source = *view->sources[0];
+    bool keeps = false;
+    for (size_t i = 1; source.has_axes && i < SP_DIMS; i++) {
+        if (source.axes[i].count > 1 && view->ne[i] == source.ne[i] && view->nb[i] == source.nb[i]) {
+            source.axes[i] = (struct sp_axes) {{{source.ne[i], SP_AXIS_UNKNOWN}}, 1};
+            keeps = true;
+        }
+    }
+    return keeps && sp_levels_of(r, &source, view->block, levels);
+}
+
+enum reading { AS_DECLARED, GOING_BACK, JOINED, TRANSPOSED, IN_OWNER, KEPT_WHOLE, N_READINGS };
 
 // False where the reading does not apply.
 static bool read_as(struct sp_reasoning * r, enum reading reading, const struct sp_graph_tensor * view,
@@ -207,6 +220,8 @@ static bool read_as(struct sp_reasoning * r, enum reading reading, const struct 
         return !is_cache(source) && join_levels(r, levels);
     case TRANSPOSED:
         return !source->is_node && transpose(r, source, view, levels);
+    case KEPT_WHOLE:
+        return keep_dimensions(r, view, levels);
     case IN_OWNER:
         return steps_aside(r, view, levels);
     default:
@@ -256,9 +271,19 @@ static void follow(struct sp_reasoning * r, struct sp_graph_tensor * view, bool 
     }
 }
 
+// A picture's rows of tokens each end in a separator, but for the last.
+static bool drops_last_row(const struct sp_reasoning * r, const struct sp_graph_tensor * view) {
+    const struct sp_graph_tensor * source = view->sources[0];
+    return source->is_node && view->offset == source->offset && view->ne[0] == source->ne[0] &&
+           view->nb[1] == source->nb[1] && source->nb[2] == sp_product(r, source->nb[1], source->ne[1]) &&
+           sp_is_number(r, sp_product(r, sp_product(r, view->ne[2], view->ne[3]), source->ne[3]), 1) &&
+           !sp_is_number(r, source->ne[2], 1) &&
+           sp_is_number(r, sp_difference(r, sp_product(r, source->ne[1], source->ne[2]), view->ne[1]), 1);
+}
+
 void sp_follow_view(struct sp_reasoning * r, struct sp_graph_tensor * view) {
     bool is_packed = view->sources[0]->op && view->sources[0]->op->flow == SP_FLOW_PACKED;
-    if (sp_breaks_layout(r, view)) {
+    if (sp_breaks_layout(r, view) || drops_last_row(r, view)) {
         return;
     }
     if (is_packed) {

@@ -42,6 +42,8 @@ static bool is_proved(const struct sp_plan * plan, const char * command, double 
                                  .profile = own->profile,
                                  .arch = own->arch,
                                  .model = own->model,
+                                 .projector = own->projector,
+                                 .mmproj = own->mmproj,
                                  .arguments = command,
                                  .profiles = own->profiles,
                                  .target = own->target,

@@ -32,6 +32,11 @@ static bool check_request(const struct sp_request * request, struct sp_error * e
         return sp_fail(error, "--write-baseline needs every finding, which %s does not give%s", splitter,
                        request->changed ? "" : "; pass it to merge");
     }
+    if (!request->is_of_projectors && (request->projector || request->mmproj) &&
+        (request->shard.count || request->capture || request->certificate)) {
+        return sp_fail(error, "--shard, --capture and --certificate are for one check: check the projector apart from "
+                              "the language model");
+    }
     if (request->changed && request->shard.count) {
         return sp_fail(error,
                        "--changed and --shard do not go together; with --reuse, a shard skips what is unchanged");
@@ -236,6 +241,36 @@ static struct sp_result check(const struct sp_plan * plan, const struct sp_edits
     return result;
 }
 
+// A second check of the same tree, with a harness and a part of the baseline of its own.
+static struct sp_result add_check(const struct sp_plan * plan, const struct sp_request * request,
+                                  const struct sp_edits * edits, struct sp_result result, struct sp_error * error) {
+    struct sp_plan second;
+    if (!sp_plan_make(request, plan->recipe.cache, &second, error)) {
+        return result;
+    }
+    second.title.root = plan->title.root;
+    struct sp_result more = check(&second, edits, &(struct sp_drafts) {0}, error);
+    if (error->message || (request->changed && !result.stats.n_parts)) {
+        return more;
+    }
+    struct sp_evidence whole = sp_evidence_of(&result), part = sp_evidence_of(&more);
+    part.scope.settings.count = 0;
+    if (request->operations) {
+        part.scope.subjects.count = 0;
+    }
+    if (request->operations && part.scope.left.count) {
+        part.scope.left.count = 0;
+        SP_PUSH(&part.scope.limits, SP_REMARK(OPERATIONS_LEFT, NULL));
+    }
+    sp_evidence_merge(&whole, &part);
+    struct sp_result both = sp_result_of(result.title, &whole);
+    both.warnings = result.warnings;
+    for (size_t i = 0; i < more.warnings.count; i++) {
+        SP_PUSH(&both.warnings, more.warnings.items[i]);
+    }
+    return both;
+}
+
 // An edit to a backend matters to every graph, and not only to those that this check builds.
 static struct sp_result add_operations(const struct sp_plan * plan, const struct sp_edits * edits,
                                        struct sp_result result, struct sp_error * error) {
@@ -248,26 +283,8 @@ static struct sp_result add_operations(const struct sp_plan * plan, const struct
                                  .budget = own->budget,
                                  .gate = own->gate,
                                  .changed = own->changed};
-    struct sp_plan second;
     request.target.backends = sp_operations_changed_backends(plan, edits);
-    if (!request.target.backends || !sp_plan_make(&request, plan->recipe.cache, &second, error)) {
-        return result;
-    }
-    second.title.root = plan->title.root;
-    struct sp_result more = check(&second, edits, &(struct sp_drafts) {0}, error);
-    if (error->message || !result.stats.n_parts) {
-        return more;
-    }
-    struct sp_evidence whole = sp_evidence_of(&result), part = sp_evidence_of(&more);
-    part.scope.subjects.count = part.scope.settings.count = 0;
-    if (part.scope.left.count) {
-        part.scope.left.count = 0;
-        SP_PUSH(&part.scope.limits, SP_REMARK(OPERATIONS_LEFT, NULL));
-    }
-    sp_evidence_merge(&whole, &part);
-    struct sp_result both = sp_result_of(result.title, &whole);
-    both.warnings = result.warnings;
-    return both;
+    return request.target.backends ? add_check(plan, &request, edits, result, error) : result;
 }
 
 struct sp_result sp_check_harness(const struct sp_request * request, const char * cache, struct sp_error * error) {
@@ -275,10 +292,7 @@ struct sp_result sp_check_harness(const struct sp_request * request, const char 
     struct sp_drafts drafts;
     struct sp_edits edits = {0};
     double start = sp_seconds();
-    if (sp_asks_only_of_projectors(request)) {
-        struct sp_request own = sp_projectors_request(request, request->mmproj);
-        request = sp_duplicate(&own, 1, sizeof own);
-    }
+    request = sp_projectors_alone(request);
     if (!check_request(request, error) || !sp_drafts_open(request, cache, &drafts, error)) {
         return (struct sp_result) {0};
     }
@@ -291,6 +305,10 @@ struct sp_result sp_check_harness(const struct sp_request * request, const char 
     }
     if (request->arguments && !error->message) {
         sp_advise(&plan, &result.findings);
+    }
+    const struct sp_request * beside = error->message ? NULL : sp_projectors_beside(&plan, &edits);
+    if (beside) {
+        result = add_check(&plan, beside, &edits, result, error);
     }
     sp_drafts_close(request, &drafts, error);
     return result;

@@ -47,6 +47,9 @@ static bool choose_model(struct sp_plan * plan, struct sp_error * error) {
     if (subjects && (strchr(subjects, ',') || sp_equal(subjects, "all"))) {
         sp_strings_extend(&plan->recipe.arguments, SP_STRINGS("--among", "true"));
     }
+    if (request->projector || request->mmproj) {
+        sp_strings_extend(&plan->recipe.arguments, SP_STRINGS("--with-projector", "true"));
+    }
     bool is_usable =
         request->model || !is_here ||
         sp_model_plan_use(&plan->model, invocation->model, request, &plan->config, &plan->recipe.arguments, error);

@@ -18,11 +18,13 @@
 struct sp_invocation {
     struct sp_strings variables, words; // without the program's name
     // The rest is the program's own answer.
-    const char * model;          // may be NULL
-    bool downloads;              // its model
-    const char * backends;       // NULL if it leaves them open
-    struct sp_bindings resolved; // the parameters that it decides
-    bool samples;                // in the graph
+    const char * model;              // may be NULL
+    bool downloads;                  // its model
+    const char * backends;           // NULL if it leaves them open
+    struct sp_bindings resolved;     // the parameters that it decides
+    const char * mmproj;             // NULL if it names none that is here
+    struct sp_bindings of_projector; // the parameters that it decides in the check of one
+    bool samples;                    // in the graph
 };
 
 // Which model a command line names.

@@ -1,9 +1,10 @@
-// llama.cpp's projectors are a check of their own, beside the language model's or in its place.
+// The check of llama.cpp's projectors, which stands alone or beside that of the language model.
 #pragma once
 
-#include "analyzer/plan/request.h"
+#include "analyzer/plan/plan.h"
+#include "analyzer/source/edits.h"
 
-// Whether the request is about projectors and nothing else.
-bool sp_asks_only_of_projectors(const struct sp_request * request);
-// The request for that check, in which `arch` names the projectors and `model` their file. `file` may be NULL.
-struct sp_request sp_projectors_request(const struct sp_request * request, const char * file);
+// The request itself, unless it asks about projectors alone.
+const struct sp_request * sp_projectors_alone(const struct sp_request * request);
+// NULL if the plan, its command line and the edits concern no projector.
+const struct sp_request * sp_projectors_beside(const struct sp_plan * plan, const struct sp_edits * edits);

@@ -2,48 +2,24 @@
 
 #include "analyzer/source/lines.h"
 #include "base/file.h"
+#include "profiles/holders.h"
 
 #include <ctype.h>
 #include <dirent.h>
 #include <stdint.h>
 #include <string.h>
 
-static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 static const char constant_prefix[] = "LLM_ARCH_";
-
-// A model's class, a base that several share, or a file that defines some.
-struct holder {
-    struct sp_strings defines, mentions;
-    const char * file; // NULL for a class
-};
-
-struct holders SP_LIST(struct holder);
-
-// Those that start with `prefix` and are followed by `next`.
-static void add_words(const char * text, const char * prefix, const char * next, struct sp_strings * words) {
-    for (const char * at = strstr(text, prefix); at; at = strstr(at + 1, prefix)) {
-        size_t length = strspn(at, letters);
-        if ((at == text || !strchr(letters, at[-1])) && sp_starts_with(at + length, next)) {
-            sp_strings_add_once(words, sp_format("%.*s", (int) length, at));
-        }
-    }
-}
+static const struct sp_strings class_prefixes = {.items = (const char *[]) {"llama_model_", "llm_build_"}, .count = 2};
 
 static void add_classes(const char * text, const char * next, struct sp_strings * classes) {
-    add_words(text, "llama_model_", next, classes);
-    add_words(text, "llm_build_", next, classes);
-}
-
-static bool overlap(const struct sp_strings * a, const struct sp_strings * b) {
-    bool found = false;
-    for (size_t i = 0; !found && i < a->count; i++) {
-        found = sp_strings_contain(b, a->items[i]);
+    for (size_t i = 0; i < class_prefixes.count; i++) {
+        sp_words_add(text, class_prefixes.items[i], next, classes);
     }
-    return found;
 }
 
-static struct holder read_model_file(const char * file) {
-    struct holder holder = {.file = file};
+static struct sp_holder read_model_file(const char * file) {
+    struct sp_holder holder = {.file = file};
     const struct sp_strings * lines = sp_lines_of(file);
     for (size_t i = 0; i < lines->count; i++) {
         const char * code = sp_format(
@@ -59,12 +35,12 @@ static struct holder read_model_file(const char * file) {
     return holder;
 }
 
-static struct holders read_holders(const char * root) {
-    struct holders holders = {0};
+static struct sp_holders read_holders(const char * root) {
+    struct sp_holders holders = {0};
     const struct sp_strings * lines = sp_lines_of(sp_format("%s/src/models/models.h", root));
     for (size_t i = 0; i < lines->count; i++) {
         if (sp_starts_with(lines->items[i], "struct ")) {
-            SP_PUSH(&holders, (struct holder) {0});
+            SP_PUSH(&holders, (struct sp_holder) {0});
             add_classes(sp_format("%.*s", (int) strcspn(lines->items[i], ":"), lines->items[i]), "",
                         &holders.items[holders.count - 1].defines);
         }
@@ -81,18 +57,18 @@ static struct holders read_holders(const char * root) {
     return holders;
 }
 
-static struct holders holders_of(const char * root) {
-    static struct holders holders; // a check is about one tree
+static struct sp_holders holders_of(const char * root) {
+    static struct sp_holders holders; // a check is about one tree
     holders = holders.count ? holders : read_holders(root);
     return holders;
 }
 
 static void add_users(const char * root, struct sp_strings * classes) {
-    struct holders holders = holders_of(root);
+    struct sp_holders holders = holders_of(root);
     for (size_t before = 0; before < classes->count;) {
         before = classes->count;
-        for (const struct holder * holder = holders.items; holder < holders.items + holders.count; holder++) {
-            for (size_t i = 0; i < holder->defines.count && overlap(&holder->mentions, classes); i++) {
+        for (const struct sp_holder * holder = holders.items; holder < holders.items + holders.count; holder++) {
+            for (size_t i = 0; i < holder->defines.count && sp_words_overlap(&holder->mentions, classes); i++) {
                 sp_strings_add_once(classes, holder->defines.items[i]);
             }
         }
@@ -100,75 +76,35 @@ static void add_users(const char * root, struct sp_strings * classes) {
 }
 
 static void add_used(const char * root, struct sp_strings * classes) {
-    struct holders holders = holders_of(root);
+    struct sp_holders holders = holders_of(root);
     for (size_t before = 0; before < classes->count;) {
         before = classes->count;
-        for (const struct holder * holder = holders.items; holder < holders.items + holders.count; holder++) {
-            for (size_t i = 0; i < holder->mentions.count && overlap(&holder->defines, classes); i++) {
+        for (const struct sp_holder * holder = holders.items; holder < holders.items + holders.count; holder++) {
+            for (size_t i = 0; i < holder->mentions.count && sp_words_overlap(&holder->defines, classes); i++) {
                 sp_strings_add_once(classes, holder->mentions.items[i]);
             }
         }
     }
 }
 
-// Each holder defines the cases of a switch in llama-model.cpp, and mentions the classes that are made under them.
-static struct holders read_cases(const char * root) {
-    const struct sp_strings * lines = sp_lines_of(sp_format("%s/src/llama-model.cpp", root));
-    struct holders cases = {0};
-    bool follows_case = false;
-    for (size_t i = 0; i < lines->count; i++) {
-        const char * line = lines->items[i];
-        bool is_case = strstr(line, "case LLM_ARCH_");
-        if (!cases.count || (is_case && !follows_case)) {
-            SP_PUSH(&cases, (struct holder) {0});
-        }
-        follows_case = is_case;
-        add_words(is_case ? line : "", constant_prefix, "", &cases.items[cases.count - 1].defines);
-        add_classes(strstr(line, "new ") || strstr(line, "make_unique") ? line : "", "",
-                    &cases.items[cases.count - 1].mentions);
-    }
-    return cases;
+static struct sp_holders read_cases(const char * root) {
+    return sp_holders_of_cases(sp_format("%s/src/llama-model.cpp", root), constant_prefix, &class_prefixes);
 }
 
-// Each defines a constant, and mentions its name: the rows `{ LLM_ARCH_X, "x" }` of llama-arch.cpp.
-static struct holders read_names(const char * root) {
-    const struct sp_strings * lines = sp_lines_of(sp_format("%s/src/llama-arch.cpp", root));
-    struct holders rows = {0};
-    for (size_t i = 0; i < lines->count; i++) {
-        struct holder row = {0};
-        const char * quote = strchr(lines->items[i], '"');
-        add_words(quote ? lines->items[i] : "", constant_prefix, ",", &row.defines);
-        if (quote && row.defines.count) {
-            SP_PUSH(&row.mentions, sp_format("%.*s", (int) strcspn(quote + 1, "\""), quote + 1));
-            SP_PUSH(&rows, row);
-        }
-    }
-    return rows;
-}
-
-enum direction { TO_MENTIONS, TO_DEFINITIONS };
-
-static void follow(struct holders holders, enum direction direction, const struct sp_strings * from,
-                   struct sp_strings * to) {
-    for (const struct holder * holder = holders.items; holder < holders.items + holders.count; holder++) {
-        const struct sp_strings *near = direction == TO_MENTIONS ? &holder->defines : &holder->mentions,
-                                *far = direction == TO_MENTIONS ? &holder->mentions : &holder->defines;
-        for (size_t i = 0; i < far->count && overlap(near, from); i++) {
-            sp_strings_add_once(to, far->items[i]);
-        }
-    }
+static struct sp_holders read_names(const char * root) {
+    return sp_holders_of_names(sp_format("%s/src/llama-arch.cpp", root), constant_prefix);
 }
 
 struct sp_strings sp_llama_files_of_others(const char * root, const struct sp_strings * names) {
     struct sp_strings constants = {0}, classes = {0}, files = {0};
-    follow(read_names(root), TO_DEFINITIONS, names, &constants);
-    follow(read_cases(root), TO_MENTIONS, &constants, &classes);
+    sp_holders_follow(read_names(root), SP_TO_DEFINITIONS, names, &constants);
+    sp_holders_follow(read_cases(root), SP_TO_MENTIONS, &constants, &classes);
     add_used(root, &classes);
-    struct holders holders = holders_of(root);
+    struct sp_holders holders = holders_of(root);
     size_t n_files = 0;
-    for (const struct holder * holder = holders.items; holder < holders.items + holders.count; holder++) {
+    for (const struct sp_holder * holder = holders.items; holder < holders.items + holders.count; holder++) {
         n_files += holder->file != NULL;
-        if (holder->file && holder->defines.count && !overlap(&holder->defines, &classes)) {
+        if (holder->file && holder->defines.count && !sp_words_overlap(&holder->defines, &classes)) {
             SP_PUSH(&files, holder->file);
         }
     }
@@ -190,16 +126,16 @@ bool sp_llama_architectures_of(const char * root, const char * file, struct sp_s
     }
     struct sp_strings classes = read_model_file(file).defines, constants = {0};
     add_users(root, &classes);
-    follow(read_cases(root), TO_DEFINITIONS, &classes, &constants);
-    follow(read_names(root), TO_MENTIONS, &constants, names);
+    sp_holders_follow(read_cases(root), SP_TO_DEFINITIONS, &classes, &constants);
+    sp_holders_follow(read_names(root), SP_TO_MENTIONS, &constants, names);
     return constants.count > 0;
 }
 
 struct sp_strings sp_llama_architectures_named(const char * root, const char * patch) {
     struct sp_strings classes = {0}, constants = {0}, names = {0};
-    add_words(patch, constant_prefix, "", &constants);
+    sp_words_add(patch, constant_prefix, "", &constants);
     add_classes(patch, "", &classes);
-    follow(read_cases(root), TO_DEFINITIONS, &classes, &constants);
-    follow(read_names(root), TO_MENTIONS, &constants, &names);
+    sp_holders_follow(read_cases(root), SP_TO_DEFINITIONS, &classes, &constants);
+    sp_holders_follow(read_names(root), SP_TO_MENTIONS, &constants, &names);
     return names;
 }

@@ -124,11 +124,20 @@ bool sp_llama_read_answer(const char * output, struct sp_invocation * invocation
                        : sp_fail(error, "with this command line llama-server ends before it loads a model");
     }
     invocation->model = sp_bindings_get(&told, "model");
+    invocation->mmproj = sp_bindings_get(&told, "mmproj");
+    const char * flash_attn = sp_bindings_get(&told, "flash_attn");
+    sp_bindings_set(&invocation->of_projector, "n_batch", sp_bindings_get(&told, "n_batch"));
+    if (flash_attn && !sp_equal(flash_attn, "auto")) {
+        sp_bindings_set(&invocation->of_projector, "flash_attn", flash_attn);
+    }
     invocation->downloads = sp_bindings_get(&told, "download");
     invocation->samples = sp_bindings_get(&told, "samples");
     invocation->backends = backends_of(sp_bindings_get(&told, "backend"), error);
     for (size_t i = 0; i < told.count; i++) {
-        if (!sp_strings_contain(SP_STRINGS("model", "download", "samples", "backend"), told.items[i].name)) {
+        if (sp_starts_with(told.items[i].name, "image_")) {
+            SP_PUSH(&invocation->of_projector, told.items[i]);
+        } else if (!sp_strings_contain(SP_STRINGS("model", "mmproj", "download", "samples", "backend"),
+                                       told.items[i].name)) {
             SP_PUSH(&invocation->resolved, told.items[i]);
         }
     }

@@ -5,21 +5,23 @@ assume:
   - functions: [clip_log_internal, mtmd_helper_logger::log, ggml_log_internal]
     results: independent
     reason: logging writes only text, which decides nothing, and does not abort
+  - functions: ["*log_mel_spectrogram_worker_thread", "mtmd_audio_preprocessor_*::worker_thread"]
+    results: data
+    reason: &data >-
+      the loops over pixels, samples and a graph's inputs, which are followed at a few sizes, write only data that
+      decides nothing, and do not abort at other sizes
   - functions: ["img_tool::*", "clip_image_*::*", "normalize_image*", "mtmd_*_preprocessor*::*", "clip_image_preprocess",
                 "*log_mel_spectrogram", "*preprocess_audio", "mtmd_bitmap*", "clip_encode*", "clip_image_batch_encode*",
                 "clip_build_img_from_pixels", "mtmd_tokenizer::add_media", std::__copy_move_a2, std::uninitialized_copy,
                 std::__relocate_a_1]
     scope: loops
     results: data
-    reason: &data >-
-      the loops over pixels, samples and a graph's inputs, which are followed at a few sizes, write only data that
-      decides nothing, and do not abort at other sizes
+    reason: *data
   - functions: ["_ZSt27__uninitialized_default_n_aIP[a-jlmstxy]m*", "_ZSt24__uninitialized_fill_n_aIP[a-jlmstxy]m*",
                 "_ZSt9__fill_a1IP[fh]*"]
     scope: fill
     results: data
     reason: *data
-  - {functions: ["*log_mel_spectrogram_worker_thread"], results: data, reason: *data}
 
 cuts:
   # device.cpp
@@ -40,3 +42,5 @@ cuts:
     shortcut: sp_mtmd_choose_grid
     reason: &any_grid the best resolution for a picture is one of the model's candidates, each of which is checked
   - {functions: [llava_uhd::select_best_resolution], shortcut: sp_mtmd_choose_grid_of, reason: *any_grid}
+  - {functions: ["mtmd_image_preprocessor_*::find_closest_aspect_ratio"], shortcut: sp_mtmd_choose_ratio, reason: *any_grid}
+  - {functions: [mtmd_image_preprocessor_llava_uhd::get_best_grid], shortcut: sp_mtmd_choose_slices, reason: *any_grid}

@@ -39,7 +39,8 @@ models:
     tensors: {"v.blk.{0,1}.ffn_gate.weight": 192x320, "v.blk.{0,1}.ln{1,2}.bias": absent}
   - projector: [qwen2vl_merger, qwen2.5vl_merger, qwen2.5o, qwen3vl_merger, glm4v, paddleocr, hunyuanvl]
     keys: {text.mrope: true}
-  - {projector: [minimax_m3, muse-glimmer], keys: {appends_inputs: true}}
+  # Their inputs grow an element at a time, or past any memory.
+  - {projector: [minimax_m3, muse-glimmer, youtuvl, mimo_audio], keys: {ends_at_graph: true}}
 
   # LLaVA and its kin
   - projector: [mlp, ldp, ldpv2]
@@ -86,7 +87,7 @@ models:
     keys: {vision.image_size: 448}
     tensors: {v.position_embd.weight: f32 192x4900}
   - projector: [resampler]
-    keys: {minicpmv_version: 3}
+    keys: {minicpmv_version: i32 3}
     tensors:
       resampler.pos_embed_k: f32 256x4900
       resampler.query: f32 256x64
@@ -286,17 +287,30 @@ models:
   - projector: [ultravox, qwen2a, glma, voxtral, meralion, musicflamingo, mimo_audio]
     tensors: {a.conv1d.1.weight: 3x128x192, a.conv1d.2.weight: 3x192x192, "a.conv1d.{1,2}.bias": f32 1x192,
               a.position_embd.weight: f32 192x1500, mm.a.mlp.1.weight: 768x224, mm.a.mlp.2.weight: 224x160}
-  - {projector: [voxtral, glma], keys: {audio.projector.stack_factor: 4}}
+  # Stacking rounds up with GGML_PAD, which is right for powers of two alone, so the result turns on Whisper's true width.
+  - projector: [ultravox, voxtral, glma, meralion]
+    keys: {audio.embedding_length: 1280, audio.attention.head_count: 20, audio.projector.stack_factor: 4}
+    tensors:
+      "a.blk.{0,1,2}.attn_{q,k,v,out}.weight": 1280x1280
+      "a.blk.{0,1,2}.{attn_q,attn_v,attn_out,ffn_down}.bias": 1280
+      "a.{blk.0.ln1,blk.0.ln2,blk.1.ln1,blk.1.ln2,blk.2.ln1,blk.2.ln2,post_ln}.{weight,bias}": 1280
+      "a.blk.{0,1,2}.ffn_up.weight": 1280x320
+      "a.blk.{0,1,2}.ffn_down.weight": 320x1280
+      a.conv1d.1.weight: 3x128x1280
+      a.conv1d.2.weight: 3x1280x1280
+      "a.conv1d.{1,2}.bias": f32 1x1280
+      a.position_embd.weight: f32 1280x1500
+      mm.a.mlp.1.weight: 5120x224
   - projector: [ultravox]
     keys: {audio.projector.stack_factor: 8}
-    tensors: {mm.a.norm_pre.weight: 1536, mm.a.mlp.1.weight: 1536x448, mm.a.norm_mid.weight: 224}
+    tensors: {mm.a.norm_pre.weight: 10240, mm.a.mlp.1.weight: 10240x448, mm.a.norm_mid.weight: 224}
   - {projector: [qwen2a], tensors: {mm.a.fc.weight: 192x160, mm.a.fc.bias: 160}}
-  - {projector: [glma], tensors: {"mm.a.norm_pre.{weight,bias}": 192, mm.a.mlp.1.bias: 224, "{mm.a.mlp.2.bias,v.boi,v.eoi}": 160}}
+  - {projector: [glma], tensors: {"mm.a.norm_pre.{weight,bias}": 1280, mm.a.mlp.1.bias: 224, "{mm.a.mlp.2.bias,v.boi,v.eoi}": 160}}
   - projector: [musicflamingo, qwen3a]
     tensors: {mm.a.mlp.1.weight: 192x224, mm.a.mlp.1.bias: 224, mm.a.mlp.2.weight: 224x160, mm.a.mlp.2.bias: 160}
   - projector: [meralion]
     keys: {audio.projector.stack_factor: 15}
-    tensors: {"mm.a.norm_pre.{weight,bias}": 2880, mm.a.mlp.0.weight: 2880x224, mm.a.mlp.0.bias: 224,
+    tensors: {"mm.a.norm_pre.{weight,bias}": 19200, mm.a.mlp.0.weight: 19200x224, mm.a.mlp.0.bias: 224,
               "mm.a.mlp.{1,2}.weight": 224x352, "mm.a.mlp.{1,2}.bias": 352, mm.a.mlp.3.weight: 352x160, mm.a.mlp.3.bias: 160}
   - projector: [qwen3a]
     tensors: {a.conv2d.1.weight: 3x3x1x32, "a.conv2d.{2,3}.weight": 3x3x32x32, "a.conv2d.{1,2,3}.bias": 32,

@@ -76,6 +76,10 @@ void set_list(gguf_context * header, const char * key, std::vector<std::string> 
 }
 
 void set_value(gguf_context * header, const char * key, const std::string & text) {
+    if (starts_with(text, "i32 ")) {
+        gguf_set_val_i32(header, key, std::stoi(text.substr(text.find(' '))));
+        return;
+    }
     switch (type_of(text)) {
     case GGUF_TYPE_BOOL:
         gguf_set_val_bool(header, key, text == "true");

@@ -134,8 +134,13 @@ extern "C" void sp_llama_keep_offline() {
     tell(is_download(params.model) ? "download" : "model", is_download(params.model) ? "true" : params.model.path);
     params.model = {};
     params.model.path = model_path;
-    if (is_download(params.mmproj) || !params.mmproj.path.empty()) {
-        server.unchecked = "the projector of --mmproj is not checked";
+    const bool has_projector = !is_download(params.mmproj) && access(params.mmproj.path.c_str(), R_OK) == 0;
+    tell("mmproj", has_projector ? params.mmproj.path : "");
+    IF_PRESENT(params, tell("image_min_tokens", std::to_string(std::max(it.image_min_tokens, 0))));
+    IF_PRESENT(params, tell("image_max_tokens", std::to_string(std::max(it.image_max_tokens, 0))));
+    if (!has_projector && (is_download(params.mmproj) || !params.mmproj.path.empty()) &&
+        argument_after("--with-projector").empty()) {
+        server.unchecked = "the projector is not on this machine; name its type with --projector";
     }
     params.mmproj = {};
     IF_PRESENT(params, use_local_draft(it.speculative.model));

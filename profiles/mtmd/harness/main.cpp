@@ -27,9 +27,12 @@ mtmd_context_params ask_options() {
 
 // Loops over a size with no formula are much quicker.
 mtmd_bitmap * ask_input(bool is_picture, bool is_whole) {
-    const auto ask = [&](const char * name, int64_t most) { return is_whole ? pinned(ask_count(name, 1, most)) : ask_count(name, 1, most); };
+    const auto ask = [&](const char * name, int64_t most) {
+        return is_whole ? pinned(ask_count(name, 1, most)) : ask_count(name, 1, most);
+    };
     if (!is_picture) {
-        return mtmd_bitmap_init_from_audio(ask("n_samples", most_samples), static_cast<const float *>(untouched_memory()));
+        return mtmd_bitmap_init_from_audio(ask("n_samples", most_samples),
+                                           static_cast<const float *>(untouched_memory()));
     }
     const uint32_t width = ask("width", longest_side), height = ask("height", longest_side);
     return mtmd_bitmap_init(width, height, static_cast<const unsigned char *>(untouched_memory()));
@@ -82,7 +85,7 @@ int main(int argc, char ** argv) {
         has_both ? choose_label("medium", {"picture", "sound"}) == "picture" : mtmd_support_vision(context);
     const uint32_t n_inputs = pinned(ask_count("n_inputs", 1, 2));
     only_if(is_picture || n_inputs == 1);
-    encode_as_far_as(is_whole ? reach::inputs : file.appends_inputs ? reach::graph : reach::sizes);
+    encode_as_far_as(is_whole ? reach::inputs : file.ends_at_graph ? reach::graph : reach::sizes);
     is_whole ? sp_guard_allocations() : try_every_grid();
 
     const std::vector<const mtmd_input_chunk *> chunks = tokenize(context, ask_input(is_picture, is_whole), n_inputs);

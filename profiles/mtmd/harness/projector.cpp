@@ -138,7 +138,7 @@ projector make_projector() {
     } catch (const std::exception & problem) {
         sp_bad_input(problem.what());
     }
-    projector made = {file.path(), described.keys.count("text.mrope") > 0, described.keys.count("appends_inputs") > 0,
+    projector made = {file.path(), described.keys.count("text.mrope") > 0, described.keys.count("ends_at_graph") > 0,
                       0};
     for (int64_t i = 0; i < gguf_get_n_tensors(header); i++) {
         made.n_deepstack += any_matches("v.deepstack.*.fc1.weight", {gguf_get_tensor_name(header, i)});

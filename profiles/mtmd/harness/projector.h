@@ -5,9 +5,9 @@
 
 struct projector {
     std::string path;
-    bool has_mrope;      // in its language model
-    bool appends_inputs; // to lists, one element at a time
-    int n_deepstack;     // layers whose output follows each token's embedding
+    bool has_mrope;     // in its language model
+    bool ends_at_graph; // its inputs are too costly to follow at every size
+    int n_deepstack;    // layers whose output follows each token's embedding
 };
 
 projector make_projector();
