@@ -179,7 +179,7 @@ static void search_finds_a_point_exactly_if_there_is_one(void ** state) {
         assert_true(!any || inside[((point.values[2] - lowest[2]) * SIDE + point.values[1] - lowest[1]) * SIDE +
                                    point.values[0] - lowest[0]]);
         // The search seldom gets as far as Z3 in so small a box.
-        struct sp_question question = {&literals, 0, 1000000, searcher.deadline};
+        struct sp_question question = {&literals, 0, 1000000, searcher.deadline, NULL};
         enum sp_answer answer = trial % 4 ? SP_ANSWER_STALLED : sp_solver_ask(&searcher.solver, &question, &point);
         assert_int_not_equal(answer, any ? SP_ANSWER_NONE : SP_ANSWER_FOUND);
         assert_true(answer != SP_ANSWER_FOUND || sp_literals_hold(&evaluator, &literals, &point));
