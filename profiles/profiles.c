@@ -13,5 +13,6 @@ const struct sp_profile sp_profiles[] = {
     {"profiles/mtmd", .files = sp_profile_files, .architectures_of = sp_mtmd_projectors_of,
      .architectures_named = sp_mtmd_projectors_named, .uses_shared = true, .is_for_projectors = true},
     {"profiles/whisper_cpp", .files = sp_profile_files},
+    {"profiles/stable_diffusion", .files = sp_profile_files, .uses_shared = true},
     {0},
 };

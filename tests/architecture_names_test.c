@@ -1,6 +1,7 @@
 // Which architectures a change to a tree like llama.cpp's is taken to be about.
 #include "base/file.h"
 #include "profiles/llama_cpp/architectures.h"
+#include "profiles/mtmd/projectors.h"
 #include "tests/testing.h"
 
 #include <string.h>
@@ -23,6 +24,14 @@ static const char * const tree[][2] = {
     {"models/shared.cpp", "ggml_tensor * llm_build_shared::layer() {\n}\n"},
     {"models/old.cpp", "template <bool iswa>\nllm_build_old<iswa>::llm_build_old() {\n}\n"},
     {"models/helpers.cpp", "int round_up(int n) {\n}\n"},
+    {"../tools/mtmd/clip-impl.h",
+     "{ PROJECTOR_TYPE_A, \"a\" },\n{ PROJECTOR_TYPE_B, \"b\"},\n{ PROJECTOR_TYPE_C, \"c\" },\n"},
+    {"../tools/mtmd/clip.cpp", "case PROJECTOR_TYPE_A:\n    builder = std::make_unique<clip_graph_base>(ctx);\n"
+                               "case PROJECTOR_TYPE_B:\n    builder = std::make_unique<clip_graph_heir>(ctx);\n"
+                               "case PROJECTOR_TYPE_C:\n    builder = std::make_unique<clip_graph_other>(ctx);\n"},
+    {"../tools/mtmd/models/models.h",
+     "struct clip_graph_base : clip_graph {\nstruct clip_graph_heir : clip_graph_base {\n"},
+    {"../tools/mtmd/models/base.cpp", "ggml_cgraph * clip_graph_base::build() {\n}\n"},
 };
 
 static const char * root;
@@ -32,6 +41,7 @@ static int write_tree(void ** state) {
     struct sp_error error = {0};
     root = getenv("TEST_TMPDIR");
     sp_directory_make(sp_format("%s/src/models", root), &error);
+    sp_directory_make(sp_format("%s/tools/mtmd/models", root), &error);
     for (size_t i = 0; i < SP_COUNT(tree); i++) {
         sp_file_write(sp_format("%s/src/%s", root, tree[i][0]), tree[i][1], strlen(tree[i][1]), &error);
     }
@@ -66,9 +76,19 @@ static void a_patch_names_them_by_constant_or_by_class(void ** state) {
     assert_string_equal(sp_strings_join(&names, " "), "one-b heir");
 }
 
+static void a_projector_is_known_by_its_file_or_its_constant(void ** state) {
+    (void) state;
+    struct sp_strings names = {0}, named = sp_mtmd_projectors_named(root, "+    case PROJECTOR_TYPE_C:");
+    assert_false(sp_mtmd_projectors_of(root, sp_format("%s/tools/mtmd/clip.cpp", root), &names));
+    assert_true(sp_mtmd_projectors_of(root, sp_format("%s/tools/mtmd/models/base.cpp", root), &names));
+    assert_string_equal(sp_strings_join(&names, " "), "a b");
+    assert_string_equal(sp_strings_join(&named, " "), "c");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_model_file_means_its_own_and_those_that_build_on_it),
                                        cmocka_unit_test(any_other_file_may_matter_to_all),
+                                       cmocka_unit_test(a_projector_is_known_by_its_file_or_its_constant),
                                        cmocka_unit_test(a_patch_names_them_by_constant_or_by_class)};
     return cmocka_run_group_tests(tests, write_tree, NULL);
 }

@@ -53,6 +53,26 @@ class Cuts(ProgramTest):
         self.configure("  - {functions: [count_used], shortcut: count_when_large, reason: r}\n" + CUTS.splitlines(True)[1] + SKIP)
         self.assertEqual([f["condition"] for f in self.check(verdict="failed")["findings"]], ["n >= 5001"])
 
+    def test_a_cut_reaches_the_harness_itself_and_may_return_a_structure(self):
+        code = """struct sizes { int64_t of[4]; };
+            static struct sizes measure(int64_t n) { abort(); }
+            struct sizes guess(int64_t n) { return (struct sizes) {{1, 2, 3, n}}; }"""
+        harness = self.harness('int64_t n = sp_range("n", 1, 99); return multiply(measure(n).of[3], n < 50 ? n : 1);', code)
+        self.write(".shapeproof.yaml", f"version: 1\nharness: {harness}\ncuts: [{{functions: [measure], instead: guess, reason: r}}]")
+        self.assertEqual([(f["rule"], f["condition"]) for f in self.check(verdict="failed")["findings"]], [("mul-mat-inner", "n >= 50")])
+
+    def test_what_matches_nothing_is_an_error_unless_it_is_optional(self):
+        for entry, cause in [("  - {functions: [padd], before: note_padding%s}", "the cut for padd matches no function"),
+                             ("assume: [{functions: [lgo], reason: r%s}]", "the assumption for lgo matches no function")]:
+            self.configure(CUTS + SKIP + entry % "")
+            self.assert_error(cause)
+            self.configure(CUTS + SKIP + entry % ", optional: true")
+            self.check("--set", "n=5", verdict="proved")
+
+    def test_a_link_error_names_the_source_that_was_left_out(self):
+        self.configure(CUTS + SKIP + "exclude: [project.cpp]")
+        self.assert_error("leaves out project.cpp")
+
     def test_mistakes(self):
         for cause, cut in [(":5: a cut needs 'functions'", "{functions: [pad]}"), ("a cut needs", "{functions: [pad], before: a, after: b}"),
                            ("a cut needs", "{functions: [pad], before: 'f(); g'}"), ("needs a 'reason'", "{functions: [pad], instead: skip}"),

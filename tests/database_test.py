@@ -57,7 +57,7 @@ class Database(ProgramTest):
     def test_stale_and_broken_databases(self):
         words = self.project()
         self.database("gcc -c ../src/tool.c")
-        self.assert_error("the compile database is stale", *words)
+        self.assert_error("no file that is compiled defines width", *words)
         self.database("gcc -c ../src/gone.c")
         self.assert_error("is stale: it lists", *words)
         self.database()

@@ -68,7 +68,7 @@ class Allocations(Faults):
         self.assertEqual(self.check(self.harness(body), verdict="proved")["stats"]["regions"], 1)
 
     def test_a_size_with_no_formula(self):
-        body = 'int64_t n = sp_range("n", 1, 9); char * p = malloc(100.0 / n); p[11] = 1; return multiply(n, n);'
+        body = 'int64_t n = sp_range("n", 1, 9); char * p = malloc(__builtin_exp(4.6 - __builtin_log(n))); p[11] = 1; return multiply(n, n);'
         self.assertEqual(self.findings(body, "", "--audit=0"), [("crash", "n >= 9")])
 
     def test_a_buffer_that_ggml_fills(self):

@@ -77,6 +77,18 @@ class Meaning(ProgramTest):
         self.assertEqual(self.findings(cut % "x->nb[3]", chunks), [])
         self.assert_finds("view-axes", "n_seqs > 1 && n_tokens % 64 != 0", cut % "n_tokens * x->nb[1]", chunks)
 
+    def test_the_last_separator_may_be_dropped(self):
+        rows = PROJECTED + "x = ggml_concat(ctx, x, F32(96, 1, n_seqs), 1);"
+        flat = "ggml_cont(ctx, ggml_view_2d(ctx, x, 96, %s, x->nb[1], 0))"
+        self.assertEqual(self.findings(flat % "(n_tokens + 1) * n_seqs - 1", rows), [])
+        self.assert_finds("view-axes", "n_seqs > 1", flat % "n_tokens * n_seqs", rows)
+
+    def test_a_relative_shift_may_turn_its_rows(self):
+        scores = "struct ggml_tensor * x = ggml_mul_mat(ctx, F32(16, n_tokens), F32(16, %s));"
+        turned = "ggml_cont_2d(ctx, x, x->ne[1], x->ne[0])"
+        self.assertEqual(self.findings(turned, scores % "2 * n_tokens - 1"), [])
+        self.assertEqual([f["rule"] for f in self.findings(turned, scores % "2 * n_tokens + 3")], ["reshape-axes"])
+
     def test_a_part_that_is_taken_twice_leaves_another_unread(self):
         part = "ggml_view_3d(ctx, x, 48, n_tokens, n_seqs, x->nb[1], x->nb[2], %d)"
         finding = self.assert_finds("unread-channels", "n_tokens > 0", f"ggml_mul(ctx, {part % 0}, {part % 0})")

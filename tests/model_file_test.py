@@ -6,7 +6,8 @@ from model import write_model
 from program import ROOT, TOOLCHAIN, ProgramTest
 
 HARNESS = ROOT / "profiles/llama_cpp/harness"
-COPIER = """#include "real_model.h"
+COPIER = """#include "attempt.h"
+#include "real_model.h"
 #include "../../shared/sparse_file.h"
 #include <llama.h>
 #include <cstdio>

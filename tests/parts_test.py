@@ -112,7 +112,7 @@ class Changed(Project):
 
     def test_what_the_budget_cuts_short_is_named_and_is_no_proof(self):
         self.commit()
-        self.edit("src/widths.c", "n > LIMIT", "n * 0.5 < 0")
+        self.edit("src/widths.c", "n > LIMIT", "__builtin_cbrt(n) < 0")
         words = ["--changed", "--set=n=1..100000000", "--arch=two"]
         self.check(*words, "--timeout=0.1", verdict="unknown")
         report = self.check(*words, "--budget=2", verdict="passed")

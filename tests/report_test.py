@@ -61,9 +61,9 @@ class Reports(ProgramTest):
         self.check(self.harness(body), verdict="proved")
 
     def test_unknown_names_the_line_that_pins(self):
-        body = 'int64_t n = sp_range("n", 1, 1LL << 40);\nif (n * 0.5 < 0) abort();\nreturn multiply(n, n);'
+        body = 'int64_t n = sp_range("n", 1, 1LL << 40);\nif (__builtin_cbrt(n) < 0) abort();\nreturn multiply(n, n);'
         report = self.check(self.harness(body), "--timeout", "1", verdict="unknown")
-        self.assertEqual(report["undecided"][0]["line"], line_with(self.folder / "h.c", "0.5"))
+        self.assertEqual(report["undecided"][0]["line"], line_with(self.folder / "h.c", "cbrt"))
         self.assertIn("floating point", report["undecided"][0]["reason"])
         self.assertIn("assume", report["undecided"][0]["hint"])
 

@@ -1,9 +1,11 @@
 // What a backend's summaries say of the nodes of one record.
 #include "analyzer/amend/pass.h"
+
 #include "base/process.h"
 #include "base/random.h"
 #include "rules/backend.h"
 #include "runtime/ggml/words.h"
+#include <string.h>
 
 sp_term sp_pass_term(struct sp_pass * pass, struct sp_recorded_number number) {
     return number.term ? pass->import.terms[number.term] : sp_term_constant(&pass->tracing->space.terms, number.value);
@@ -111,7 +113,9 @@ void sp_pass_note_untraced(struct sp_pass * pass, const char * title, enum sp_ba
 struct sp_answer_of_backend sp_pass_ask(struct sp_pass * pass, struct sp_known * known, const char * title,
                                         const struct sp_stack * stack, enum sp_backend_id backend) {
     struct sp_tracing * tracing = pass->tracing;
-    struct sp_instance * instance = known && known->has_kind ? &known->instances[backend] : NULL;
+    bool is_custom =
+        backend == SP_BACKEND_cpu && strstr(title, "CUSTOM"); // its address means nothing in another process
+    struct sp_instance * instance = known && known->has_kind && !is_custom ? &known->instances[backend] : NULL;
     if (instance && !instance->summary) {
         const struct sp_summary * summary =
             sp_summary_of(&tracing->summaries, backend, &known->kind, title, pass->deadline - sp_seconds());
@@ -120,9 +124,10 @@ struct sp_answer_of_backend sp_pass_ask(struct sp_pass * pass, struct sp_known *
     struct sp_answer_of_backend answer = instance ? apply(pass, instance, stack) : (struct sp_answer_of_backend) {0};
     if (!answer.is_known) {
         sp_pass_note_untraced(pass, title, backend, instance ? instance->summary->place : (struct sp_place) {0},
-                              instance ? instance->summary->reason
-                              : known  ? "a number in the node has no formula, or no bounds"
-                                       : tracing->reason);
+                              instance    ? instance->summary->reason
+                              : is_custom ? "its kernel is a function of the program's own"
+                              : known     ? "a number in the node has no formula, or no bounds"
+                                          : tracing->reason);
     }
     return answer;
 }

@@ -45,7 +45,9 @@ static bool counts_chunks(const struct sp_reasoning * r, sp_term outer, sp_term 
 }
 
 static bool may_join(const struct sp_reasoning * r, struct sp_axis inner, struct sp_axis outer, bool as_chunks) {
-    if (inner.kind && outer.kind && inner.kind != outer.kind) {
+    // A token's channels become the two pixels of a patch, and the picture is then cut back to an odd side.
+    bool is_patch = sp_is_number(r, inner.extent, 2) && !sp_is_fixed(r, outer.extent);
+    if (inner.kind && outer.kind && inner.kind != outer.kind && !is_patch) {
         return false;
     }
     if (sp_is_fixed(r, inner.extent) && sp_is_fixed(r, outer.extent)) { // a loop may have counted the chunks

@@ -1,5 +1,6 @@
 #include "analyzer/instrument/passes.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
 
 // `first` may be NULL.
@@ -14,6 +15,13 @@ static LLVMValueRef emit_cut(struct sp_rewriter * rewriter, const struct sp_cut 
     for (unsigned i = sp_returns_in_memory(function) && cut->moment != SP_CUT_INSTEAD;
          i < LLVMCountParams(function) && count < MAX_ARGUMENTS; i++) {
         arguments[count++] = LLVMGetParam(function, i);
+    }
+    // LLVM wants a place for each call that it could inline, as it could one in the harness's own unit.
+    LLVMMetadataRef scope = LLVMGetSubprogram(function);
+    if (scope && !LLVMGetCurrentDebugLocation2(rewriter->builder)) {
+        LLVMSetCurrentDebugLocation2(rewriter->builder,
+                                     LLVMDIBuilderCreateDebugLocation(LLVMGetModuleContext(rewriter->module),
+                                                                      LLVMDISubprogramGetLine(scope), 0, scope, NULL));
     }
     return sp_emit_call(rewriter, result, cut->callee, arguments, count);
 }

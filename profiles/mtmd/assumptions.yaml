@@ -43,4 +43,3 @@ cuts:
     reason: &any_grid the best resolution for a picture is one of the model's candidates, each of which is checked
   - {functions: [llava_uhd::select_best_resolution], shortcut: sp_mtmd_choose_grid_of, reason: *any_grid}
   - {functions: ["mtmd_image_preprocessor_*::find_closest_aspect_ratio"], shortcut: sp_mtmd_choose_ratio, reason: *any_grid}
-  - {functions: [mtmd_image_preprocessor_llava_uhd::get_best_grid], shortcut: sp_mtmd_choose_slices, reason: *any_grid}

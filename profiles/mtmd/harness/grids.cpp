@@ -33,16 +33,3 @@ extern "C" clip_image_size sp_mtmd_choose_ratio(const void * /*preprocessor*/, f
                                                 const std::vector<clip_image_size> & candidates) {
     return sp_mtmd_choose_grid_of({}, candidates);
 }
-
-// A grid has about as many slices as the picture has room for.
-extern "C" clip_image_size sp_mtmd_choose_slices(const void * /*preprocessor*/, int most, int room) {
-    std::vector<clip_image_size> candidates;
-    for (int count = 2; count <= most; count++) {
-        for (int columns = 1; count >= room - 1 && count <= room + 1 && columns <= count; columns++) {
-            if (count % columns == 0) {
-                candidates.push_back({columns, count / columns});
-            }
-        }
-    }
-    return sp_mtmd_choose_grid_of({}, candidates);
-}

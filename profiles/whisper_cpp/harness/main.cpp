@@ -1,4 +1,4 @@
-// Builds whisper.cpp's four graphs for a model with no weights. Its builders are static, so this file includes them.
+// Builds whisper.cpp's graphs for a model with no weights. Its builders are static, so this file includes them.
 #include <whisper.cpp> // NOLINT(bugprone-suspicious-include)
 
 #include <ggml-cpu.h>
@@ -6,6 +6,8 @@
 
 #include <array>
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <vector>
 
 namespace {
@@ -52,7 +54,53 @@ void start_transcribing(whisper_context * context, int beams) {
     }
 }
 
+// Silero's sizes, on which the builder insists. Its one graph is built as the model loads.
+bool load_voice_detector() {
+    static const std::vector<int32_t> file = {
+        GGML_FILE_MAGIC, 0, 5, 1, 2, 512, 64, 4, 129, 128, 3, 128, 64, 3, 64, 64, 3, 64, 128, 3, 128, 128, 128, 1};
+    size_t n_read = 0;
+    whisper_model_loader loader = {};
+    loader.context = &n_read;
+    loader.read = [](void * count, void * to, size_t size) {
+        size_t & at = *static_cast<size_t *>(count);
+        if (at + size / sizeof file[0] <= file.size()) {
+            std::memcpy(to, file.data() + at, size);
+        }
+        at += size / sizeof file[0];
+        return size;
+    };
+    loader.eof = [](void * count) { return *static_cast<size_t *>(count) > file.size(); };
+    return whisper_vad_init_with_params(&loader, whisper_vad_default_context_params()) != nullptr;
+}
+
+// whisper_full aligns the text of up to 30 seconds at a time, and of no rest of 10 frames or fewer.
+void align_text(whisper_context * context, const whisper_full_params & params) {
+    constexpr int filter_width = 7;
+    whisper_state & state = *context->state;
+    state.result_all.resize(1);
+    state.result_all[0].tokens.resize(static_cast<size_t>(sp_range("n_aligned", 1, text_positions / 2 - 4)));
+    const int n_frames = static_cast<int>(sp_range("n_frames", 11, int64_t{2} * audio_positions));
+    whisper_exp_compute_token_level_timestamps_dtw(context, &state, params, 0, 1, 0, n_frames, filter_width, 1);
+}
+
 } // namespace
+
+// The median filter is a kernel of whisper.cpp's own, with conditions of its own. What follows depends on data.
+extern "C" ggml_status sp_whisper_filter_and_end(ggml_backend_t /*backend*/, ggml_cgraph * graph) {
+    for (int i = 0; i < ggml_graph_n_nodes(graph); i++) {
+        ggml_tensor * node = ggml_graph_node(graph, i);
+        struct {
+            ggml_custom1_op_t function;
+            int n_tasks;
+            void * data;
+        } custom = {};
+        if (node->op == GGML_OP_MAP_CUSTOM1) {
+            std::memcpy(&custom, node->op_params, sizeof custom);
+            custom.function(node, node->src[0], 0, 1, custom.data);
+        }
+    }
+    std::exit(0);
+}
 
 extern "C" ggml_status sp_whisper_skip_computing(ggml_backend_sched_t /*scheduler*/) {
     return GGML_STATUS_SUCCESS;
@@ -65,6 +113,11 @@ int main() {
     whisper_log_set([](ggml_log_level level, const char * text,
                        void *) { std::fputs(level == GGML_LOG_LEVEL_ERROR ? text : "", stderr); },
                     nullptr);
+    enum { TRANSCRIBE, ALIGN, DETECT };
+    const int stage = sp_choice("stage", std::array<const char *, 4>{"transcribe", "dtw", "vad"}.data());
+    if (stage == DETECT) {
+        return load_voice_detector() ? 0 : 1;
+    }
     whisper_context * context = load_empty_model();
     if (!context) {
         return 1;
@@ -72,11 +125,17 @@ int main() {
     start_transcribing(
         context, 1 + sp_choice("beams", std::array<const char *, 9>{"1", "2", "3", "4", "5", "6", "7", "8"}.data()));
     whisper_state & state = *context->state;
+    const whisper_full_params params = whisper_full_default_params(WHISPER_SAMPLING_BEAM_SEARCH);
 
     state.exp_n_audio_ctx = static_cast<int32_t>(sp_range("audio_ctx", 0, audio_positions));
     if (state.exp_n_audio_ctx > audio_positions) {
         std::fputs("whisper_full refuses an audio_ctx above the model's\n", stderr);
         return 1;
+    }
+    if (stage == ALIGN) {
+        sp_assume(context->params.dtw_token_timestamps);
+        align_text(context, params);
+        return 0;
     }
     whisper_build_graph_conv(*context, state);
     whisper_build_graph_encoder(*context, state);
