@@ -83,6 +83,12 @@ class Meaning(ProgramTest):
         self.assertEqual(self.findings(flat % "(n_tokens + 1) * n_seqs - 1", rows), [])
         self.assert_finds("view-axes", "n_seqs > 1", flat % "n_tokens * n_seqs", rows)
 
+    def test_patches_may_be_cut_back_to_odd_sides(self):
+        picture = """int64_t w = (n_tokens + 1) / 2, h = (n_seqs + 1) / 2; struct ggml_tensor * x = ggml_mul_mat(ctx, F32(16, 4), F32(16, w, h));
+            x = ggml_cont_2d(ctx, ggml_permute(ctx, ggml_reshape_4d(ctx, x, 2, 2, w, h), 0, 2, 1, 3), 2 * w, 2 * h);
+            x = ggml_cont(ctx, ggml_view_2d(ctx, x, 2 * w, n_seqs, x->nb[1], 0));"""
+        self.assertEqual(self.findings("ggml_cont(ctx, ggml_view_2d(ctx, x, n_tokens, n_seqs, x->nb[1], 0))", picture), [])
+
     def test_a_relative_shift_may_turn_its_rows(self):
         scores = "struct ggml_tensor * x = ggml_mul_mat(ctx, F32(16, n_tokens), F32(16, %s));"
         turned = "ggml_cont_2d(ctx, x, x->ne[1], x->ne[0])"

@@ -44,10 +44,13 @@ static bool counts_chunks(const struct sp_reasoning * r, sp_term outer, sp_term 
     return counts;
 }
 
+// A token's channels become the two pixels of a patch, and the picture is then cut back to an odd side.
+static bool is_patch(const struct sp_reasoning * r, struct sp_axis inner, struct sp_axis outer) {
+    return sp_is_number(r, inner.extent, 2) && !sp_is_fixed(r, outer.extent);
+}
+
 static bool may_join(const struct sp_reasoning * r, struct sp_axis inner, struct sp_axis outer, bool as_chunks) {
-    // A token's channels become the two pixels of a patch, and the picture is then cut back to an odd side.
-    bool is_patch = sp_is_number(r, inner.extent, 2) && !sp_is_fixed(r, outer.extent);
-    if (inner.kind && outer.kind && inner.kind != outer.kind && !is_patch) {
+    if (inner.kind && outer.kind && inner.kind != outer.kind && !is_patch(r, inner, outer)) {
         return false;
     }
     if (sp_is_fixed(r, inner.extent) && sp_is_fixed(r, outer.extent)) { // a loop may have counted the chunks
@@ -62,7 +65,8 @@ static void join_neighbours(const struct sp_reasoning * r, struct sp_levels * le
         struct sp_level level = levels->items[i], *last = kept ? &levels->items[kept - 1] : NULL;
         if (last && may_join(r, last->axis, level.axis, as_chunks) &&
             sp_product(r, last->stride, last->axis.extent) == level.stride) {
-            last->axis.extent = sp_product(r, last->axis.extent, level.axis.extent);
+            last->axis = (struct sp_axis) {sp_product(r, last->axis.extent, level.axis.extent),
+                                           is_patch(r, last->axis, level.axis) ? level.axis.kind : last->axis.kind};
         } else {
             levels->items[kept++] = level;
         }
