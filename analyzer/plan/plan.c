@@ -14,6 +14,8 @@
 #include <string.h>
 
 // A file in the current directory that names another harness is about that one.
+enum { PROJECTOR_AUDITS = 2 }; // each works out every pixel or sample, unoptimised
+
 static bool read_own_config(struct sp_plan * plan, struct sp_config * own, struct sp_error * error) {
     const struct sp_request * request = plan->request;
     plan->config_path = sp_request_config(request);
@@ -149,10 +151,11 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
     task->is_ragged = request->operations;
     task->has_known_names = plan->profile_parameters.count > 0;
 
-    task->n_audits = request->operations ? 0
-                     : request->n_audits ? *request->n_audits
-                     : request->changed  ? 0
-                                         : SP_DEFAULT_AUDITS;
+    task->n_audits = request->operations                              ? 0
+                     : request->n_audits                              ? *request->n_audits
+                     : request->is_of_projectors && !request->changed ? PROJECTOR_AUDITS
+                     : request->changed                               ? 0
+                                                                      : SP_DEFAULT_AUDITS;
     task->wants_calls = request->coverage;
     task->wants_maps = request->maps || (request->shard.count && request->coverage);
     bool is_limited_each = request->timeout <= 0 && !request->full && config->timeout <= 0 && config->timeout_each > 0;

@@ -34,7 +34,8 @@ settings:
   - {stage: encode, flash_attn: on}
   - {stage: encode, flash_attn: off}
   - {stage: encode, flash_attn: on, n_inputs: near 2}
-  - {stage: whole, flash_attn: on, width: near 150, height: near 110, n_samples: near 20000}
+  - {stage: decode, flash_attn: on, width: near 150, height: near 110, n_samples: near 20000}
+  - {stage: whole, flash_attn: on, width: near 150, height: near 110, n_samples: near 20000, n_batch: near 7}
   - {stage: whole, flash_attn: off, width: near 1, height: near 1, n_samples: near 1000, n_batch: near 2048}
   - {stage: whole, flash_attn: off, width: near 16384, height: near 1, n_samples: near 1, n_batch: near 2048}
 

@@ -74,7 +74,8 @@ int main(int argc, char ** argv) {
     keep_arguments(argc, argv);
     open_device();
     const projector file = make_projector();
-    const bool is_whole = choose_label("stage", {"encode", "whole"}) == "whole";
+    const std::string stage = choose_label("stage", {"encode", "decode", "whole"});
+    const bool is_whole = stage == "whole";
     mtmd_context * context = open_projector(file, ask_options());
     if (!context) {
         const char * problem = "this tree does not load the projector";
@@ -86,15 +87,24 @@ int main(int argc, char ** argv) {
     const uint32_t n_inputs = pinned(ask_count("n_inputs", 1, 2));
     only_if(is_picture || n_inputs == 1);
     encode_as_far_as(is_whole ? reach::inputs : file.ends_at_graph ? reach::graph : reach::sizes);
-    is_whole ? sp_guard_allocations() : try_every_grid();
+    if (stage == "encode") {
+        try_every_grid();
+    } else if (is_whole) {
+        sp_guard_allocations();
+    }
 
+    // Once a range is open, the work on pixels is left out.
+    const auto ask_batch = [] { return static_cast<int32_t>(sp_range("n_batch", 1, 8192)); };
+    if (stage == "decode") {
+        ask_batch();
+    }
     const std::vector<const mtmd_input_chunk *> chunks = tokenize(context, ask_input(is_picture, is_whole), n_inputs);
     if (chunks.empty() ||
         !std::all_of(chunks.begin(), chunks.end(), [&](auto chunk) { return encode(context, chunk); })) {
         return 1;
     }
-    if (is_whole) {
-        decode_chunk(context, chunks.back(), static_cast<int32_t>(sp_range("n_batch", 1, 8192)));
+    if (stage != "encode") {
+        decode_chunk(context, chunks.back(), ask_batch());
     }
     return 0;
 }
