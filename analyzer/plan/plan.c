@@ -13,9 +13,9 @@
 #include <math.h>
 #include <string.h>
 
-// A file in the current directory that names another harness is about that one.
 enum { PROJECTOR_AUDITS = 2 }; // each works out every pixel or sample, unoptimised
 
+// A file in the current directory that names another harness is about that one.
 static bool read_own_config(struct sp_plan * plan, struct sp_config * own, struct sp_error * error) {
     const struct sp_request * request = plan->request;
     plan->config_path = sp_request_config(request);

@@ -1,5 +1,7 @@
 #include <ggml-backend.h>
 
+#include <vector>
+
 enum whisper_alignment_heads_preset { WHISPER_AHEADS_N_TOP_MOST };
 enum whisper_sampling_strategy { WHISPER_SAMPLING_BEAM_SEARCH };
 
@@ -22,7 +24,18 @@ struct whisper_batch {
     int32_t n_tokens;
 };
 
+struct whisper_segment {
+    std::vector<int> tokens;
+};
+
+struct whisper_model_loader {
+    void * context;
+    size_t (*read)(void * context, void * output, size_t size);
+    bool (*eof)(void * context);
+};
+
 struct whisper_state {
+    std::vector<whisper_segment> result_all;
     struct {
         uint32_t head, size, n;
     } kv_self;
@@ -46,3 +59,8 @@ ggml_cgraph * whisper_build_graph_encoder(whisper_context & context, whisper_sta
 ggml_cgraph * whisper_build_graph_cross(whisper_context & context, whisper_state & state);
 ggml_cgraph * whisper_build_graph_decoder(whisper_context & context, whisper_state & state, const whisper_batch & batch,
                                           bool saves_heads, bool worst_case);
+int whisper_vad_default_context_params();
+void * whisper_vad_init_with_params(whisper_model_loader * loader, int params);
+void whisper_exp_compute_token_level_timestamps_dtw(whisper_context * context, whisper_state * state,
+                                                    whisper_full_params params, int first, size_t count, int seek,
+                                                    int n_frames, int width, int n_threads);

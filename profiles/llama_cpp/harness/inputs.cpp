@@ -12,7 +12,7 @@
 namespace {
 
 decltype(llm_graph_result::inputs) set_aside; // of a micro-batch that is too large
-bool is_watching;
+bool is_parting, is_watching;
 ggml_cgraph * allocated;               // last
 ggml_cgraph * poisoned;                // and not computed yet
 std::map<ggml_tensor *, void *> homes; // of the inputs; a new graph takes the places of the last one's tensors
@@ -33,7 +33,12 @@ void move_apart(ggml_tensor * tensor) {
 
 } // namespace
 
+void part_inputs() {
+    is_parting = true;
+}
+
 void watch_inputs() {
+    part_inputs();
     need_cut("sp_llama_begin_inputs", "llm_graph_result::set_inputs");
     need_cut("sp_llama_end_inputs", "llama_context::graph_compute");
     is_watching = true;
@@ -45,17 +50,17 @@ extern "C" void sp_llama_note_allocation(const void * /*scheduler*/, ggml_cgraph
 }
 
 extern "C" void sp_llama_begin_inputs(llm_graph_result * result, const llama_ubatch * ubatch) {
-    if (!is_watching) {
+    if (!is_parting) {
         return;
     }
     if (ubatch && ubatch->n_tokens > most_watched_tokens && sp_is_proving()) {
         result->inputs.swap(set_aside);
         return;
     }
-    poisoned = allocated; // in a tree that reuses no graph
-    IF_PRESENT(*result, poisoned = it.get_gf());
-    for (int i = 0; i < ggml_graph_n_nodes(poisoned); i++) {
-        ggml_tensor * node = ggml_graph_node(poisoned, i);
+    ggml_cgraph * graph = allocated; // in a tree that reuses no graph
+    IF_PRESENT(*result, graph = it.get_gf());
+    for (int i = 0; i < ggml_graph_n_nodes(graph); i++) {
+        ggml_tensor * node = ggml_graph_node(graph, i);
         move_apart(node);
         for (ggml_tensor * source : node->src) {
             if (source) {
@@ -63,7 +68,10 @@ extern "C" void sp_llama_begin_inputs(llm_graph_result * result, const llama_uba
             }
         }
     }
-    sp_poison_inputs(poisoned);
+    if (is_watching) {
+        poisoned = graph;
+        sp_poison_inputs(graph);
+    }
 }
 
 extern "C" void sp_llama_restore_inputs(llm_graph_result * result) {

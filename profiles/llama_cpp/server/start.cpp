@@ -3,7 +3,7 @@
 #include "../../shared/arguments.h"
 #include "../../shared/ask.h"
 #include "../harness/add_ons.h"
-
+#include "../harness/inputs.h"
 #include "../harness/stages.h"
 #include "../harness/versions.h"
 #include "cards.h"
@@ -212,6 +212,7 @@ extern "C" llama_context * sp_llama_create_context(llama_model * model, llama_co
         server.is_in_harness = true;
         std::_Exit(run_stage(server.stage, server.loaded, {&params, server.least_context}));
     }
+    part_inputs();
     // One of the sizes that fitting it to memory may choose.
     if (!params.n_ctx) {
         const auto trained = static_cast<uint32_t>(llama_model_n_ctx_train(model));

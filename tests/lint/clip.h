@@ -1,0 +1,5 @@
+#pragma once
+
+struct clip_image_size {
+    int width, height;
+};

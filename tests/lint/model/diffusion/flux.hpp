@@ -1,0 +1,5 @@
+#include <runners.h>
+
+namespace Flux {
+using FluxRunner = GGMLRunner;
+} // namespace Flux

@@ -1,0 +1,5 @@
+#include <runners.h>
+
+namespace Qwen {
+using QwenImageRunner = GGMLRunner;
+} // namespace Qwen

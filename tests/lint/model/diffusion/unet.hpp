@@ -1,0 +1,3 @@
+#include <runners.h>
+
+using UNetModelRunner = GGMLRunner;

@@ -1,0 +1,5 @@
+#include <runners.h>
+
+namespace WAN {
+using WanRunner = GGMLRunner;
+} // namespace WAN

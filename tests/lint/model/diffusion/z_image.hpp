@@ -1,0 +1,5 @@
+#include <runners.h>
+
+namespace ZImage {
+using ZImageRunner = GGMLRunner;
+} // namespace ZImage

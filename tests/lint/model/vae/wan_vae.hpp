@@ -1,0 +1,5 @@
+#include <runners.h>
+
+namespace WAN {
+using WanVAERunner = GGMLRunner;
+} // namespace WAN
