@@ -11,8 +11,10 @@ const struct sp_profile sp_profiles[] = {
      sp_llama_stages_of, sp_llama_write_command, sp_llama_architectures_of, sp_llama_architectures_named,
      sp_llama_files_of_others, .uses_shared = true},
     {"profiles/mtmd", .files = sp_profile_files, .architectures_of = sp_mtmd_projectors_of,
-     .architectures_named = sp_mtmd_projectors_named, .uses_shared = true, .is_for_projectors = true},
+     .architectures_named = sp_mtmd_projectors_named, .uses_shared = true, .is_partial = true,
+     .is_for_projectors = true},
     {"profiles/whisper_cpp", .files = sp_profile_files},
+    {"profiles/ik_llama", .files = sp_profile_files, .is_partial = true},
     {"profiles/stable_diffusion", .files = sp_profile_files, .uses_shared = true},
     {0},
 };

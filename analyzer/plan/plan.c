@@ -232,7 +232,7 @@ static bool make_recipe(struct sp_plan * plan, struct sp_error * error) {
     struct sp_database database = plan->database;
     database.units = plan->variants.items[plan->variant].units;
     plan->recipe.root = plan->title.root;
-    plan->recipe.is_partial = plan->request->arguments || plan->request->is_of_projectors;
+    plan->recipe.is_partial = plan->request->arguments || (plan->model.profile && plan->model.profile->is_partial);
     return sp_recipe_make(&plan->config, &database, &plan->recipe, error) &&
            (!plan->request->operations || sp_operations_recipe(plan, error));
 }

@@ -53,6 +53,7 @@ struct sp_profile {
     // The files that those architectures seem to do without. None unless that is most of the model files.
     struct sp_strings (*files_of_others)(const char * root, const struct sp_strings * names);
     bool uses_shared;
+    bool is_partial;        // it leaves out sources, and what those define must not be called
     bool is_for_projectors; // and so only for --projector and --mmproj; it stands in for the language model
 };
 
