@@ -26,7 +26,7 @@ enum sp_float_operator {
     SP_FLOAT_MIN = 14,
     SP_FLOAT_MAX = 15,
     SP_FLOAT_COMPARE = 16, // gives -1, 0, 1 or SP_UNORDERED
-    SP_N_FLOAT_OPERATORS
+    SP_N_FLOAT_OPERATORS = 17
 };
 
 // A code is an operator, with this flag if the result is a float and not a double.

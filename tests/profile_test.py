@@ -35,6 +35,11 @@ class Profile(ProgramTest):
         self.edit("profile/profile.yaml", "ranges: {arch: plain}", "ranges: {arch: pooled}")
         self.check("--changed", verdict="failed")
 
+    def test_a_projector_needs_llama_cpp_also_beside_another_check(self):
+        self.assert_error("a projector is checked in tools/mtmd", "--projector", "mlp")
+        self.assert_error("a projector is checked in tools/mtmd", "--projector", "mlp", "--arch", "plain")
+        self.assert_error("check the projector apart", "--projector", "mlp", "--arch", "plain", "--shard", "1/2")
+
     def test_mistakes_name_their_cause(self):
         self.assert_error("did you mean 'n_seqs'", "--set", "n_seq=1")
         self.assert_error("absent/profile.yaml", "--profile", "absent")

@@ -120,12 +120,11 @@ void sp_path_concretize(sp_term term, const char * reason) {
     if (!(node->parameters & sp_tracer.symbolic)) {
         return;
     }
-    if (sp_term_is_rank(&sp_tracer.terms, term) && node->depth > MAX_CONCRETIZE_DEPTH) {
-        concretize_parameters(node->parameters, reason);
-    } else if (sp_term_is_rank(&sp_tracer.terms, term)) { // its integers are easier to go through
+    bool is_rank = sp_term_is_rank(&sp_tracer.terms, term);
+    if (is_rank && node->depth <= MAX_CONCRETIZE_DEPTH) { // its integers are easier to go through
         sp_path_concretize(node->operands[1], reason);
         sp_path_concretize(node->operands[2], reason);
-    } else if (node->kind != SP_TERM_OPAQUE) {
+    } else if (!is_rank && node->kind != SP_TERM_OPAQUE) {
         add(sp_literal_make(&sp_tracer.terms, term, sp_interval_at(sp_value_of(term)), false), false, reason);
     } else if (term == SP_DEPENDENT) {
         concretize_parameters(UINT64_MAX, "it uses a result of assumed code, or of output");

@@ -13,8 +13,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { PROJECTOR_AUDITS = 2 }; // each works out every pixel or sample, unoptimised
-
 // A file in the current directory that names another harness is about that one.
 static bool read_own_config(struct sp_plan * plan, struct sp_config * own, struct sp_error * error) {
     const struct sp_request * request = plan->request;
@@ -122,6 +120,14 @@ static bool configure(struct sp_plan * plan, struct sp_error * error) {
     return add_requested(plan, error);
 }
 
+static size_t count_audits(const struct sp_request * request) {
+    enum { PROJECTOR_AUDITS = 2 }; // each works out every pixel or sample, unoptimised
+    if (request->operations || (request->changed && !request->n_audits)) {
+        return 0;
+    }
+    return request->n_audits ? *request->n_audits : request->is_of_projectors ? PROJECTOR_AUDITS : SP_DEFAULT_AUDITS;
+}
+
 static bool make_task(struct sp_plan * plan, struct sp_error * error) {
     const struct sp_request * request = plan->request;
     struct sp_config * config = &plan->config;
@@ -151,11 +157,7 @@ static bool make_task(struct sp_plan * plan, struct sp_error * error) {
     task->is_ragged = request->operations;
     task->has_known_names = plan->profile_parameters.count > 0;
 
-    task->n_audits = request->operations                              ? 0
-                     : request->n_audits                              ? *request->n_audits
-                     : request->is_of_projectors && !request->changed ? PROJECTOR_AUDITS
-                     : request->changed                               ? 0
-                                                                      : SP_DEFAULT_AUDITS;
+    task->n_audits = count_audits(request);
     task->wants_calls = request->coverage;
     task->wants_maps = request->maps || (request->shard.count && request->coverage);
     bool is_limited_each = request->timeout <= 0 && !request->full && config->timeout <= 0 && config->timeout_each > 0;

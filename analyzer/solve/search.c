@@ -272,7 +272,7 @@ static bool is_refuted_by_bounds(struct query * query, uint64_t fixed, const str
 }
 
 static enum sp_answer ask_of_floats(struct query * query, uint64_t fixed) {
-    enum sp_answer answer = bisect(query, fixed, 8 * FEW_BOXES);
+    enum sp_answer answer = bisect(query, fixed, (size_t) 8 * FEW_BOXES);
     if (answer == SP_ANSWER_STALLED && (is_refuted_by_bounds(query, fixed, &query->shown, HASTY_EFFORT) ||
                                         is_refuted_by_bounds(query, fixed, query->all, HASTY_EFFORT))) {
         return SP_ANSWER_NONE;

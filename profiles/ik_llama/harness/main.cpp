@@ -29,6 +29,7 @@ llama_model * load_model(int argc, char ** argv) {
     }
     llama_model_params params = llama_model_default_params();
     params.use_mmap = false; // which would read the whole file ahead
+    // NOLINTNEXTLINE(misc-const-correctness): the caller changes it
     llama_model * model = llama_model_load_from_file(given ? given : write_model().c_str(), params);
     if (!model) {
         given ? sp_bad_input("this tree does not load the model")

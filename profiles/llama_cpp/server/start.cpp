@@ -189,6 +189,7 @@ extern "C" llama_model * sp_llama_stand_in_model(const char * path, const llama_
         return nullptr;
     }
     return as_harness([&] {
+        // NOLINTNEXTLINE(misc-const-correctness): the caller changes it
         llama_model * model =
             path == std::string(model_path) ? (server.loaded = load_model(&params)).model : load_draft(path, params);
         llama_log_set([](ggml_log_level level, const char * text, void *) { note_error(level, text); }, nullptr);
@@ -218,6 +219,7 @@ extern "C" llama_context * sp_llama_create_context(llama_model * model, llama_co
         const auto trained = static_cast<uint32_t>(llama_model_n_ctx_train(model));
         params.n_ctx = std::min({trained, 131072U, std::max(server.least_context, 2 * params.n_batch)});
     }
+    // NOLINTNEXTLINE(misc-const-correctness): the caller changes it
     llama_context * context = as_harness([&] { return llama_init_from_model(model, params); });
     if (!context) {
         refuse(server.first_error);
@@ -242,7 +244,7 @@ int run_server(const std::string & stage) {
     std::vector<char *> argv(words.size() + 1);
     std::transform(words.begin(), words.end(), argv.begin(), [](std::string & word) { return word.data(); });
     confine();
-    int (*const plain)(int, char **) = sp_llama_server_main;
+    const auto plain = static_cast<int (*)(int, char **)>(sp_llama_server_main);
     const int argc = static_cast<int>(words.size());
     const int status = plain ? plain(argc, argv.data()) : sp_llama_server_main(argc, argv.data(), environ);
     if (!stage.empty()) {

@@ -10,7 +10,7 @@
 
 namespace {
 
-constexpr int64_t longest_side = 16384, most_samples = 16000 * 60 * 15;
+constexpr int64_t longest_side = 16384, most_samples = int64_t{16000} * 60 * 15;
 
 mtmd_context_params ask_options() {
     constexpr int64_t most_tokens = 16384;

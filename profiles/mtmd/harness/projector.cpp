@@ -44,15 +44,15 @@ struct description {
 // As the converters write them, a matrix has half precision and a vector full.
 void add_tensor(gguf_context * header, const std::string & name, const std::string & text) {
     const std::vector<std::string> words = split(text, ' ');
+    const std::string problem =
+        "the projector's tensor " + name + " needs a short name and a shape such as 192x320, not " + text;
     std::vector<int64_t> extents;
     for (const std::string & extent : split(words.back(), 'x')) {
         const bool is_number =
             !extent.empty() && extent.size() < 8 && extent.find_first_not_of("0123456789") == std::string::npos;
         extents.push_back(is_number ? std::stol(extent) : 0);
         if (!extents.back() || extents.size() > GGML_MAX_DIMS || name.size() >= GGML_MAX_NAME) {
-            sp_bad_input(
-                ("the projector's tensor " + name + " needs a short name and a shape such as 192x320, not " + text)
-                    .c_str());
+            sp_bad_input(problem.c_str());
         }
     }
     const ggml_tensor tensor =

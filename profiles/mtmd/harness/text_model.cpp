@@ -80,6 +80,7 @@ int32_t llama_decode(llama_context *, llama_batch batch) {
 // The first try shows which width the projector needs.
 mtmd_context * open_projector(const projector & file, const mtmd_context_params & params) {
     opened = file;
+    // NOLINTNEXTLINE(misc-const-correctness): the caller changes it
     mtmd_context * context = mtmd_init_from_file(file.path.c_str(), llama_get_model(nullptr), params);
     return context || !width ? context : mtmd_init_from_file(file.path.c_str(), llama_get_model(nullptr), params);
 }
