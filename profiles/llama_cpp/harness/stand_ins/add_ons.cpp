@@ -8,6 +8,7 @@ std::vector<llama_adapter_lora *> make_adapters(llama_model * /*model*/, size_t 
     lack("make a LoRA adapter", SP_COMPILE_ERROR);
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the real one needs its own copy
 void apply_adapters(llama_context * /*context*/, std::vector<llama_adapter_lora *> /*adapters*/) {}
 
 bool add_samplers(llama_context_params & /*params*/, const llama_model * /*model*/) {
