@@ -84,7 +84,8 @@ class Meaning(ProgramTest):
         self.assert_finds("view-axes", "n_seqs > 1", flat % "n_tokens * n_seqs", rows)
 
     def test_patches_may_be_cut_back_to_odd_sides(self):
-        picture = """int64_t w = (n_tokens + 1) / 2, h = (n_seqs + 1) / 2; struct ggml_tensor * x = ggml_mul_mat(ctx, F32(16, 4), F32(16, w, h));
+        picture = """sp_assume(n_tokens > 1); // of a side of 1, half the channels are indeed never read
+            int64_t w = (n_tokens + 1) / 2, h = (n_seqs + 1) / 2; struct ggml_tensor * x = ggml_mul_mat(ctx, F32(16, 4), F32(16, w, h));
             x = ggml_cont_2d(ctx, ggml_permute(ctx, ggml_reshape_4d(ctx, x, 2, 2, w, h), 0, 2, 1, 3), 2 * w, 2 * h);
             x = ggml_cont(ctx, ggml_view_2d(ctx, x, 2 * w, n_seqs, x->nb[1], 0));"""
         self.assertEqual(self.findings("ggml_cont(ctx, ggml_view_2d(ctx, x, n_tokens, n_seqs, x->nb[1], 0))", picture), [])
