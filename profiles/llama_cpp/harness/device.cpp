@@ -1,12 +1,13 @@
 #include "device.h"
 
+#include "../../shared/cpu.h"
+
 #include <ggml-backend-impl.h>
 #include <ggml-cpu.h>
 #include <llama.h>
 #include <shapeproof.h>
 
 #include <cstring>
-#include <sys/mman.h>
 
 namespace {
 
@@ -50,16 +51,8 @@ float * untouched_memory() {
 }
 
 void open_device(bool fuses) {
-    constexpr size_t space_bytes = size_t{1} << 42;
-    shared_space =
-        mmap(nullptr, space_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (shared_space == MAP_FAILED) {
-        sp_undecided("4 TiB of address space cannot be reserved; lift `ulimit -v`, and allow overcommitting");
-    }
-    // A tree that loads its backends at run time has none yet.
-    if (!ggml_backend_dev_by_type(GGML_BACKEND_DEVICE_TYPE_CPU)) {
-        ggml_backend_register(ggml_backend_cpu_reg());
-    }
+    shared_space = reserve_space(4);
+    register_cpu();
     llama_backend_init();
     may_fuse = fuses;
     other_backend = ggml_backend_cpu_init();

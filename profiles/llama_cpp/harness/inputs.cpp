@@ -1,5 +1,6 @@
 #include "inputs.h"
 
+#include "../../shared/cpu.h"
 #include "needs.h"
 #include "versions.h"
 
@@ -59,15 +60,7 @@ extern "C" void sp_llama_begin_inputs(llm_graph_result * result, const llama_uba
     }
     ggml_cgraph * graph = allocated; // in a tree that reuses no graph
     IF_PRESENT(*result, graph = it.get_gf());
-    for (int i = 0; i < ggml_graph_n_nodes(graph); i++) {
-        ggml_tensor * node = ggml_graph_node(graph, i);
-        move_apart(node);
-        for (ggml_tensor * source : node->src) {
-            if (source) {
-                move_apart(source);
-            }
-        }
-    }
+    visit_tensors(graph, move_apart);
     if (is_watching) {
         poisoned = graph;
         sp_poison_inputs(graph);

@@ -1,5 +1,7 @@
 #include "device.h"
 
+#include "../../shared/cpu.h"
+
 #include <ggml-backend-impl.h>
 #include <ggml-cpu.h>
 #include <shapeproof.h>
@@ -7,7 +9,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <istream>
-#include <sys/mman.h>
 #include <thread>
 
 namespace {
@@ -40,15 +41,7 @@ extern "C" bool sp_mtmd_allocate(const void * /*scheduler*/, ggml_cgraph * graph
         throw graph_is_built{ggml_graph_node(graph, -1)}; // NOLINT(hicpp-exception-baseclass): mtmd catches those
     }
     if (until == reach::inputs) {
-        for (int i = 0; i < ggml_graph_n_nodes(graph); i++) {
-            ggml_tensor * node = ggml_graph_node(graph, i);
-            give_room(node);
-            for (ggml_tensor * source : node->src) {
-                if (source) {
-                    give_room(source);
-                }
-            }
-        }
+        visit_tensors(graph, give_room);
         sp_poison_inputs(graph);
     }
     return true;
@@ -90,15 +83,8 @@ void std::thread::join() {}
 // NOLINTEND(readability-convert-member-functions-to-static,performance-unnecessary-value-param,readability-inconsistent-declaration-parameter-name)
 
 void open_device() {
-    constexpr size_t space_bytes = size_t{1} << 40;
-    shared_space =
-        mmap(nullptr, space_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (shared_space == MAP_FAILED) {
-        sp_undecided("1 TiB of address space cannot be reserved; lift `ulimit -v`, and allow overcommitting");
-    }
-    if (!ggml_backend_dev_by_type(GGML_BACKEND_DEVICE_TYPE_CPU)) {
-        ggml_backend_register(ggml_backend_cpu_reg());
-    }
+    shared_space = reserve_space(1);
+    register_cpu();
 }
 
 void encode_as_far_as(reach end) {

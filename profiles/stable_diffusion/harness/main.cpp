@@ -1,5 +1,6 @@
 // Builds the first graph of one of stable-diffusion.cpp's models. With no tensors to load, each makes its own weights.
 #include "../../shared/ask.h"
+#include "../../shared/cpu.h"
 
 #include <model/diffusion/flux.hpp>
 #include <model/diffusion/mmdit.hpp>
@@ -11,8 +12,6 @@
 #include <model/te/t5.hpp>
 #include <model/vae/auto_encoder_kl.hpp>
 #include <model/vae/wan_vae.hpp>
-
-#include <ggml-cpu.h>
 
 #include <cstdlib>
 
@@ -179,9 +178,7 @@ extern "C" std::vector<float> sp_sd_embed_positions(const std::vector<std::vecto
 }
 
 int main() {
-    if (!ggml_backend_dev_by_type(GGML_BACKEND_DEVICE_TYPE_CPU)) {
-        ggml_backend_register(ggml_backend_cpu_reg());
-    }
+    register_cpu();
     run(choose_label("arch", {"sd1", "sd2", "sdxl", "sd3", "flux", "flux2", "wan", "qwen_image", "z_image", "vae",
                               "wan_vae", "clip", "t5"}),
         ggml_backend_cpu_init());
