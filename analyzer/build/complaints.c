@@ -38,13 +38,18 @@ void sp_complain_of_link(const struct sp_recipe * recipe, const char * output, s
             output);
 }
 
-static bool check_match(const char * program, const char * kind, size_t index, const struct sp_strings * functions,
+// Its bytes are read when they are first needed, since most checks require no match.
+struct image {
+    const char * path;
+    char * bytes;
+    size_t size;
+};
+
+static bool check_match(struct image * image, const char * kind, size_t index, const struct sp_strings * functions,
                         struct sp_error * error) {
-    size_t size = 0;
-    char * bytes = sp_file_read(program, &size);
+    image->bytes = image->bytes ? image->bytes : sp_file_read(image->path, &image->size);
     const char * text = sp_match_text(kind, index);
-    bool matches = bytes && memmem(bytes, size, text, strlen(text));
-    free(bytes);
+    bool matches = image->bytes && memmem(image->bytes, image->size, text, strlen(text));
     return matches || sp_fail(error,
                               "the %s for %s matches no function of the harness or the project. Mend the name, or give "
                               "it `optional: true`",
@@ -52,14 +57,16 @@ static bool check_match(const char * program, const char * kind, size_t index, c
 }
 
 bool sp_check_matches(const struct sp_recipe * recipe, const char * program, struct sp_error * error) {
+    struct image image = {.path = program};
     bool all = true;
     for (size_t i = 0; all && i < recipe->cuts.count; i++) {
         all = !recipe->cuts.items[i].is_required ||
-              check_match(program, "cut", i, &recipe->cuts.items[i].functions, error);
+              check_match(&image, "cut", i, &recipe->cuts.items[i].functions, error);
     }
     for (size_t i = 0; all && i < recipe->assumptions.count; i++) {
         all = !recipe->assumptions.items[i].is_required ||
-              check_match(program, "assumption", i, &recipe->assumptions.items[i].functions, error);
+              check_match(&image, "assumption", i, &recipe->assumptions.items[i].functions, error);
     }
+    free(image.bytes);
     return all;
 }

@@ -11,7 +11,6 @@ static LLVMValueRef emit_cut(struct sp_rewriter * rewriter, const struct sp_cut 
     size_t count = first != NULL;
     // The place for a result that is returned in memory is no argument in the source. A stand-in takes it as the
     // function did.
-
     for (unsigned i = sp_returns_in_memory(function) && cut->moment != SP_CUT_INSTEAD;
          i < LLVMCountParams(function) && count < MAX_ARGUMENTS; i++) {
         arguments[count++] = LLVMGetParam(function, i);
@@ -77,8 +76,8 @@ void sp_cut_function(struct sp_rewriter * rewriter, LLVMValueRef function) {
         if (!sp_strings_match(&cut->functions, name) && !sp_strings_match(&cut->functions, symbol)) {
             continue;
         }
-        sp_add_text(rewriter, "sp_cuts",
-                    cut->callee); // a harness can then tell a cut that matched nothing from one that was not reached
+        // A harness can then tell a cut that matched nothing from one that was not reached.
+        sp_add_text(rewriter, "sp_cuts", cut->callee);
         if (cut->moment == SP_CUT_BEFORE) {
             sp_insert_at_start(rewriter, LLVMGetEntryBasicBlock(function));
             emit_cut(rewriter, cut, function, rewriter->nothing, NULL);
